@@ -1,0 +1,1 @@
+//! Browsers for abt: drivers, recognition, waiting and input.

@@ -1,0 +1,1 @@
+//! The cluster language of abt: syntax, expressions, checks and planners.

@@ -1,0 +1,1 @@
+//! The demo application of abt and its example workbooks.

@@ -1,0 +1,1 @@
+//! The action registry, interpreter and scheduler of abt.

@@ -1,0 +1,16 @@
+//! The record of an abt run: results.jsonl.
+//!
+//! A journal is one JSON [`Event`] a line. Every report is made from it alone.
+
+mod case;
+mod event;
+mod file;
+mod model;
+mod place;
+mod texts;
+
+pub use case::{Attachment, Attempt, Caller, Case, CaseKind, Parameter, Problem, Status, Step, StepStatus};
+pub use event::{CaseStart, Cluster, Ending, Event, FORMAT, RunEnd, RunStart};
+pub use file::{FILE_NAME, ReadError, Reader, Writer};
+pub use model::{Game, Move, MoveStatus, Paths, Situation, Table, TableRow};
+pub use place::{Place, column_letters};

@@ -1,0 +1,127 @@
+//! Visits every text of an event that a user or a page can have written, so that secrets can be masked.
+//!
+//! Structs are taken apart without `..`, so that a new field does not compile until it is dealt with here.
+
+use crate::{Case, CaseStart, Cluster, Ending, Event, Game, Parameter, Problem, RunStart, Step, Table};
+
+type Visit<'a> = &'a mut dyn FnMut(&mut String);
+
+impl Event {
+    pub fn for_each_text(&mut self, visit: Visit<'_>) {
+        match self {
+            Self::RunStarted(RunStart {
+                name,
+                base_url,
+                parameters,
+                format: _,
+                abt_version: _,
+                started_ms: _,
+                browser: _,
+                workers: _,
+                seed: _,
+                expected_cases: _,
+                notes_sheets: _,
+            }) => {
+                [name].into_iter().chain(base_url).chain(values(parameters)).for_each(visit);
+            }
+            Self::Cluster(Cluster { name, description, parameters, tags, id: _, place: _ }) => {
+                [name, description].into_iter().chain(tags).chain(values(parameters)).for_each(visit);
+            }
+            Self::Expected { cases: _ } => {}
+            Self::CaseStarted(CaseStart { name, cluster: _, worker: _ }) => visit(name),
+            Self::CaseFinished(case) => visit_case(case, visit),
+            Self::Table(Table { rows, cluster: _, block: _, name: _, place: _, columns: _ }) => {
+                rows.iter_mut().flat_map(|row| &mut row.cells).for_each(visit);
+            }
+            Self::Game(Game {
+                situations,
+                moves,
+                warnings,
+                cluster: _,
+                block: _,
+                place: _,
+                strategy: _,
+                seed: _,
+                paths: _,
+            }) => {
+                situations.iter_mut().map(|each| &mut each.name).chain(warnings).for_each(&mut *visit);
+                moves
+                    .iter_mut()
+                    .flat_map(|each| [&mut each.name].into_iter().chain(&mut each.guard))
+                    .for_each(visit);
+            }
+            Self::RunFinished(end) => match &mut end.ending {
+                Ending::Stopped { reason } | Ending::Aborted { reason } => visit(reason),
+                Ending::Completed | Ending::Interrupted => {}
+            },
+        }
+    }
+}
+
+fn values(parameters: &mut [Parameter]) -> impl Iterator<Item = &mut String> {
+    parameters.iter_mut().map(|parameter| &mut parameter.value)
+}
+
+fn visit_case(case: &mut Case, visit: Visit<'_>) {
+    let Case {
+        name,
+        description,
+        tags,
+        parameters,
+        reason,
+        warnings,
+        steps,
+        earlier_attempts,
+        reproduction,
+        cluster: _,
+        order: _,
+        place: _,
+        kind: _,
+        status: _,
+        worker: _,
+        started_ms: _,
+        duration_ms: _,
+    } = case;
+    let own = [name, description].into_iter().chain(tags).chain(values(parameters)).chain(reason);
+    own.chain(warnings).chain(reproduction.iter_mut().flatten()).for_each(&mut *visit);
+    for step in steps.iter_mut().chain(earlier_attempts.iter_mut().flat_map(|attempt| &mut attempt.steps)) {
+        let Step {
+            cells,
+            values,
+            problem,
+            notes,
+            attachments,
+            depth: _,
+            place: _,
+            status: _,
+            duration_ms: _,
+        } = step;
+        let names = attachments.iter_mut().map(|attachment| &mut attachment.name);
+        cells.iter_mut().chain(values).chain(notes).chain(names).for_each(&mut *visit);
+        if let Some(problem) = problem {
+            visit_problem(problem, visit);
+        }
+    }
+}
+
+fn visit_problem(problem: &mut Problem, visit: Visit<'_>) {
+    let Problem {
+        message,
+        hint,
+        expected,
+        actual,
+        cause,
+        callers,
+        waited_for,
+        url,
+        console,
+        failed_requests,
+        backtrace,
+        place: _,
+        screenshot: _,
+    } = problem;
+    visit(message);
+    [hint, expected, actual, cause, url, backtrace].into_iter().flatten().for_each(&mut *visit);
+    [waited_for, console, failed_requests].into_iter().flatten().for_each(&mut *visit);
+    callers.iter_mut().flat_map(|caller| &mut caller.cells).for_each(visit);
+}

@@ -1,0 +1,1 @@
+//! Console, HTML and JUnit reports from an abt journal.

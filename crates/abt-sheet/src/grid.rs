@@ -1,0 +1,77 @@
+//! A workbook as a sparse grid of what its cells show.
+
+use chrono::NaiveDateTime;
+use rust_decimal::Decimal;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workbook {
+    pub sheets: Vec<Sheet>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sheet {
+    /// For CSV, the file's name without its extension.
+    pub name: String,
+    pub hidden: bool,
+    /// Top to bottom. Rows that show nothing are left out.
+    pub rows: Vec<Row>,
+    pub merges: Vec<Merge>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    /// From 1, as a spreadsheet program numbers it.
+    pub number: u32,
+    /// Left to right. Cells that show nothing but white space are left out.
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    /// From 1, so column A is 1.
+    pub column: u32,
+    /// What the cell shows, without the white space around it.
+    pub text: String,
+    pub kind: CellKind,
+}
+
+/// What the file says about a cell beyond its text.
+#[derive(Clone, Debug, PartialEq)]
+pub enum CellKind {
+    Text,
+    /// The number as shown: 1.005 in the format `0.0` is 1.0, and `7.5%` is 0.075.
+    Number(Decimal),
+    /// Text such as `1,234` in a file that does not tell whether that is a thousand or about one.
+    AmbiguousNumber,
+    Date(NaiveDateTime, DateLook),
+    /// A cell whose meaning cannot be trusted. It is a mistake only where a cluster uses it.
+    Unreadable(Box<Problem>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DateLook {
+    /// The file records the format.
+    Own,
+    /// The regional short date, whose look the file does not record. Its text is `yyyy-mm-dd`.
+    RegionalDate,
+    /// The same, followed by ` hh:mm`.
+    RegionalDateTime,
+    /// A time of day or a duration, with no date.
+    TimeOnly,
+}
+
+/// Merged cells, with both ends included. The top left one holds the value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Merge {
+    pub first_row: u32,
+    pub last_row: u32,
+    pub first_column: u32,
+    pub last_column: u32,
+}
+
+/// Why a file or a cell cannot be read, and what to do about it, in a tester's words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub message: String,
+    pub hint: String,
+}

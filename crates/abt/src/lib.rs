@@ -1,0 +1,1 @@
+//! Action-based testing of web applications from spreadsheets.
