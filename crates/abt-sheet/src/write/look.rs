@@ -1,0 +1,70 @@
+//! Colours, fonts and column widths.
+
+use umya_spreadsheet::{Border, VerticalAlignmentValues};
+
+use super::{Row, Style};
+
+const NARROWEST: f64 = 12.0;
+const WIDEST: f64 = 60.0;
+const PADDING: f64 = 3.0;
+
+pub fn of(style: Style, wraps: bool) -> umya_spreadsheet::Style {
+    let (ink, paper) = match style {
+        Style::Plain | Style::Data => ("FF1F2937", None),
+        Style::Title => ("FF1E3A5F", None),
+        Style::Heading => ("FFFFFFFF", Some("FF1E4E8C")),
+        Style::Definition => ("FF14453D", Some("FFD5EDE6")),
+        Style::Caption => ("FF374151", Some("FFEEF1F5")),
+        Style::Comment => ("FF5F6B7A", None),
+    };
+    let mut look = umya_spreadsheet::Style::default();
+    look.number_format_mut().set_format_code("@");
+    let font = look.font_mut();
+    font.set_size(if style == Style::Title { 16.0 } else { 11.0 }).color_mut().set_argb_str(ink);
+    match style {
+        Style::Title | Style::Heading | Style::Definition | Style::Caption => font.set_bold(true),
+        Style::Comment => font.set_italic(true),
+        Style::Plain | Style::Data => font,
+    };
+    if let Some(paper) = paper {
+        look.set_background_color(paper);
+    }
+    if matches!(style, Style::Caption | Style::Data) {
+        look.borders_mut().bottom_mut().set_border_style(Border::BORDER_HAIR);
+    }
+    look.alignment_mut().set_vertical(VerticalAlignmentValues::Top);
+    look.alignment_mut().set_wrap_text(wraps);
+    look
+}
+
+pub fn column_widths(rows: &[Row]) -> Vec<f64> {
+    let mut widths = vec![NARROWEST; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
+    for row in rows {
+        for (index, cell) in row.cells.iter().enumerate().filter(|(index, _)| !spills(row, *index)) {
+            widths[index] = widths[index].max((width_of(cell) + PADDING).min(WIDEST));
+        }
+    }
+    widths
+}
+
+pub fn wraps(row: &Row, index: usize, width: f64) -> bool {
+    let too_wide = |cell: &str| width_of(cell) > width && !spills(row, index);
+    row.cells.get(index).is_some_and(|cell| cell.contains('\n') || too_wide(cell))
+}
+
+/// Prose at the end of a row runs on over the empty cells to its right.
+fn spills(row: &Row, index: usize) -> bool {
+    matches!(row.style, Style::Title | Style::Comment)
+        && row.cells[index + 1..].iter().all(String::is_empty)
+        && !row.cells[index].contains('\n')
+}
+
+/// In widths of a digit, which is the unit of a column.
+fn width_of(text: &str) -> f64 {
+    let of_char = |c: char| match c {
+        'A'..='Z' | 'm' | 'w' | '@' => 1.3,
+        '\u{2e80}'.. => 2.0,
+        _ => 1.0,
+    };
+    text.lines().map(|line| line.chars().map(of_char).sum()).fold(0.0, f64::max)
+}
