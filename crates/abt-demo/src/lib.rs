@@ -1,1 +1,16 @@
-//! The demo application of abt and its example workbooks.
+//! The demo application of abt, and the example workbooks that test it.
+//!
+//! The server remembers nothing. All that a visitor has done is in a cookie, so cases that run in
+//! parallel cannot disturb each other, even when they start from copies of one signed-in browser.
+
+mod customers;
+mod examples;
+mod faults;
+mod insurance;
+mod quiz;
+mod server;
+mod visit;
+
+pub use examples::{EXAMPLES, Example};
+pub use faults::{FAULTS, Fault};
+pub use server::{Server, serve};

@@ -1,0 +1,23 @@
+//! The example workbooks, as text.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Example {
+    /// The stem of the workbook's file name.
+    pub name: &'static str,
+    /// Each sheet's name, and its rows as lines with `|` between cells.
+    pub sheets: &'static [(&'static str, &'static str)],
+}
+
+pub const EXAMPLES: &[Example] = &[
+    Example {
+        name: "customers",
+        sheets: &[
+            ("Customers", include_str!("../clusters/customers/customers.txt")),
+            ("Signing in", include_str!("../clusters/customers/signing-in.txt")),
+            ("Actions", include_str!("../clusters/customers/actions.txt")),
+            ("Interface", include_str!("../clusters/customers/interface.txt")),
+        ],
+    },
+    Example { name: "insurance", sheets: &[("Insurance", include_str!("../clusters/insurance.txt"))] },
+    Example { name: "quiz", sheets: &[("Quiz", include_str!("../clusters/quiz.txt"))] },
+];
