@@ -1,0 +1,156 @@
+//! Reads .ods files. They hold the text that each cell shows, which calamine does not pass on.
+
+use std::io::BufRead;
+
+use chrono::NaiveDateTime;
+use quick_xml::events::BytesStart;
+
+use super::archive::Archive;
+use super::builder::Builder;
+use super::ods_cell::OdsCell;
+use super::ods_styles::Styles;
+use super::xml::{Node, Xml, attribute};
+use super::{problems, references};
+use crate::{Merge, Problem, Workbook, limits};
+
+pub fn read(archive: &mut Archive<'_>, now: NaiveDateTime) -> Result<Workbook, Problem> {
+    if let Some(mut manifest) = archive.xml("META-INF/manifest.xml")? {
+        while let Some(node) = manifest.next()? {
+            if matches!(node, Node::Open(element) if element.local_name().as_ref() == "encryption-data") {
+                return Err(problems::password());
+            }
+        }
+    }
+    let mut styles = Styles::default();
+    if let Some(mut xml) = archive.xml("styles.xml")? {
+        while let Some(node) = xml.next()? {
+            styles.take_in(&node);
+        }
+    }
+    let mut content = archive.xml("content.xml")?.ok_or_else(|| problems::damaged("it has no content"))?;
+    loop {
+        match content.next()? {
+            Some(Node::Open(element)) if element.local_name().as_ref() == "spreadsheet" => break,
+            Some(node) => styles.take_in(&node),
+            None => return Err(problems::damaged("it is a document, but no spreadsheet")),
+        }
+    }
+    let mut sheets = Sheets { styles, builder: Builder::new(now), column_styles: Vec::new(), row: 1 };
+    sheets.read(&mut content)?;
+    Ok(sheets.builder.finish())
+}
+
+struct Sheets {
+    styles: Styles,
+    builder: Builder,
+    /// Each with the last column that it covers.
+    column_styles: Vec<(u32, Option<String>)>,
+    row: u32,
+}
+
+impl Sheets {
+    fn read(&mut self, xml: &mut Xml<impl BufRead>) -> Result<(), Problem> {
+        while let Some(node) = xml.next()? {
+            let Node::Open(element) = node else { continue };
+            let value = |name| attribute(&element, name);
+            match element.local_name().as_ref() {
+                "table" => {
+                    let hidden = self.styles.hides_sheet(value("style-name").as_deref());
+                    self.builder.start_sheet(&value("name").unwrap_or_default(), hidden);
+                    (self.column_styles, self.row) = (Vec::new(), 1);
+                }
+                "table-column" => {
+                    let before = self.column_styles.last().map_or(0, |(last, _)| *last);
+                    let last = before.saturating_add(count(&element, "number-columns-repeated"));
+                    if before < limits::LAST_COLUMN {
+                        self.column_styles.push((last, value("default-cell-style-name")));
+                    }
+                }
+                "table-row" => {
+                    let (repeats, style) =
+                        (count(&element, "number-rows-repeated"), value("default-cell-style-name"));
+                    self.read_row(xml, repeats, style.as_deref())?;
+                }
+                "named-range" | "named-expression" => {
+                    let formula =
+                        value("expression").or(value("cell-range-address").map(|area| format!("[{area}]")));
+                    let formula = references::from_open_document(&formula.unwrap_or_default());
+                    self.builder.name(value("name").unwrap_or_default(), formula);
+                }
+                // These hold tables that are no sheets.
+                "shapes" | "dde-links" | "tracked-changes" => xml.skip_element()?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn read_row(
+        &mut self,
+        xml: &mut Xml<impl BufRead>,
+        repeats: u32,
+        style: Option<&str>,
+    ) -> Result<(), Problem> {
+        let mut cells = Vec::new();
+        let mut column = 1u32;
+        loop {
+            match xml.next()? {
+                Some(Node::Open(element)) => {
+                    let mut cell = OdsCell::of(&element);
+                    if element.local_name().as_ref() == "table-cell" {
+                        cell.read_text(xml)?;
+                    } else {
+                        // What a merged cell covers is not seen.
+                        xml.skip_element()?;
+                        cell.clear();
+                    }
+                    let next = column.saturating_add(cell.repeats);
+                    if !cell.is_blank() {
+                        cells.push((column..next, cell));
+                    }
+                    column = next;
+                }
+                Some(Node::Close(_)) | None => break,
+                Some(_) => {}
+            }
+        }
+        let rows = self.row..self.row.saturating_add(repeats);
+        self.row = rows.end;
+        let width: u64 = cells.iter().map(|(columns, _)| columns.len() as u64).sum();
+        self.builder.has_room_for(width.saturating_mul(rows.len() as u64))?;
+        for row in rows.take_while(|_| width > 0) {
+            for (columns, cell) in &cells {
+                columns.clone().try_for_each(|column| self.place(row, column, cell, style))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn place(
+        &mut self,
+        row: u32,
+        column: u32,
+        cell: &OdsCell,
+        row_style: Option<&str>,
+    ) -> Result<(), Problem> {
+        let of_column = || {
+            let index = self.column_styles.partition_point(|(last, _)| *last < column);
+            self.column_styles.get(index)?.1.as_deref()
+        };
+        let style = cell.style.as_deref().or(row_style).or_else(of_column);
+        self.builder.cell(row, column, cell.show(&self.styles, style, self.builder.now))?;
+        if let Some(formula) = &cell.formula {
+            self.builder.formula(row, column, formula.clone())?;
+        }
+        if cell.span != (1, 1) {
+            let (last_row, last_column) =
+                (row.saturating_add(cell.span.0 - 1), column.saturating_add(cell.span.1 - 1));
+            self.builder.merge(Merge { first_row: row, last_row, first_column: column, last_column })?;
+        }
+        Ok(())
+    }
+}
+
+pub fn count(element: &BytesStart<'_>, name: &str) -> u32 {
+    attribute(element, name).map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1))
+}

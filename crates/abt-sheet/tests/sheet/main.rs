@@ -1,0 +1,10 @@
+mod clock;
+mod csv;
+mod files;
+mod libreoffice;
+mod limits;
+mod ods;
+mod outside;
+mod properties;
+mod spelling;
+mod xlsx;
