@@ -43,6 +43,9 @@ pub struct RunStart {
     pub expected_cases: usize,
     /// The sheets that were taken for notes and did not run.
     pub notes_sheets: Vec<Place>,
+    /// `--shard 2/5` is `(2, 5)`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<(usize, usize)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,11 @@
 //! Writes and reads a journal's file.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::{Event, FORMAT};
 
@@ -46,16 +47,36 @@ pub enum ReadError {
 pub struct Reader {
     path: PathBuf,
     file: BufReader<File>,
-    line: usize,
+    next: Position,
+}
+
+/// The start of a line of a journal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Position {
+    bytes: u64,
+    lines: usize,
 }
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, ReadError> {
         let file = File::open(path).map_err(|source| ReadError::Io { path: path.into(), source })?;
-        Ok(Self { path: path.into(), file: BufReader::new(file), line: 0 })
+        Ok(Self { path: path.into(), file: BufReader::new(file), next: Position::default() })
     }
 
-    fn read_event(&mut self) -> Result<Option<Event>, ReadError> {
+    /// Where the next event is, to come back to with [`seek`](Self::seek).
+    pub fn position(&self) -> Position {
+        self.next
+    }
+
+    pub fn seek(&mut self, position: Position) -> Result<(), ReadError> {
+        let sought = self.file.seek(SeekFrom::Start(position.bytes));
+        sought.map_err(|source| ReadError::Io { path: self.path.clone(), source })?;
+        self.next = position;
+        Ok(())
+    }
+
+    /// Reads the next line as any type. One that has just a few of an event's fields is much faster.
+    pub fn read_as<T: DeserializeOwned>(&mut self) -> Result<Option<T>, ReadError> {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
@@ -64,9 +85,9 @@ impl Reader {
         let path = || self.path.clone();
         let mut bytes = Vec::new();
         self.file.read_until(b'\n', &mut bytes).map_err(|source| ReadError::Io { path: path(), source })?;
-        self.line += 1;
-        let damaged = |source| ReadError::Damaged { path: path(), line: self.line, source };
-        if self.line == 1 {
+        self.next = Position { bytes: self.next.bytes + bytes.len() as u64, lines: self.next.lines + 1 };
+        let damaged = |source| ReadError::Damaged { path: path(), line: self.next.lines, source };
+        if self.next.lines == 1 {
             if bytes.is_empty() {
                 return Err(ReadError::Empty { path: path() });
             }
@@ -87,6 +108,6 @@ impl Iterator for Reader {
     type Item = Result<Event, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read_event().transpose()
+        self.read_as().transpose()
     }
 }

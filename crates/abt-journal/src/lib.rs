@@ -11,6 +11,6 @@ mod texts;
 
 pub use case::{Attachment, Attempt, Caller, Case, CaseKind, Parameter, Problem, Status, Step, StepStatus};
 pub use event::{CaseStart, Cluster, Ending, Event, FORMAT, RunEnd, RunStart};
-pub use file::{FILE_NAME, ReadError, Reader, Writer};
+pub use file::{FILE_NAME, Position, ReadError, Reader, Writer};
 pub use model::{Game, Move, MoveStatus, Paths, Situation, Table, TableRow};
 pub use place::{Place, column_letters};

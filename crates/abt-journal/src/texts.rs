@@ -21,6 +21,7 @@ impl Event {
                 seed: _,
                 expected_cases: _,
                 notes_sheets: _,
+                shard: _,
             }) => {
                 [name].into_iter().chain(base_url).chain(values(parameters)).for_each(visit);
             }

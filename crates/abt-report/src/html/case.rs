@@ -1,0 +1,253 @@
+//! What an opened case shows.
+
+use abt_journal::{Attachment, Case, Parameter, Place, Problem, Status, Step, StepStatus};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+
+use crate::plain::{self, MOST_PROBLEMS, Shown};
+use crate::run::ended_ms;
+use crate::text::{duration, is_gherkin_keyword, shorten};
+
+const LONGEST_CELL: usize = 2000;
+const LONGEST_TEXT: usize = 20_000;
+
+#[derive(Serialize)]
+pub struct Details<'a> {
+    description: &'a str,
+    place: String,
+    tags: &'a [String],
+    parameters: &'a [Parameter],
+    reason: Option<&'a str>,
+    warnings: &'a [String],
+    started_ms: u64,
+    ended_ms: u64,
+    duration_ms: u64,
+    last: Try<'a>,
+    earlier: Vec<Try<'a>>,
+    reproduction: &'a [Vec<String>],
+}
+
+#[derive(Serialize)]
+struct Try<'a> {
+    status: Status,
+    duration_ms: u64,
+    problems: Vec<ProblemView<'a>>,
+    more_problems: Option<String>,
+    steps: Vec<StepView<'a>>,
+}
+
+#[derive(Serialize)]
+struct ProblemView<'a> {
+    status: StepStatus,
+    message: String,
+    place: String,
+    row: Vec<Cell>,
+    hint: Option<&'a str>,
+    expected: Option<Marked>,
+    actual: Option<Marked>,
+    callers: Vec<(String, Vec<Cell>)>,
+    url: Option<String>,
+    screenshot: Option<String>,
+    /// Each has a heading and its lines.
+    logs: Vec<(&'static str, Vec<String>)>,
+    backtrace: Option<&'a str>,
+}
+
+/// The text before a difference, the difference, and the text after it.
+type Marked = [String; 3];
+
+#[derive(Serialize)]
+struct Cell {
+    text: String,
+    /// What its expression came to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    blamed: bool,
+}
+
+#[derive(Default, Serialize)]
+struct StepView<'a> {
+    class: &'static str,
+    depth: u32,
+    place: String,
+    cells: Vec<Cell>,
+    time: String,
+    notes: &'a [String],
+    files: Vec<File<'a>>,
+    left_out: Option<String>,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    name: &'a str,
+    href: String,
+    picture: bool,
+}
+
+impl<'a> Details<'a> {
+    pub fn of(case: &'a Case) -> Self {
+        let attempt = |status, duration_ms, steps: &'a [Step]| Try {
+            status,
+            duration_ms,
+            problems: plain::problems(steps).take(MOST_PROBLEMS).map(problem_view).collect(),
+            more_problems: Some(plain::problems(steps).skip(MOST_PROBLEMS).count())
+                .filter(|more| *more > 0)
+                .map(|more| plain::left_out(more, "problem")),
+            steps: plain::shown(steps).into_iter().map(|shown| step_view(shown, &case.place)).collect(),
+        };
+        Self {
+            description: &case.description,
+            place: case.place.to_string(),
+            tags: &case.tags,
+            parameters: &case.parameters,
+            reason: case.reason.as_deref(),
+            warnings: &case.warnings,
+            started_ms: case.started_ms,
+            ended_ms: ended_ms(case),
+            duration_ms: case.duration_ms,
+            last: attempt(case.status, case.duration_ms, &case.steps),
+            earlier: case
+                .earlier_attempts
+                .iter()
+                .map(|each| attempt(each.status, each.duration_ms, &each.steps))
+                .collect(),
+            reproduction: &case.reproduction,
+        }
+    }
+}
+
+fn problem_view<'a>((step, problem): (&'a Step, &'a Problem)) -> ProblemView<'a> {
+    let [expected, actual] = match (&problem.expected, &problem.actual) {
+        (Some(expected), Some(actual)) => differences(expected, actual).map(Some),
+        (expected, actual) => [expected, actual].map(|text| {
+            text.as_ref().map(|text| [shorten(text, LONGEST_TEXT), String::new(), String::new()])
+        }),
+    };
+    let logs = [
+        ("What was waited for", &problem.waited_for),
+        ("The page's console", &problem.console),
+        ("Failed requests", &problem.failed_requests),
+    ];
+    let logs = logs.into_iter().filter(|(_, lines)| !lines.is_empty());
+    let callers = problem.callers.iter().take(MOST_PROBLEMS);
+    ProblemView {
+        status: step.status,
+        message: shorten(&problem.message, LONGEST_TEXT),
+        place: problem.place.to_string(),
+        row: cells(&step.cells, &step.values, blamed_cell(step)),
+        hint: problem.hint.as_deref(),
+        expected,
+        actual,
+        callers: callers.map(|caller| (caller.place.to_string(), cells(&caller.cells, &[], None))).collect(),
+        url: problem.url.as_deref().map(|url| shorten(url, LONGEST_CELL)),
+        screenshot: problem.screenshot.as_deref().map(href),
+        logs: logs
+            .map(|(name, lines)| (name, lines.iter().map(|line| shorten(line, LONGEST_CELL)).collect()))
+            .collect(),
+        backtrace: problem.backtrace.as_deref(),
+    }
+}
+
+fn step_view<'a>(shown: Shown<'a>, case: &Place) -> StepView<'a> {
+    let step = match shown {
+        Shown::Step(step) => step,
+        Shown::LeftOut(steps) => {
+            return StepView { left_out: Some(plain::left_out(steps, "step")), ..StepView::default() };
+        }
+    };
+    let gherkin = step.cells.first().is_some_and(|cell| is_gherkin_keyword(cell));
+    let Place { file, sheet, row, .. } = &step.place;
+    StepView {
+        class: match (step.status, gherkin) {
+            (StepStatus::Passed, false) => "",
+            (StepStatus::Passed, true) => "phrase",
+            (_, false) => "wrong",
+            (_, true) => "phrase wrong",
+        },
+        depth: step.depth.min(12),
+        place: match (*file == case.file, *sheet == case.sheet) {
+            _ if *row == 0 => String::new(),
+            (true, true) => row.to_string(),
+            (true, false) => format!("{sheet} {row}"),
+            (false, _) => format!("{} {sheet} {row}", file.rsplit(['/', '\\']).next().unwrap_or_default()),
+        },
+        cells: cells(&step.cells, &step.values, blamed_cell(step)),
+        time: duration(step.duration_ms),
+        notes: &step.notes,
+        files: step.attachments.iter().map(file_view).collect(),
+        left_out: None,
+    }
+}
+
+fn file_view(Attachment { name, path }: &Attachment) -> File<'_> {
+    let extension = path.rsplit('.').next().unwrap_or_default().to_lowercase();
+    File {
+        name,
+        href: href(path),
+        picture: ["png", "jpg", "jpeg", "gif", "webp", "svg"].contains(&extension.as_str()),
+    }
+}
+
+/// The index of the cell that the step's problem is about.
+fn blamed_cell(step: &Step) -> Option<usize> {
+    let place = &step.problem.as_ref()?.place;
+    let on_this_row = place.in_column(step.place.column) == step.place;
+    place.column.checked_sub(step.place.column).filter(|_| on_this_row).map(|index| index as usize)
+}
+
+fn cells(written: &[String], values: &[String], blamed: Option<usize>) -> Vec<Cell> {
+    let cell = |(index, text): (usize, &String)| Cell {
+        text: shorten(text, LONGEST_CELL),
+        value: values.get(index).filter(|value| *value != text).map(|value| shorten(value, LONGEST_CELL)),
+        blamed: blamed == Some(index),
+    };
+    written.iter().enumerate().map(cell).collect()
+}
+
+/// Always an address inside the report's folder, whatever the path says.
+fn href(path: &str) -> String {
+    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    let parts = path.split('/').filter(|part| !matches!(*part, "" | ".."));
+    parts.map(|part| utf8_percent_encode(part, ENCODED).to_string()).collect::<Vec<_>>().join("/")
+}
+
+/// Marks what lies between the words that both texts begin with and those that both end with.
+fn differences(expected: &str, actual: &str) -> [Marked; 2] {
+    let words = [expected, actual].map(|text| {
+        let pieces = text.split_inclusive(|c: char| !c.is_alphanumeric());
+        let split = pieces.flat_map(|piece| {
+            let (word, mark) = piece.split_at(piece.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
+            [word, mark]
+        });
+        split.filter(|piece| !piece.is_empty()).collect::<Vec<_>>()
+    });
+    let [left, right] = &words;
+    let head = left.iter().zip(right).take_while(|(a, b)| a == b).count();
+    let tail = left[head..].iter().rev().zip(right[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    words.each_ref().map(|words| {
+        let end = words.len() - tail;
+        [&words[..head], &words[head..end], &words[end..]].map(|part| shorten(&part.concat(), LONGEST_TEXT))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_words_that_differ_are_marked() {
+        assert_eq!(
+            differences("Pay 1000 now.", "Pay 1100 now."),
+            [["Pay ", "1000", " now."], ["Pay ", "1100", " now."]]
+        );
+        assert_eq!(differences("é é", "é é é"), [["é é", "", ""], ["é é", " é", ""]]);
+        assert_eq!(differences("", "x"), [["", "", ""], ["", "x", ""]]);
+    }
+
+    #[test]
+    fn a_path_never_becomes_another_kind_of_address() {
+        assert_eq!(href("javascript:alert(1)"), "javascript%3Aalert%281%29");
+        assert_eq!(href("//host/../a b#.png"), "host/a%20b%23.png");
+    }
+}

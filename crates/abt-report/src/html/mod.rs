@@ -1,0 +1,118 @@
+//! report.html: one page that needs no network. It is streamed, with one case's steps in memory at a time.
+
+mod case;
+mod cluster;
+mod overview;
+
+use std::io::{self, Write};
+use std::sync::Mutex;
+
+use abt_journal::Status;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, ErrorKind, Value, context};
+use serde::Serialize;
+
+use crate::Summary;
+use crate::run::{Entry, Group, Run};
+use crate::text::{self, Escaped};
+
+const TEMPLATES: &[(&str, &str)] = &[
+    ("report.html", include_str!("../../page/report.html")),
+    ("overview.html", include_str!("../../page/overview.html")),
+    ("case.html", include_str!("../../page/case.html")),
+    ("run.html", include_str!("../../page/run.html")),
+];
+
+pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let mut templates = environment().map_err(io::Error::other)?;
+    let cases = Mutex::new(run.whole_cases()?);
+    templates.add_function("details", move |number: usize| {
+        let case = cases.lock().expect("only this thread has it").read(number);
+        let case =
+            case.map_err(|error| minijinja::Error::new(ErrorKind::InvalidOperation, error.to_string()))?;
+        Ok::<_, minijinja::Error>(Value::from(Serde(case::Details::of(&case))))
+    });
+    let values = context! {
+        start => Serde(&run.start),
+        overview => Serde(overview::Overview::of(run)),
+        clusters => Serde(cluster::sections(run)),
+        style => Value::from_safe_string(include_str!("../../page/report.css").into()),
+        script => Value::from_safe_string(include_str!("../../page/report.js").into()),
+    };
+    let page = templates.get_template("report.html").map_err(io::Error::other)?;
+    page.render_captured_to(values, out).map(drop).map_err(|error| {
+        // The innermost cause is the one that helps, such as a full disk.
+        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+        io::Error::other(causes.last().map(ToString::to_string).unwrap_or_default())
+    })
+}
+
+fn environment() -> Result<Environment<'static>, minijinja::Error> {
+    let mut templates = Environment::new();
+    templates.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+    templates.set_formatter(|out, state, value| match value.as_str() {
+        Some(text) if !value.is_safe() => Ok(write!(out, "{}", Escaped(text))?),
+        _ => minijinja::escape_formatter(out, state, value),
+    });
+    templates.add_filter("duration", text::duration);
+    templates.add_filter("moment", text::moment);
+    templates.add_filter("exact_moment", text::exact_moment);
+    templates.add_filter("counted", text::count);
+    templates.add_filter("word", |status: Serde<Status>| text::status_word(status.0));
+    templates.add_filter("quoting", quoting);
+    for (name, source) in TEMPLATES {
+        templates.add_template(name, source)?;
+    }
+    Ok(templates)
+}
+
+/// Messages quote names between backticks, which become `code` elements.
+fn quoting(message: &str) -> Value {
+    if !message.matches('`').count().is_multiple_of(2) {
+        return message.into();
+    }
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => Escaped(part).to_string(),
+        _ => format!("<code>{}</code>", Escaped(part)),
+    };
+    Value::from_safe_string(message.split('`').enumerate().map(part).collect())
+}
+
+/// Leads to a case.
+#[derive(Serialize)]
+struct CaseLink<'a> {
+    number: usize,
+    cluster: &'a str,
+    name: &'a str,
+    status: Status,
+    note: String,
+}
+
+impl<'a> CaseLink<'a> {
+    fn new(group: &'a Group, entry: &'a Entry, note: String) -> Self {
+        Self {
+            number: entry.number,
+            cluster: &group.title,
+            name: &entry.case.name,
+            status: entry.case.status,
+            note,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Count {
+    status: Status,
+    cases: usize,
+    phrase: String,
+}
+
+/// One for each status that occurs.
+fn counts(summary: &Summary) -> Vec<Count> {
+    let occurring = summary.by_status().into_iter().filter(|(_, cases)| *cases > 0);
+    occurring
+        .zip(summary.phrases())
+        .map(|((status, cases), (_, phrase))| Count { status, cases, phrase })
+        .collect()
+}

@@ -1,0 +1,98 @@
+use std::fs;
+
+use abt_journal::{Case, Ending, Event, Status};
+use abt_report::{Summary, write_reports};
+
+use crate::sample::{case, full_run, run, save, step};
+use crate::{assert_has, hostile_run, report, words};
+
+#[test]
+fn a_failure_shows_all_that_is_known_of_it() {
+    let html = report(&full_run(0), "report.html");
+    assert_has(&html, &["<mark>1000</mark>", "<mark>1100</mark>", r#"<img src="files/1.png""#]);
+    assert_has(&html, &[r#"<span class="blamed">#price <i>= You pay 1000 a year</i>"#]);
+    assert_has(
+        &words(&html),
+        &[
+            "4 of 10 cases did not pass",
+            "4 cases total has another text clusters/shop.xlsx:Orders!C12",
+            "Called by buy 2 apples clusters/shop.xlsx:Orders!A30",
+            "the text of `total`, for 10 s",
+            "TypeError: price is undefined",
+            "GET /api/price: 500",
+            "0: shop::total",
+        ],
+    );
+}
+
+#[test]
+fn page_text_stays_text() {
+    let (html, harmless) = (report(&hostile_run(), "report.html"), report(&full_run(0), "report.html"));
+    for tag in ["<img", "</noscript", "</script"] {
+        assert_eq!(html.matches(tag).count(), harmless.matches(tag).count(), "{tag}");
+    }
+    assert!(!html.contains("\"']]") && !html.contains(|c: char| c.is_control() && c != '\n'));
+}
+
+#[test]
+fn a_killed_run_keeps_its_finished_cases_and_says_that_it_is_incomplete() {
+    let dir = tempfile::tempdir().unwrap();
+    let dir = dir.path().join("run");
+    save(&dir, &run(0, vec![case("first", Status::Passed), case("second", Status::Passed)])[..6]);
+    let journal = fs::read(dir.join("results.jsonl")).unwrap();
+    fs::write(dir.join("results.jsonl"), &journal[..journal.len() - 20]).unwrap();
+    assert_eq!(write_reports(&dir).unwrap(), Summary { passed: 1, ending: None, ..Summary::default() });
+    let text = words(&fs::read_to_string(dir.join("report.html")).unwrap());
+    assert_has(
+        &text,
+        &["The run did not reach its end", "no result for 1 of 2 cases", "ended: Orders › second"],
+    );
+}
+
+#[test]
+fn the_summary_follows_the_journal() {
+    let dir = tempfile::tempdir().unwrap();
+    let dir = dir.path().join("run");
+    save(&dir, &full_run(0));
+    let ending = Some(Ending::Completed);
+    let expected = Summary { passed: 3, failed: 3, errors: 1, skipped: 1, flaky: 1, known_bugs: 1, ending };
+    assert_eq!(write_reports(&dir).unwrap(), expected);
+}
+
+#[test]
+fn cases_are_in_the_order_of_the_sheet() {
+    let mut events = run(0, vec![case("upper", Status::Passed), case("lower", Status::Passed)]);
+    events.swap(3, 5);
+    let html = report(&events, "report.html");
+    assert!(html.find(r#"name">upper"#).unwrap() < html.find(r#"name">lower"#).unwrap());
+}
+
+#[test]
+fn a_long_loop_is_cut_short_but_keeps_its_failure() {
+    let mut steps = vec![step(7, "click | Next"); 5000];
+    steps[2500] = case("", Status::Failed).steps.remove(1);
+    let html = report(&run(0, vec![Case { steps, ..case("loop", Status::Failed) }]), "report.html");
+    assert_eq!(html.matches(">Next<").count(), 1000);
+    assert_has(&words(&html), &["… 2000 more steps in results.jsonl 12 check text total"]);
+}
+
+#[test]
+fn a_journal_that_makes_no_sense_is_an_error() {
+    let mut events = run(0, vec![case("first", Status::Passed)]);
+    events.retain(|event| !matches!(event, Event::Cluster(_)));
+    let dir = tempfile::tempdir().unwrap();
+    assert_has(&write_reports(dir.path()).unwrap_err().to_string(), &["cannot read", "results.jsonl"]);
+    save(dir.path(), &events);
+    assert_has(&write_reports(dir.path()).unwrap_err().to_string(), &["a cluster that it does not list"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error_and_leaves_no_half_report() {
+    let dir = tempfile::tempdir().unwrap();
+    let dir = dir.path().join("run");
+    save(&dir, &full_run(0));
+    std::os::unix::fs::symlink("/dev/full", dir.join("report.partial")).unwrap();
+    assert_has(&write_reports(&dir).unwrap_err().to_string(), &["report.html", "No space left"]);
+    assert!(!dir.join("report.html").exists());
+}
