@@ -1,0 +1,169 @@
+//! Finds the action of a row, and checks its arguments as far as they are known before the run.
+
+use std::sync::Arc;
+
+use abt_sheet::{Cell, Problem};
+
+use super::Checker;
+use super::steps::Site;
+use crate::name::{key, suggests_secret};
+use crate::syntax::{Bound, Heading, Line, bind, grammar_words, result_name};
+use crate::table::Table;
+use crate::{Argument, Call, Callee, Kind, Need, Parameter, Row, Scope, Signature, Source, Value};
+
+impl Checker<'_> {
+    pub(super) fn signature(&self, callee: Callee) -> &Signature {
+        match callee {
+            Callee::Word(word) => &self.vocabulary.words()[word],
+            Callee::Defined(id) | Callee::Outcome(id) => &self.routines[id].signature,
+        }
+    }
+
+    fn callee(&self, name: &str, site: &Site<'_>) -> Option<Callee> {
+        let outcome =
+            || (site.heading == Heading::Scenario).then(|| site.scope.situation(name).ok()).flatten();
+        let defined = site.scope.defined_action(name).map(Callee::Defined);
+        defined
+            .or_else(|| self.vocabulary.index_of(name).map(Callee::Word))
+            .or_else(|| outcome().map(Callee::Outcome))
+    }
+
+    /// `None` for a row that is commented out or has no action.
+    pub(super) fn call(&mut self, line: &Line, site: &Site<'_>) -> Option<Call> {
+        let commented = line.key.strip_prefix("//").map(str::trim);
+        let Some(callee) = self.callee(commented.unwrap_or(&line.key), site) else {
+            if super::phrases::KEYWORDS.contains(&line.key.as_str()) {
+                return self.call_by_phrase(line, site);
+            }
+            self.unknown_action(line, site);
+            return None;
+        };
+        let signature = match callee {
+            Callee::Word(word) => &self.vocabulary.words()[word],
+            Callee::Defined(id) | Callee::Outcome(id) => &self.routines[id].signature,
+        };
+        let bound = bind(line, signature, &mut self.mistakes);
+        commented.is_none().then(|| self.bound_call(callee, bound, &line.row, site.scope))
+    }
+
+    fn unknown_action(&mut self, line: &Line, site: &Site<'_>) {
+        let Line { row, key, captions } = line;
+        // The row is about to be shown, and nothing says what its cells are for.
+        row.cells.windows(2).for_each(|pair| self.note_secret(&pair[0].text, &pair[1].text));
+        if let Some(captions) = captions.as_ref().filter(|_| key.starts_with("//")) {
+            let hint = "add its action, or make it a comment like the row below";
+            return self.mistakes.at_row(captions, "this row has no action", hint);
+        }
+        if site.scope.book.is_incomplete {
+            return;
+        }
+        let words = self.vocabulary.words().iter().chain(grammar_words().map(|(word, _)| word));
+        let outcomes = site.scope.sheet.situations.keys().filter(|_| site.heading == Heading::Scenario);
+        let own = site.scope.book.actions.keys().chain(outcomes);
+        let names = words.map(|word| &word.name).chain(own).map(String::as_str);
+        let hint = match site.scope.situation(key) {
+            Ok(_) => "it is a situation, and only a scenario can name one as a step".into(),
+            Err(_) => self.mistakes.suggest(
+                key,
+                names,
+                "`abt actions` lists the words, and `define action` adds one",
+            ),
+        };
+        self.mistakes.at_row(row, format!("there is no action `{}`", row.action), hint);
+    }
+
+    pub(super) fn bound_call(
+        &mut self,
+        callee: Callee,
+        bound: Bound<'_>,
+        row: &Arc<Row>,
+        scope: &Scope,
+    ) -> Call {
+        let mut call = Call {
+            callee,
+            arguments: Vec::with_capacity(bound.cells.len()),
+            rest: Vec::new(),
+            result: bound.result,
+        };
+        let mut table = None;
+        for (index, cell) in bound.cells.iter().enumerate() {
+            let parameter = &self.signature(callee).parameters[index];
+            let (is_rest, is_name) = (parameter.need == Need::Rest, parameter.kind == Kind::Variable);
+            let cells = if is_rest { &bound.rest[..] } else { cell.as_slice() };
+            let mut arguments = Vec::new();
+            for cell in cells {
+                let argument = if is_name { self.variable_name(row, cell) } else { self.argument(row, cell) };
+                if let Some(value) = argument.as_ref().and_then(|argument| argument.source.literal()) {
+                    let checked = self.check_literal(
+                        &self.signature(callee).parameters[index],
+                        value,
+                        scope,
+                        &mut table,
+                    );
+                    self.mistakes.take(row, cell.column, checked);
+                    self.note_secret_argument(&call, index, value);
+                }
+                arguments.extend(argument);
+            }
+            call.arguments.push(if is_rest { None } else { arguments.pop() });
+            call.rest.append(&mut arguments);
+        }
+        call
+    }
+
+    fn variable_name(&mut self, row: &Arc<Row>, cell: &Cell) -> Option<Argument> {
+        if let Some(name) = cell.text.strip_prefix('#') {
+            let problem = Problem::new("this cell names a variable, so it has no #", format!("write {name}"));
+            self.mistakes.at_cell(row, cell.column, problem);
+        }
+        let name = result_name(cell).unwrap_or(cell.text.trim_start_matches('#'));
+        Some(Argument { column: cell.column, source: Source::Literal(key(name).into()) })
+    }
+
+    /// `table` carries the table of an earlier argument to the one that names its column.
+    fn check_literal(
+        &self,
+        parameter: &Parameter,
+        value: &Value,
+        scope: &Scope,
+        table: &mut Option<Arc<Table>>,
+    ) -> Result<(), Problem> {
+        let text = value.as_str();
+        match parameter.kind {
+            Kind::Control | Kind::Table if scope.book.is_incomplete => Ok(()),
+            Kind::Control => match scope.mapped_control(text)? {
+                None => (self.vocabulary.check_recognition)(text),
+                Some(target) => {
+                    let mut parts = target.window.iter().chain([&target.recognition]);
+                    let (name, place) = target.entry.clone().unwrap_or_default();
+                    parts.try_for_each(|part| (self.vocabulary.check_recognition)(part)).map_err(|problem| {
+                        Problem::new(
+                            format!("`{name}`, at {place}, cannot be used: {}", problem.message),
+                            problem.hint,
+                        )
+                    })
+                }
+            },
+            Kind::Table => scope.table(text).map(|found| *table = Some(found)),
+            Kind::Column => table.iter().try_for_each(|table| table.column(text).map(drop)),
+            _ => parameter.check.map_or(Ok(()), |check| check(value, self.date_format.as_deref())),
+        }
+    }
+
+    /// A password is kept out of reports even if the run fails before it reaches the field.
+    fn note_secret_argument(&mut self, call: &Call, index: usize, value: &Value) {
+        let parameters = &self.signature(call.callee).parameters;
+        let is_destination = |(parameter, argument): (&Parameter, &Option<Argument>)| {
+            let name = argument.as_ref().and_then(|argument| argument.source.literal());
+            matches!(parameter.kind, Kind::Control | Kind::Variable)
+                && name.is_some_and(|n| suggests_secret(n.as_str()))
+        };
+        let own = &parameters[index];
+        let is_secret = own.kind == Kind::Secret
+            || (own.kind == Kind::Value && suggests_secret(&own.name))
+            || (own.name == "value" && parameters.iter().zip(&call.arguments).any(is_destination));
+        if is_secret && !value.as_str().is_empty() {
+            self.secrets.insert(value.to_string());
+        }
+    }
+}

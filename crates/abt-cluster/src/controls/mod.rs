@@ -1,0 +1,169 @@
+//! Interface maps: from a control's name to its recognition.
+
+mod arguments;
+mod safs;
+
+use std::collections::HashMap;
+
+use abt_journal::Place;
+use abt_sheet::Problem;
+
+pub(crate) use safs::MapFile;
+
+use crate::name::{fold, key, listed, suggest};
+
+/// What the browser is to look for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Target {
+    pub recognition: String,
+    /// The recognition of its window.
+    pub window: Option<String>,
+    /// Text that the table rows around it show.
+    pub rows: Vec<String>,
+    /// Its full name and its place, if it is from a map.
+    pub entry: Option<(String, Place)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub name: String,
+    pub place: Place,
+    pub parameters: Vec<String>,
+    /// An entry that is of no use is a mistake only where a row names it.
+    pub recognition: Result<String, Problem>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Window {
+    pub name: String,
+    /// The window itself.
+    pub own: Option<Entry>,
+    pub controls: HashMap<String, Entry>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Windows {
+    by_key: HashMap<String, Window>,
+    /// For each control, the keys of the windows that have it.
+    owners: HashMap<String, Vec<String>>,
+}
+
+impl Entry {
+    /// `name` may list parameters, which the recognition uses: `delete(customer)` and `{customer}`.
+    pub fn new(name: &str, place: Place, recognition: Result<String, Problem>) -> Self {
+        let uses = |parameter: &String| {
+            recognition.as_ref().is_ok_and(|text| key(text).contains(&format!("{{{parameter}}}")))
+        };
+        let with_parameters = split_call(name)
+            .map(|(name, inside)| (name, inside.split([',', ';']).map(key).collect::<Vec<_>>()))
+            .filter(|(_, parameters)| parameters.iter().any(uses));
+        let (name, parameters) = with_parameters.unwrap_or((name, Vec::new()));
+        Self { name: fold(name), place, parameters, recognition }
+    }
+}
+
+impl Windows {
+    /// A later window adds to an earlier one of its name, and overrides it.
+    pub fn new(windows: impl IntoIterator<Item = Window>) -> Self {
+        let mut merged = Self::default();
+        for Window { name, own, controls } in windows {
+            let window_key = key(&name);
+            let window = merged.by_key.entry(window_key.clone()).or_default();
+            window.name = name;
+            window.own = own.or(window.own.take());
+            for (control_key, entry) in controls {
+                if window.controls.insert(control_key.clone(), entry).is_none() {
+                    merged.owners.entry(control_key).or_default().push(window_key.clone());
+                }
+            }
+        }
+        merged
+    }
+
+    /// `None` for text that names nothing in a map.
+    pub fn target(&self, text: &str) -> Result<Option<Target>, Problem> {
+        if self.by_key.is_empty() {
+            return Ok(None);
+        }
+        let Some((name, row)) = split_row(text) else { return self.named(text) };
+        if let Ok(Some(target)) = self.named(text) {
+            return Ok(Some(target));
+        }
+        let mut target = self.named(name)?;
+        target.iter_mut().for_each(|target| target.rows.push(row.into()));
+        Ok(target)
+    }
+
+    fn named(&self, text: &str) -> Result<Option<Target>, Problem> {
+        let plain = self.entry(&key(text));
+        let call = split_call(text).and_then(|(name, inside)| {
+            let (window, entry) = self.entry(&key(name)).ok()??;
+            (!entry.parameters.is_empty()).then_some((window, entry, inside))
+        });
+        let (window, entry, inside) = match (call, plain) {
+            (_, Ok(Some((window, entry)))) => (window, entry, None),
+            (Some((window, entry, inside)), _) => (window, entry, Some(inside)),
+            (None, plain) => return plain.map(|_| None),
+        };
+        let name = format!("{}.{}", window.name, entry.name);
+        let template = entry.recognition.as_ref().map_err(|Problem { message, hint }| {
+            Problem::new(format!("`{name}`, at {}, cannot be used: {message}", entry.place), hint)
+        })?;
+        let values: Vec<&str> = match (inside, entry.parameters.len()) {
+            (None, _) => Vec::new(),
+            (Some(inside), 1) => vec![inside.trim()],
+            (Some(inside), _) => inside.split([',', ';']).map(str::trim).collect(),
+        };
+        if values.len() != entry.parameters.len() {
+            let hint = format!("write {name}({})", entry.parameters.join(", "));
+            return Err(Problem::new(format!("`{name}` needs a value for each of its parameters"), hint));
+        }
+        let own = window.own.as_ref().filter(|own| own.place != entry.place);
+        let mut target = Target {
+            window: own.and_then(|own| own.recognition.clone().ok()),
+            entry: Some((name, entry.place.clone())),
+            ..Target::default()
+        };
+        let values: Vec<(&str, &str)> = entry.parameters.iter().map(String::as_str).zip(values).collect();
+        match split_row(template).filter(|_| !values.is_empty()) {
+            Some((control, row)) => {
+                target.recognition = arguments::fill_recognition(control, &values)?;
+                target.rows.push(arguments::fill_text(row, &values));
+            }
+            None => target.recognition = arguments::fill_recognition(template, &values)?,
+        }
+        Ok(Some(target))
+    }
+
+    fn entry(&self, name: &str) -> Result<Option<(&Window, &Entry)>, Problem> {
+        let mut unknown = None;
+        for (window_key, control) in
+            crate::expr::record_and_field(name).filter(|(_, control)| !control.is_empty())
+        {
+            let Some(window) = self.by_key.get(window_key) else { continue };
+            match window.controls.get(control).or(window.own.as_ref().filter(|_| control == window_key)) {
+                Some(entry) => return Ok(Some((window, entry))),
+                None => unknown = Some((window, control)),
+            }
+        }
+        if let Some([only]) = self.owners.get(name).map(Vec::as_slice) {
+            let window = &self.by_key[only];
+            return Ok(Some((window, &window.controls[name])));
+        }
+        let Some((window, control)) = unknown else { return Ok(None) };
+        let mut names: Vec<&str> = window.controls.values().map(|entry| entry.name.as_str()).collect();
+        names.sort_unstable();
+        let hint = suggest(control, names.clone(), &format!("it has {}", listed(names)));
+        Err(Problem::new(format!("the window `{}` has no control `{control}`", window.name), hint))
+    }
+}
+
+fn split_call(text: &str) -> Option<(&str, &str)> {
+    text.trim_end().strip_suffix(')')?.split_once('(')
+}
+
+fn split_row(text: &str) -> Option<(&str, &str)> {
+    const WORDS: &str = " in row ";
+    let start = text.to_ascii_lowercase().find(WORDS)?;
+    Some((text[..start].trim(), text[start + WORDS.len()..].trim()))
+}

@@ -1,0 +1,150 @@
+use chrono::NaiveDate;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+struct Fixed(fastrand::Rng, Option<&'static str>);
+
+impl Env for Fixed {
+    fn variable(&mut self, key: &str) -> Option<Value> {
+        Some(match key {
+            "car value" => "20,000.00".into(),
+            "name" => "Chris".into(),
+            "code" => "007".into(),
+            "rate" => "7.5%".into(),
+            "born" => "01/02/1990".into(),
+            "e-mail" => "a@example.test".into(),
+            "q1" => Value::record("Which?", vec![("Right Answer".into(), "dog".into())]),
+            _ => return None,
+        })
+    }
+    fn now(&mut self) -> NaiveDateTime {
+        NaiveDate::from_ymd_opt(2030, 1, 31).unwrap().and_hms_opt(9, 30, 0).unwrap()
+    }
+    fn random(&mut self) -> &mut fastrand::Rng {
+        &mut self.0
+    }
+    fn date_format(&self) -> Option<&str> {
+        self.1
+    }
+}
+
+fn worked_out(cell: &str, date_format: Option<&'static str>) -> Result<String, Problem> {
+    let mut env = Fixed(fastrand::Rng::with_seed(1), date_format);
+    Ok(Source::of_text(cell)?.evaluate(&mut env)?.to_string())
+}
+
+#[test]
+fn cells_have_excels_meanings() {
+    let cases = r##"
+        #Car  Value * 0.05 → 1000
+        #0.1 + 0.2 → 0.3
+        #1.50 * 2 → 3
+        #1/3 → 0.333333333333333
+        #1/3*3 → 1
+        #INT(1/3*3) → 1
+        #1/3*3 = 1 → TRUE
+        #4111111111111111 + 1 → 4111111111111112
+        #-2^2 → 4
+        #2^3^2 → 64
+        #0 * -1 → 0
+        #SQRT(16) → 4
+        #200 * rate + 10% → 15.1
+        #1 + 2 & 3 → 33
+        #code → 007
+        #code + 0 → 7
+        #code = 7 → TRUE
+        #code = "7" → FALSE
+        #name = "chris" → FALSE
+        #"10" > "9" → TRUE
+        #"Dear " & name → Dear Chris
+        #“Dear ” & #name → Dear Chris
+        #"say ""hi""" → say "hi"
+        #q1.right answer → dog
+        #[e-mail] → a@example.test
+        \#007 → #007
+        \d+ → \d+
+        #IF(1 > 2; 1/0; "no") → no
+        #AND(TRUE, NOT(1 = 2), OR(0, 1)) → TRUE
+        #ROUND(1.005, 2) & " " & ROUND(-2.5, 0) & " " & ROUND(1250, -2) → 1.01 -3 1300
+        #ROUNDUP(1.01, 1) & " " & TRUNC(-1.9) & " " & INT(-1.1) & " " & MOD(-1, 3) → 1.1 -1 -2 2
+        #MIN(3, 1, 2) + MAX(3, 1) + SUM(1, 2) + AVERAGE(1, 2) → 8.5
+        #LEFT("née", 2) & RIGHT(name) & MID(name, 2, 2) & LEN("😀") → néshr1
+        #PROPER("o'neil SMITH") & TRIM("  a   b ") → O'Neil Smitha b
+        #SUBSTITUTE("a-b-c", "-", "+", 2) & REPLACE("abc", 2, 1, "XY") → a-b+caXYc
+        #FIND("r", name) & SEARCH("R?S", name) & ISNUMBER(FIND("R", name)) → 33FALSE
+        #REGEXEXTRACT("Order 1234 saved", "\d+") → 1234
+        #TEXT(1234.5, "#,##0.00") → 1,234.50
+        #TEXT(TODAY() + 1, "dd.mm.yyyy") → 01.02.2030
+        #EDATE(TODAY(), 1) & " " & EOMONTH("2030-03-05", 1) → 2030-02-28 2030-04-30
+        #DATE(2030, 14, 0) - TODAY() → 365
+        #NOW() → 2030-01-31 09:30
+        #WEEKDAY(TODAY()) & WEEKDAY(TODAY(), 2) → 54
+        #TODAY() > "5 January 2030" → TRUE
+        #RANDBETWEEN(3, 3) & LEN(RANDTEXT(5)) → 35"##;
+    for (cell, expected) in cases.lines().filter_map(|line| line.trim().split_once(" → ")) {
+        assert_eq!(worked_out(cell, None).as_deref(), Ok(expected), "{cell}");
+    }
+    assert_eq!(worked_out("<EMPTY>", None).unwrap(), "");
+    assert_eq!(worked_out(r#"#"on " & born + 1"#, Some("dd/mm/yyyy")).unwrap(), "on 02/02/1990");
+}
+
+#[test]
+fn what_cannot_be_worked_out_says_why() {
+    let cases = r##"
+        #007 → write \#007
+        #1 > 0 AND 2 > 1 → AND and OR are functions
+        #name == 1 → equal is written =
+        #0,5 * 2 → decimals follow a point
+        #"open → never closed
+        #(1 + 2 → never closed
+        #1 + → ends too soon
+        #ROUDN(1) → did you mean `ROUND`?
+        #LEFT() → takes 1 to 2
+        #1 / 0 → divides by zero
+        #name + 1 → `Chris` is not a number
+        #name > 1 → `Chris` is not a number
+        #born + 1 → could be 1 February 1990 or 2 January 1990
+        #10^40 → 28 digits
+        #REPT("ab", 900000) → million characters
+        #q1.answer → no column `answer`
+        #nobody → has no value yet"##;
+    for (cell, expected) in cases.lines().filter_map(|line| line.trim().split_once(" → ")) {
+        let problem = worked_out(cell, None).unwrap_err().to_string();
+        assert!(problem.contains(expected), "{cell}: {problem}");
+    }
+    for endless in ["(".repeat(100_000), "-".repeat(100_000), "1+".repeat(100_000)] {
+        assert!(worked_out(&format!("#{endless}1"), None).unwrap_err().message.contains("500 parts"));
+    }
+}
+
+fn any_expression() -> impl Strategy<Value = String> {
+    let leaves =
+        ["0", "-1", "2.5", "79228162514264337593543950335", "0.0000000001", "name", "born", "\"\"", "NOW()"];
+    prop::sample::select(leaves.map(String::from).to_vec()).prop_recursive(3, 12, 4, |inner| {
+        let names = prop::sample::select(function_names().collect::<Vec<_>>());
+        let signs = prop::sample::select(vec!["+", "-", "*", "/", "^", "&", "<", "="]);
+        prop_oneof![
+            (names, prop::collection::vec(inner.clone(), 0..4))
+                .prop_map(|(f, a)| format!("{f}({})", a.join(","))),
+            (inner.clone(), signs, inner).prop_map(|(a, sign, b)| format!("({a}{sign}{b})")),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_cell_gives_a_value_or_a_message_with_a_hint(text in prop_oneof![any_expression(), "[a1 \"“().,#%&<=\\[\\]é-]{0,12}"]) {
+        if let Err(problem) = worked_out(&format!("#{text}"), None) {
+            prop_assert!(!problem.message.is_empty() && !problem.hint.is_empty());
+        }
+    }
+
+    #[test]
+    fn quoted_text_comes_back_whole(text in "\\PC{0,20}") {
+        prop_assert_eq!(worked_out(&format!("#\"{}\"", text.replace('"', "\"\"")), None), Ok(text));
+    }
+}
