@@ -1,1 +1,7 @@
-//! The built-in action words of abt.
+//! The built-in action words of abt, a file for each family. They use only what any engineer has.
+
+mod checks;
+mod dialogs;
+mod input;
+mod navigation;
+mod values;

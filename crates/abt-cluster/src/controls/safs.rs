@@ -15,9 +15,11 @@ const CONSTANTS: &str = "applicationconstants";
 const MOST_REPLACEMENTS: usize = 100;
 const LONGEST_RECOGNITION: usize = 100_000;
 
+/// A section's name, and the name, value and place of each of its items.
+type Section = (String, Vec<(String, String, Place)>);
+
 pub struct MapFile {
-    /// Each section's name, and its items with their places.
-    sections: Vec<(String, Vec<(String, String, Place)>)>,
+    sections: Vec<Section>,
 }
 
 impl MapFile {
@@ -62,7 +64,7 @@ impl MapFile {
         let constants = constants.into_iter().flat_map(|(_, items)| items);
         let constants: HashMap<String, &str> =
             constants.map(|(name, value, _)| (key(name), value.as_str())).collect();
-        let window = |(name, items): &(String, Vec<(String, String, Place)>)| {
+        let window = |(name, items): &Section| {
             let mut window = Window { name: name.clone(), ..Window::default() };
             for (item, value, place) in items {
                 let entry = Entry::new(item, place.clone(), expand(value, &constants).and_then(web_control));

@@ -11,9 +11,11 @@ use super::{Game, Made, PathCount, Strategy};
 pub enum Ending {
     /// It went as far as the player wanted.
     Whole,
-    /// In the rows of its last move, or in the situation after it. With no move yet, at the start.
+    /// In the rows of its last move, or in the situation after it.
     Failed,
-    /// By something that is no move's fault, such as the end of the run.
+    /// Before its first move, or through the browser. Its moves can be planned again.
+    FalseStart,
+    /// By something that ends the game, such as the end of the run.
     CutShort,
 }
 
@@ -24,8 +26,6 @@ pub struct Player {
     waves: usize,
     /// The application or a guard has a say, so each move is chosen when its turn comes.
     is_improvising: bool,
-    /// Whether a round since the last plan got past the start.
-    has_started: bool,
     /// A round ended in a way that planning cannot work around.
     was_cut_short: bool,
 }
@@ -33,12 +33,12 @@ pub struct Player {
 impl Player {
     pub fn new(game: Arc<Game>, seed: u64) -> Self {
         let progress = Progress::new(&game, seed);
-        Self { game, progress, waves: 0, is_improvising: false, has_started: true, was_cut_short: false }
+        Self { game, progress, waves: 0, is_improvising: false, was_cut_short: false }
     }
 
     /// Rounds that do not depend on each other. Ask again once they are finished, until there are none.
     pub fn next_rounds(&mut self) -> Vec<Round> {
-        if !std::mem::take(&mut self.has_started) || self.was_cut_short {
+        if self.was_cut_short {
             return Vec::new();
         }
         self.waves += 1;
@@ -130,7 +130,6 @@ impl Player {
             (Ending::CutShort, _) => self.was_cut_short = true,
             _ => {}
         }
-        self.has_started |= ending == Ending::Whole || step.is_some();
         self.progress.finish(&self.game, round, ending == Ending::Whole);
     }
 
@@ -157,12 +156,8 @@ impl Player {
         ways.into_iter().map(|(_, step)| step).collect()
     }
 
-    pub fn is_made(&self, step: usize) -> bool {
-        self.progress.made[step]
-    }
-
-    pub fn has_seen(&self, made: Made) -> bool {
-        self.progress.seen.contains(&made)
+    pub fn is_over(&self) -> bool {
+        self.was_cut_short
     }
 
     pub fn is_at_limit(&self) -> bool {

@@ -1,0 +1,10 @@
+//! Going to pages.
+
+use abt::{Context, Result, action};
+
+/// Opens an address, and waits until its page has loaded. An address such as `/orders` is relative to the base URL.
+#[action]
+async fn navigate(cx: &mut Context, address: &str) -> Result {
+    let url = cx.url(address).map_err(|error| error.about("address"))?;
+    Ok(cx.page().await?.navigate(&url).await?)
+}

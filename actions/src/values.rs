@@ -1,0 +1,42 @@
+//! Reading, keeping, comparing and reporting values.
+
+use abt::name::fold;
+use abt::{Context, Control, Error, Result, Value, Variable, action};
+
+/// Keeps the visible text of a control in a variable.
+#[action]
+async fn get_text(control: Control) -> Result<String> {
+    control.text().await
+}
+
+/// Keeps what a field holds in a variable.
+#[action]
+async fn get_value(control: Control) -> Result<String> {
+    control.value().await
+}
+
+/// Checks that two values are the same text. Only differences in white space are ignored.
+#[action]
+fn check_equal(actual: &str, expected: &str) -> Result {
+    if fold(actual) == fold(expected) {
+        return Ok(());
+    }
+    let error = Error::mismatch("the values are not equal", expected, actual);
+    Err(match (Value::from(actual).number(), Value::from(expected).number()) {
+        (Ok(a), Ok(b)) if a == b => error
+            .with_hint("they are the same number, written differently; #VALUE(name) gives the bare number"),
+        _ => error,
+    })
+}
+
+/// Gives a variable a value. Later rows read it as `#name`.
+#[action(assigns)]
+fn set_variable(cx: &mut Context, name: Variable, value: Value) {
+    cx.set_variable(&name.0, value);
+}
+
+/// Writes text in the report.
+#[action]
+fn report(cx: &mut Context, text: String) {
+    cx.note(text);
+}

@@ -1,0 +1,141 @@
+//! The steps of a case as they happen, and the problems that they meet.
+
+use std::time::Instant;
+
+use abt_browser::ErrorKind;
+use abt_cluster::Row;
+use abt_journal::{Caller, Place, Status, Step, StepStatus};
+
+use super::Context;
+use crate::Error;
+
+/// Later problems of a case mostly follow from these, and screenshots are large.
+const MOST_SCREENSHOTS: usize = 10;
+const MOST_CALLERS: usize = 20;
+
+#[derive(Default)]
+pub(crate) struct Log {
+    pub steps: Vec<Step>,
+    /// The steps that have begun and not ended, outermost first.
+    open: Vec<(usize, Instant)>,
+    worst: StepStatus,
+    pub problems: usize,
+    /// The fault lies with the browser or the run, and not with the application.
+    pub is_disturbed: bool,
+}
+
+/// A moment to which the log can be wound back.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    pub steps: usize,
+    worst: StepStatus,
+    pub problems: usize,
+}
+
+impl Log {
+    pub fn begin(&mut self, place: Place, cells: Vec<String>) {
+        self.open.push((self.steps.len(), Instant::now()));
+        self.steps.push(Step { depth: self.open.len() as u32 - 1, place, cells, ..Step::default() });
+    }
+
+    pub fn begin_row(&mut self, row: &Row) {
+        self.begin(row.place.clone(), row.written());
+    }
+
+    pub fn end(&mut self) {
+        let Some((index, began)) = self.open.pop() else { return };
+        let step = &mut self.steps[index];
+        step.duration_ms = began.elapsed().as_millis() as u64;
+        let status = step.status;
+        if let Some((outer, _)) = self.open.last() {
+            self.steps[*outer].status = self.steps[*outer].status.max(status);
+        }
+    }
+
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    pub fn end_to(&mut self, depth: usize) {
+        (depth..self.open.len()).for_each(|_| self.end());
+    }
+
+    /// The innermost step that is open. Handlers only run inside one.
+    pub fn current(&mut self) -> &mut Step {
+        &mut self.steps[self.open.last().expect("a step is open").0]
+    }
+
+    /// Of the step that is running, or else of the last one.
+    pub fn place(&self) -> Place {
+        let step = self.open.last().map(|(index, _)| &self.steps[*index]).or(self.steps.last());
+        step.map(|step| step.place.clone()).unwrap_or_default()
+    }
+
+    pub fn status(&self) -> Status {
+        match self.worst {
+            StepStatus::Passed => Status::Passed,
+            StepStatus::Failed => Status::Failed,
+            StepStatus::Error => Status::Error,
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { steps: self.steps.len(), worst: self.worst, problems: self.problems }
+    }
+
+    /// Takes back the steps since the mark, all of which have ended.
+    pub fn wind_back(&mut self, mark: Mark) -> Vec<Step> {
+        (self.worst, self.problems) = (mark.worst, mark.problems);
+        self.steps.split_off(mark.steps)
+    }
+
+    /// Gives the open step a problem. `column` is that of the cell at fault.
+    pub fn add_problem(&mut self, error: Error, column: Option<u32>) {
+        let status = if error.is_failure() { StepStatus::Failed } else { StepStatus::Error };
+        let (kind, mut problem) = (error.0.browser_kind, error.0.problem);
+        let outer = self.open.iter().rev().skip(1).take(MOST_CALLERS).map(|(index, _)| &self.steps[*index]);
+        problem.callers =
+            outer.map(|step| Caller { place: step.place.clone(), cells: step.cells.clone() }).collect();
+        let step = self.current();
+        problem.place = step.place.in_column(column.unwrap_or(step.place.column));
+        problem.callers.retain(|caller| caller.place != step.place || caller.cells != step.cells);
+        if status == StepStatus::Error {
+            problem.cause = problem.cause.or(Some(problem.message.clone()));
+        }
+        step.status = step.status.max(status);
+        step.problem = Some(Box::new(problem));
+        self.worst = self.worst.max(status);
+        self.problems += 1;
+        self.is_disturbed |= matches!(kind, Some(ErrorKind::NoBrowser | ErrorKind::Broken));
+    }
+}
+
+impl Context {
+    /// Puts the error in the report with what the browser shows, unless it is there already.
+    pub(crate) async fn record(&mut self, mut error: Error, column: Option<u32>) -> Error {
+        if std::mem::replace(&mut error.0.is_recorded, true) {
+            return error;
+        }
+        self.log.add_problem(error.clone(), column);
+        let wants_evidence = !self.is_probing && self.log.problems <= MOST_SCREENSHOTS;
+        if let Some(page) = self.tab.if_open().filter(|_| wants_evidence) {
+            let evidence = page.evidence().await;
+            let screenshot =
+                evidence.screenshot.and_then(|png| self.job.run.attachments.save("failure.png", &png).ok());
+            if let Some(problem) = &mut self.log.current().problem {
+                (problem.url, problem.screenshot) = (evidence.url, screenshot);
+                (problem.console, problem.failed_requests) = (evidence.console, evidence.failed_requests);
+            }
+        }
+        error
+    }
+
+    /// Reports a problem that belongs to no row that is running, as a step of its own.
+    pub(crate) async fn record_apart(&mut self, place: Place, cells: Vec<String>, error: Error) -> Error {
+        let column = place.column;
+        self.log.begin(place, cells);
+        let error = self.record(error, Some(column)).await;
+        self.log.end();
+        error
+    }
+}

@@ -1,0 +1,186 @@
+//! A case while it runs, and what a handler can ask of it.
+
+mod address;
+mod calls;
+mod control;
+mod flow;
+mod log;
+mod tab;
+mod table;
+mod variables;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use abt_browser::Page;
+use abt_browser::thirtyfour::WebDriver;
+use abt_cluster::name::{key, suggests_secret};
+use abt_cluster::{RoutineId, Scope, Target, Value};
+use abt_journal::{Attachment, Parameter, Status};
+
+pub use control::Control;
+pub(crate) use flow::Halt;
+pub(crate) use log::Log;
+pub(crate) use tab::Tab;
+pub use table::Table;
+pub(crate) use variables::{Values, Variables};
+
+use crate::run::Job;
+use crate::{Error, Result};
+
+/// What an action has to work with: the browser, the case, its variables and its report.
+pub struct Context {
+    pub(crate) job: Arc<Job>,
+    pub(crate) name: String,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) tab: Arc<Tab>,
+    pub(crate) variables: Variables,
+    pub(crate) log: Log,
+    /// Of the rows that are running.
+    scope: Scope,
+    pub(crate) timeout: Duration,
+    /// The outcome of the table's row, and whether it has run.
+    pub(crate) outcome: Option<(RoutineId, bool)>,
+    /// A check that does not hold ends the rows, as in a situation.
+    pub(crate) is_strict: bool,
+    /// The rows are only tried, so a problem needs no evidence.
+    pub(crate) is_probing: bool,
+    /// The `every page` actions are running.
+    is_auditing: bool,
+}
+
+impl Context {
+    pub(crate) fn new(job: Arc<Job>, name: String, tab: Arc<Tab>, variables: Variables) -> Self {
+        let cluster = job.cluster();
+        Self {
+            name,
+            parameters: Vec::new(),
+            tab,
+            variables,
+            log: Log::default(),
+            scope: cluster.scope.clone(),
+            timeout: cluster.settings.timeout.unwrap_or(job.part.timeout),
+            outcome: None,
+            is_strict: false,
+            is_probing: false,
+            is_auditing: false,
+            job,
+        }
+    }
+
+    /// A control by a name from an interface map, a recognition string, or what a person sees.
+    pub fn control(&self, name: &str) -> Control {
+        // A defined action may be given a name from the map of the workbook that calls it.
+        let mapped = match self.scope.mapped_control(name) {
+            Ok(None) => self.job.cluster().scope.mapped_control(name),
+            found => found,
+        };
+        let target =
+            mapped.map(|target| target.unwrap_or(Target { recognition: name.into(), ..Target::default() }));
+        Control::new(self, name, target)
+    }
+
+    /// The case's page, which waits as long as the cluster's timeout. The browser opens on first use.
+    pub async fn page(&self) -> Result<Page> {
+        Ok(self.tab.page().await?.with_timeout(self.timeout))
+    }
+
+    /// The plain WebDriver session, on the case's page.
+    pub async fn webdriver(&self) -> Result<WebDriver> {
+        Ok(self.page().await?.webdriver().await?)
+    }
+
+    /// How long an action or a check may wait. It is zero while a game asks which situation holds.
+    pub fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
+    pub fn base_url(&self) -> Option<&str> {
+        self.job.part.base_url.as_deref()
+    }
+
+    /// The whole URL of an address that may be relative to the base URL.
+    pub fn url(&self, address: &str) -> Result<String> {
+        address::resolve(self.base_url(), address)
+    }
+
+    /// A file that a cell names, which is relative to the workbook of that row.
+    pub fn path(&self, file: &str) -> PathBuf {
+        Path::new(&*self.log.place().file).parent().unwrap_or(Path::new("")).join(file.replace('\\', "/"))
+    }
+
+    /// The cluster's `date format` setting.
+    pub fn date_format(&self) -> Option<&str> {
+        self.job.cluster().settings.date_format.as_deref()
+    }
+
+    pub fn case_name(&self) -> &str {
+        &self.name
+    }
+
+    /// The names and values of the table row that the case was made from.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.parameters.iter().map(|parameter| (parameter.name.as_str(), parameter.value.as_str()))
+    }
+
+    /// The case's result so far: passed, failed or an error.
+    pub fn status(&self) -> Status {
+        self.log.status()
+    }
+
+    pub fn variable(&self, name: &str) -> Option<Value> {
+        self.variables.get(&key(name))
+    }
+
+    /// Declare the name with `#[action(sets = "name")]`, so that `abt check` knows it.
+    pub fn set_variable(&mut self, name: &str, value: impl Into<Value>) {
+        let value = value.into();
+        self.hide_if_named(name, &value);
+        self.variables.set(key(name), value);
+    }
+
+    /// A table of the workbook, with its cells worked out.
+    pub fn table(&mut self, name: &str) -> Result<Table> {
+        let table = self.find_table(name)?;
+        Table::work_out(&table, &mut self.variables)
+    }
+
+    /// Writes text under the step in the report.
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.log.current().notes.push(text.into());
+    }
+
+    /// Saves a file with the report, and links it from the step. The extension of `name` gives its type.
+    pub fn attach(&mut self, name: &str, content: impl AsRef<[u8]>) -> Result {
+        let path = self.job.run.attachments.save(name, content.as_ref())?;
+        self.log.current().attachments.push(Attachment { name: name.into(), path });
+        Ok(())
+    }
+
+    /// Masks this text in everything that the run writes.
+    pub fn hide(&self, secret: &str) {
+        self.job.run.options.mask.add(secret);
+    }
+
+    /// Reports a check that does not hold, and lets the handler go on.
+    pub async fn fail(&mut self, error: Error) {
+        let (place, cells) = (self.log.place(), self.log.current().cells.clone());
+        self.log.begin(place, cells);
+        self.record(error.into_failure(), None).await;
+        self.log.end();
+    }
+
+    fn find_table(&self, name: &str) -> Result<Arc<abt_cluster::table::Table>> {
+        Ok(self
+            .scope
+            .table(name)
+            .or_else(|problem| self.job.cluster().scope.table(name).map_err(|_| problem))?)
+    }
+
+    fn hide_if_named(&self, name: &str, value: &Value) {
+        if suggests_secret(name) {
+            self.hide(value.as_str());
+        }
+    }
+}

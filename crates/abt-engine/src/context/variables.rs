@@ -1,0 +1,93 @@
+//! The variables of a case, and of the defined actions that it is in.
+
+use std::collections::HashMap;
+
+use abt_cluster::{Env, Value};
+use chrono::NaiveDateTime;
+
+/// By key.
+pub(crate) type Values = HashMap<String, Value>;
+
+#[derive(Clone)]
+pub(crate) struct Variables {
+    pub case: Values,
+    frames: Vec<Frame>,
+    random: fastrand::Rng,
+    date_format: Option<String>,
+    /// Counts what could let a loop end: a variable that is set, or a look at the clock or the dice.
+    pub touches: u64,
+    /// The same, without setting a variable to the value that it had.
+    pub changes: u64,
+}
+
+#[derive(Clone)]
+struct Frame {
+    values: Values,
+    /// An outcome keeps only its parameters to itself. A defined action keeps all that it sets.
+    keeps_all: bool,
+}
+
+impl Variables {
+    pub fn new(case: Values, seed: u64, date_format: Option<String>) -> Self {
+        Self {
+            case,
+            frames: Vec::new(),
+            random: fastrand::Rng::with_seed(seed),
+            date_format,
+            touches: 0,
+            changes: 0,
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<Value> {
+        self.frames.last().and_then(|frame| frame.values.get(key)).or_else(|| self.case.get(key)).cloned()
+    }
+
+    pub fn set(&mut self, key: String, value: Value) {
+        let frame = self.frames.last_mut().filter(|frame| frame.keeps_all || frame.values.contains_key(&key));
+        let before = frame.map_or(&mut self.case, |frame| &mut frame.values).insert(key, value.clone());
+        self.touches += 1;
+        self.changes += u64::from(before != Some(value));
+    }
+
+    pub fn depth(&self) -> usize {
+        self.frames.len()
+    }
+
+    pub fn enter(&mut self, keeps_all: bool) {
+        self.frames.push(Frame { values: Values::new(), keeps_all });
+    }
+
+    pub fn set_parameter(&mut self, key: String, value: Value) {
+        self.frames.last_mut().map_or(&mut self.case, |frame| &mut frame.values).insert(key, value);
+    }
+
+    pub fn leave_to(&mut self, depth: usize) {
+        self.frames.truncate(depth);
+    }
+
+    fn note_chance(&mut self) {
+        self.touches += 1;
+        self.changes += 1;
+    }
+}
+
+impl Env for Variables {
+    fn variable(&mut self, key: &str) -> Option<Value> {
+        self.get(key)
+    }
+
+    fn now(&mut self) -> NaiveDateTime {
+        self.note_chance();
+        chrono::Local::now().naive_local()
+    }
+
+    fn random(&mut self) -> &mut fastrand::Rng {
+        self.note_chance();
+        &mut self.random
+    }
+
+    fn date_format(&self) -> Option<&str> {
+        self.date_format.as_deref()
+    }
+}

@@ -1,0 +1,112 @@
+//! Why an action did not pass.
+
+use std::any::Any;
+use std::fmt;
+
+use abt_browser::ErrorKind;
+use abt_cluster::Problem;
+
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// Either a check that does not hold, after which the case goes on, or an action that could not be done.
+///
+/// `?` turns any [`std::error::Error`] into the second kind.
+#[derive(Clone, Debug)]
+pub struct Error(pub(crate) Box<Details>);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Details {
+    pub is_failure: bool,
+    /// Its place and the evidence from the browser are filled in when it is recorded.
+    pub problem: abt_journal::Problem,
+    pub browser_kind: Option<ErrorKind>,
+    /// The name of the parameter whose cell is at fault.
+    pub parameter: Option<String>,
+    /// It is in the report already, at the step where it arose.
+    pub is_recorded: bool,
+}
+
+impl Error {
+    /// The action could not be done. That ends the case.
+    pub fn new(message: impl Into<String>) -> Self {
+        let problem = abt_journal::Problem { message: message.into(), ..Default::default() };
+        Self(Box::new(Details { problem, ..Details::default() }))
+    }
+
+    /// A check does not hold. The case fails, and goes on.
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::new(message).into_failure()
+    }
+
+    /// A check does not hold, and the report shows the two values side by side.
+    pub fn mismatch(message: impl Into<String>, expected: impl ToString, actual: impl ToString) -> Self {
+        let mut error = Self::failed(message);
+        (error.0.problem.expected, error.0.problem.actual) =
+            (Some(expected.to_string()), Some(actual.to_string()));
+        error
+    }
+
+    /// Adds what the tester can do about it.
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.problem.hint = Some(hint.into());
+        self
+    }
+
+    /// Points the report at the cell of this parameter.
+    pub fn about(mut self, parameter: &str) -> Self {
+        self.0.parameter = Some(parameter.into());
+        self
+    }
+
+    pub fn into_failure(mut self) -> Self {
+        self.0.is_failure = true;
+        self
+    }
+
+    pub fn is_failure(&self) -> bool {
+        self.0.is_failure
+    }
+
+    /// In a check, a control that never appears is a failure and no error.
+    pub fn in_check(self) -> Self {
+        if self.0.browser_kind == Some(ErrorKind::Missing) { self.into_failure() } else { self }
+    }
+
+    pub(crate) fn into_problem(self) -> Problem {
+        Problem::new(self.0.problem.message, self.0.problem.hint.unwrap_or_default())
+    }
+
+    fn of_browser(error: &abt_browser::Error) -> Self {
+        let problem = abt_journal::Problem {
+            message: error.message.clone(),
+            hint: error.hint.clone(),
+            expected: error.expected.clone(),
+            actual: error.actual.clone(),
+            waited_for: error.waited_for.clone(),
+            ..Default::default()
+        };
+        let is_failure = error.kind == ErrorKind::Mismatch;
+        Self(Box::new(Details { is_failure, problem, browser_kind: Some(error.kind), ..Details::default() }))
+    }
+}
+
+impl<E: std::error::Error + 'static> From<E> for Error {
+    fn from(error: E) -> Self {
+        let any: &dyn Any = &error;
+        if let Some(error) = any.downcast_ref::<abt_browser::Error>() {
+            return Self::of_browser(error);
+        }
+        if let Some(Problem { message, hint }) = any.downcast_ref() {
+            return Self::new(message).with_hint(hint);
+        }
+        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+        Self::new(causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.problem.message)?;
+        self.0.problem.hint.iter().try_for_each(|hint| write!(f, " ({hint})"))
+    }
+}

@@ -1,0 +1,340 @@
+//! Runs one case: its turn, its setup, its body and its teardown.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use abt_cluster::name::{key, suggests_secret};
+use abt_cluster::{Block, Claim, Record, RoutineId, TableRun, Value};
+use abt_journal::{Attempt, Case, CaseKind, CaseStart, Event, Parameter, Place, Status, Step, StepStatus};
+
+use super::job::{claim_name, distinct, want};
+use super::resources::Lease;
+use super::round::RoundPlay;
+use super::stop::Level;
+use super::{Job, now_ms};
+use crate::context::{Halt, Tab, Values, Variables};
+use crate::{Context, Error, Result};
+
+pub enum Body {
+    Initial,
+    Final,
+    Test(RoutineId),
+    /// The table and the index of the case are those of the case's `order`.
+    Table,
+    Round(Box<RoundPlay>),
+}
+
+/// What a case starts from, and leaves behind.
+#[derive(Clone)]
+pub struct State {
+    pub tab: Arc<Tab>,
+    pub values: Values,
+    /// For each claim that the cluster holds throughout, the row that it got.
+    pub lasting: Arc<HashMap<String, usize>>,
+}
+
+impl State {
+    pub fn fresh(&self) -> Self {
+        Self { tab: self.tab.fresh(), ..self.clone() }
+    }
+}
+
+impl Job {
+    /// A case of this block that has not run.
+    pub(super) fn blank_case(
+        &self,
+        order: (usize, usize),
+        name: String,
+        place: Place,
+        kind: CaseKind,
+    ) -> Case {
+        Case {
+            cluster: self.id,
+            order,
+            name,
+            place,
+            kind,
+            tags: self.cluster().tags.clone(),
+            started_ms: now_ms(),
+            ..Case::default()
+        }
+    }
+
+    /// The block whose cases have this order. `initial` comes before them all, and `final` after.
+    fn block_of(&self, case: &Case) -> Option<usize> {
+        case.order.0.checked_sub(1).filter(|block| *block < self.cluster().blocks.len())
+    }
+
+    pub(super) fn skip_reason(&self, block: usize) -> Option<String> {
+        let marked = self.marks(block).into_iter().find_map(|marks| marks.skip.clone());
+        marked.or_else(|| self.cluster().hidden.then(|| "its sheet is hidden".into()))
+    }
+
+    pub(super) fn known_bug(&self, block: usize) -> Option<String> {
+        self.marks(block).into_iter().find_map(|marks| marks.known_bug.clone())
+    }
+
+    /// Runs a case from a fresh state, and again as long as it fails and retries are left.
+    pub(super) async fn run_fresh(self: &Arc<Self>, blank: Case, body: &mut Body, state: &State) -> Case {
+        let mut earlier: Option<Case> = None;
+        for attempt in 0.. {
+            let case = self.run_once(blank.clone(), body, &mut state.fresh(), true, attempt).await;
+            let case = after_attempts(earlier.take(), case);
+            if !case.status.is_bad() || attempt >= self.retries() || self.run.stop.reason().is_some() {
+                return case;
+            }
+            earlier = Some(case);
+        }
+        blank
+    }
+
+    /// `closes` says that no later case uses the state's page.
+    pub(super) async fn run_once(
+        self: &Arc<Self>,
+        mut case: Case,
+        body: &mut Body,
+        state: &mut State,
+        closes: bool,
+        attempt: usize,
+    ) -> Case {
+        let block = self.block_of(&case);
+        let claims =
+            distinct(block.iter().flat_map(|block| self.marks(*block)).flat_map(|marks| &marks.claims));
+        let level = if matches!(body, Body::Final) { Level::Teardowns } else { Level::NewCases };
+        let Some(lease) = self.wait_for_turn(&claims, state, level).await else {
+            let reason = self.run.stop.reason().map(|reason| format!("it did not run: {reason}"));
+            return Case { status: Status::Skipped, reason, ..case };
+        };
+        (case.worker, case.started_ms) = (lease.chosen[claims.len()], now_ms());
+        let began = Instant::now();
+        if block.is_some() {
+            self.run
+                .emit(Event::CaseStarted(CaseStart {
+                    cluster: self.id,
+                    name: case.name.clone(),
+                    worker: case.worker,
+                }))
+                .await;
+        }
+        if state.tab.replace_if_broken().await {
+            case.warnings
+                .push("The browser had crashed, so this case started from what `initial` left.".into());
+        }
+        let (values, date_format) =
+            (std::mem::take(&mut state.values), self.cluster().settings.date_format.clone());
+        let variables = Variables::new(values, self.seed(case.order, attempt), date_format);
+        let mut cx = Context::new(self.clone(), case.name.clone(), state.tab.clone(), variables);
+        cx.parameters = case.parameters.clone();
+        let own = claims.iter().zip(&lease.chosen).map(|(claim, row)| (*claim, *row));
+        let lasting = if matches!(body, Body::Initial) { self.lasting_claims() } else { Vec::new() };
+        let held = own.chain(lasting.into_iter().map(|claim| (claim, 0)));
+        let rows: Vec<_> = held
+            .map(|(claim, row)| (claim, state.lasting.get(&claim_name(claim)).copied().unwrap_or(row)))
+            .collect();
+
+        self.run_phases(&mut cx, &case, body, &rows).await;
+        if closes {
+            state.tab.close().await;
+        }
+        (case.status, case.duration_ms) = (cx.log.status(), began.elapsed().as_millis() as u64);
+        (case.steps, case.parameters, state.values) = (cx.log.steps, cx.parameters, cx.variables.case);
+        if let Body::Round(round) = body {
+            round.describe(&mut case, cx.log.is_disturbed);
+        }
+        if let Some(bug) = block
+            .and_then(|block| self.known_bug(block))
+            .filter(|_| case.status.is_bad() && !cx.log.is_disturbed)
+        {
+            (case.status, case.reason) = (Status::KnownBug, Some(bug));
+        }
+        case
+    }
+
+    /// `None` if the run stops first. The worker is the last thing in the lease.
+    async fn wait_for_turn(&self, claims: &[&Claim], state: &State, level: Level) -> Option<Lease> {
+        // What the cluster holds throughout, its cases only keep from each other.
+        let own = |claim: &&Claim| match claim_name(claim) {
+            name if state.lasting.contains_key(&name) => [format!("job {} {name}", self.id)].into(),
+            _ => want(claim),
+        };
+        let wants = claims.iter().map(own).chain([self.run.resources.workers.clone()]).collect();
+        tokio::select! {
+            biased;
+            () = self.run.stop.reached(level) => None,
+            lease = self.run.resources.ask(wants) => lease.ok(),
+        }
+    }
+
+    async fn run_phases(&self, cx: &mut Context, case: &Case, body: &mut Body, rows: &[(&Claim, usize)]) {
+        let cluster = self.cluster();
+        let usual = self.part.case_time_limit
+            + if let Body::Round(round) = body { round.extra_time() } else { Duration::ZERO };
+        let limit = cluster.settings.time_limit.unwrap_or(usual);
+        let is_case = !matches!(body, Body::Initial | Body::Final);
+        let level = if matches!(body, Body::Final) { Level::Teardowns } else { Level::Steps };
+        let cut = self.within(limit, level, self.run_body(cx, case, body, rows)).await;
+        self.end_phase(cx, case, cut).await;
+        if let Some(after_each) = cluster.after_each.filter(|_| is_case) {
+            cx.tab.replace_if_broken().await;
+            let cut = self.within(limit, Level::Teardowns, cx.run_block(after_each)).await;
+            self.end_phase(cx, case, cut).await;
+        }
+        if matches!(body, Body::Initial)
+            && cx.status() == Status::Passed
+            && let Err(error) = cx.tab.save_state().await
+        {
+            cx.record_apart(case.place.clone(), vec!["initial".into()], error).await;
+        }
+    }
+
+    /// The error that says why the phase was cut short, if it was, and whether the run is the cause.
+    async fn within(&self, limit: Duration, level: Level, phase: impl Future) -> Option<(Error, bool)> {
+        tokio::select! {
+            biased;
+            () = self.run.stop.reached(level) => Some((Error::new(self.run.stop.reason().unwrap_or_default()), true)),
+            ended = tokio::time::timeout(limit, phase) => ended.err().map(|_| {
+                let error = Error::new(format!("the case took longer than its time limit of {limit:?}"));
+                (error.with_hint("if it needs longer, raise it with `setting | time limit`"), false)
+            }),
+        }
+    }
+
+    async fn end_phase(&self, cx: &mut Context, case: &Case, cut: Option<(Error, bool)>) {
+        cx.tab.collect_passwords();
+        if let Some((error, is_run_stopping)) = cut {
+            let place = if cx.log.steps.is_empty() { case.place.clone() } else { cx.log.place() };
+            if cx.log.depth() == 0 || cx.log.current().problem.is_some() {
+                cx.log.begin(place, vec!["(end of the case)".into()]);
+            }
+            cx.is_probing = is_run_stopping;
+            cx.record(error, None).await;
+            cx.log.is_disturbed |= is_run_stopping;
+        }
+        cx.unwind();
+        let Some(page) = cx.tab.if_open() else { return };
+        let ended = tokio::select! {
+            ended = page.end_case() => ended,
+            () = self.run.stop.reached(Level::Teardowns) => Ok(()),
+        };
+        if let Err(error) = ended
+            && cx.status() != Status::Error
+        {
+            cx.record_apart(cx.log.place(), vec!["(end of the case)".into()], error.into()).await;
+        }
+    }
+
+    async fn run_body(
+        &self,
+        cx: &mut Context,
+        case: &Case,
+        body: &mut Body,
+        rows: &[(&Claim, usize)],
+    ) -> Result<(), Halt> {
+        let cluster = self.cluster();
+        let table = self
+            .block_of(case)
+            .and_then(|block| if let Block::Table(run) = &cluster.blocks[block] { Some(run) } else { None });
+        if let Body::Round(round) = body {
+            round.restart();
+        }
+        if let Err(error) = self.set_variables(cx, case, body, table, rows) {
+            return Err(Halt::Problem(
+                cx.record_apart(case.place.clone(), vec![case.name.clone()], error).await,
+            ));
+        }
+        if let Some(before_each) =
+            cluster.before_each.filter(|_| !matches!(body, Body::Initial | Body::Final))
+        {
+            cx.run_block(before_each).await?;
+        }
+        let routine = match body {
+            Body::Initial => cluster.initial,
+            Body::Final => cluster.finally,
+            Body::Test(routine) => Some(*routine),
+            Body::Table => table.map(|run| run.scenario),
+            Body::Round(round) => return round.play(cx).await,
+        };
+        if let Some(routine) = routine {
+            cx.run_routine(routine).await?;
+        }
+        if let Some((outcome, false)) = cx.outcome {
+            let name = &self.part.plan.routines[outcome].signature.name;
+            let error = Error::new(format!("the scenario ended without checking the outcome `{name}`"));
+            let error = error.with_hint("its row stands in an `if` or a loop that did not run");
+            cx.record_apart(case.place.clone(), vec![name.clone()], error).await;
+        }
+        Ok(())
+    }
+
+    /// Gives the case its row of data, and the rows that it has borrowed.
+    fn set_variables(
+        &self,
+        cx: &mut Context,
+        case: &Case,
+        body: &Body,
+        table: Option<&TableRun>,
+        rows: &[(&Claim, usize)],
+    ) -> Result {
+        if let (Body::Initial, Some((data, row))) =
+            (body, self.cluster().settings.data.as_ref().zip(self.entry.data_row))
+        {
+            data.record(row, &[], &mut cx.variables)?
+                .into_iter()
+                .for_each(|(name, value)| cx.set_variable(&name, value));
+        }
+        for (claim, row) in rows {
+            if let Claim::Borrow { table, variable } = claim {
+                let record: Record = table.record(*row, &[], &mut cx.variables)?;
+                record
+                    .iter()
+                    .filter(|(name, _)| suggests_secret(name))
+                    .for_each(|(_, value)| cx.hide(value.as_str()));
+                let first = record.first().map(|(_, value)| value.to_string()).unwrap_or_default();
+                cx.parameters.push(Parameter { name: variable.clone(), value: first.clone() });
+                cx.variables.set(key(variable), Value::record(&first, record));
+            }
+        }
+        if let Some(run) = table {
+            let made = &run.cases[case.order.1];
+            cx.outcome = run.outcomes.get(made.row).map(|outcome| (*outcome, false));
+            for (name, value) in run.table.record(made.row, &made.conditions, &mut cx.variables)? {
+                cx.parameters.push(Parameter { name: name.clone(), value: value.to_string() });
+                cx.set_variable(&name, value);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The case as it stands after `earlier`, which did not pass, and this later attempt.
+pub fn after_attempts(earlier: Option<Case>, mut case: Case) -> Case {
+    let Some(earlier) = earlier else { return case };
+    if case.status == Status::Skipped {
+        return earlier;
+    }
+    let Case { status, started_ms, duration_ms, steps, earlier_attempts, .. } = earlier;
+    case.earlier_attempts = earlier_attempts;
+    case.earlier_attempts.push(Attempt { status, started_ms, duration_ms, steps });
+    if case.status == Status::Passed {
+        case.status = Status::Flaky;
+    }
+    case
+}
+
+/// Gives a case that has no rows to show its verdict.
+pub fn with_problem(mut case: Case, cells: Vec<String>, place: Place, error: Error) -> Case {
+    let (status, step_status) = if error.is_failure() {
+        (Status::Failed, StepStatus::Failed)
+    } else {
+        (Status::Error, StepStatus::Error)
+    };
+    let problem = abt_journal::Problem { place: place.clone(), ..error.0.problem };
+    case.steps =
+        vec![Step { place, cells, status: step_status, problem: Some(Box::new(problem)), ..Step::default() }];
+    Case { status, ..case }
+}
+
+pub fn passes_now(bug: &str) -> String {
+    format!("This is marked as the known bug {bug}, and it passes now. If the bug is fixed, remove the mark.")
+}

@@ -1,0 +1,279 @@
+//! A job is a cluster as it runs once: in one part of the run, with one row of its data.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use abt_cluster::game::{Game, Player, Strategy};
+use abt_cluster::name::{key, stable_hash};
+use abt_cluster::table::Table;
+use abt_cluster::{Block, Callee, Claim, Cluster, Marks, Row, Signature};
+use abt_journal::Parameter;
+
+use super::resources::{Turn, Want};
+use super::selection::Filter;
+use super::{Part, Run};
+
+/// The cases that a run is to take.
+pub struct Schedule {
+    pub(super) parts: Vec<Arc<Part>>,
+    entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    part: Arc<Part>,
+    cluster: usize,
+    pub(super) data_row: Option<usize>,
+    pub(super) name: String,
+    pub(super) picked: Vec<Picked>,
+}
+
+/// The cases that were selected from a block.
+pub struct Picked {
+    /// An index into the cluster's blocks.
+    pub block: usize,
+    /// Indexes into a table's cases, or into the rounds that a game foresees.
+    pub cases: Vec<usize>,
+    pub is_whole: bool,
+}
+
+pub(crate) struct Job {
+    pub run: Arc<Run>,
+    pub part: Arc<Part>,
+    pub(super) id: usize,
+    pub(super) entry: Entry,
+}
+
+impl Schedule {
+    /// `shard` is this run's number from 1, and the number of runs that share the cases.
+    pub fn new(parts: Vec<Part>, seed: u64, shard: Option<(usize, usize)>) -> Self {
+        let parts: Vec<Arc<Part>> = parts.into_iter().map(Arc::new).collect();
+        let mut entries = Vec::new();
+        for part in &parts {
+            for (index, cluster) in part.plan.clusters.iter().enumerate() {
+                let data = cluster.settings.data.as_ref();
+                let rows = data.map_or(vec![None], |table| (0..table.rows.len()).map(Some).collect());
+                for data_row in rows {
+                    let row =
+                        data.zip(data_row).map(|(table, row)| format!(" ({} row {})", table.name, row + 1));
+                    let part_name =
+                        if part.name.is_empty() { String::new() } else { format!("{} / ", part.name) };
+                    let name = format!("{part_name}{}{}", cluster.name, row.unwrap_or_default());
+                    let filter =
+                        part.selection.filter(&[&name, &cluster.name, &cluster.place.sheet], &cluster.place);
+                    let picked = filter.map(|filter| pick(cluster, &filter, seed)).unwrap_or_default();
+                    entries.push(Entry { part: part.clone(), cluster: index, data_row, name, picked });
+                }
+            }
+        }
+        entries.retain(|entry| !entry.picked.is_empty());
+        if let Some(shard) = shard {
+            keep_shard(&mut entries, shard);
+        }
+        Self { parts, entries }
+    }
+
+    /// For games, as far as they can be foreseen.
+    pub fn cases(&self) -> usize {
+        self.entries.iter().flat_map(|entry| &entry.picked).map(|picked| picked.cases.len()).sum()
+    }
+
+    /// Each cluster with its name in this run, and what was selected from it.
+    pub fn clusters(&self) -> impl Iterator<Item = (&str, &Part, &Cluster, &[Picked])> {
+        self.entries.iter().map(|entry| {
+            (&*entry.name, &*entry.part, &entry.part.plan.clusters[entry.cluster], &*entry.picked)
+        })
+    }
+
+    pub(super) fn into_jobs(self, run: &Arc<Run>) -> Vec<Arc<Job>> {
+        let job = |(id, entry): (usize, Entry)| {
+            Arc::new(Job { run: run.clone(), part: entry.part.clone(), id, entry })
+        };
+        self.entries.into_iter().enumerate().map(job).collect()
+    }
+
+    /// The player that a run with this seed gives the game.
+    pub fn player(game: &Arc<Game>, seed: u64) -> Player {
+        Player::new(game.clone(), game_seed(game, seed).unwrap_or(0))
+    }
+}
+
+/// Only `random` has one. Other strategies do the same from night to night.
+pub(super) fn game_seed(game: &Game, run_seed: u64) -> Option<u64> {
+    if let Strategy::Random { seed, .. } = game.strategy { Some(seed.unwrap_or(run_seed)) } else { None }
+}
+
+fn pick(cluster: &Cluster, filter: &Filter<'_>, seed: u64) -> Vec<Picked> {
+    // Cases that build on each other can only be tried again together.
+    let has_failed = |block: &Block| matches!(block, Block::Case(case) if filter.has_failed(&case.name));
+    let takes_chain = !cluster.settings.independent && cluster.blocks.iter().any(has_failed);
+    let picked = |(index, block): (usize, &Block)| {
+        let taken: Vec<bool> = match block {
+            Block::Case(case) => {
+                let tags = [&cluster.tags[..], &case.tags].concat();
+                vec![filter.takes(&case.name, &tags) && (takes_chain || filter.has_failed(&case.name))]
+            }
+            Block::Table(run) => run
+                .cases
+                .iter()
+                .map(|case| filter.takes(&case.name, &cluster.tags) && filter.has_failed(&case.name))
+                .collect(),
+            Block::Game(game) => {
+                // After a failure the rounds are planned anew, so the whole game is played again.
+                let failed = filter.failed.as_ref();
+                let has_failed = failed.is_none_or(|failed| {
+                    failed.iter().any(|(name, _)| name.starts_with(&game.name_prefix()))
+                });
+                let rounds = Schedule::player(game, seed).forecast().0;
+                rounds
+                    .iter()
+                    .map(|round| has_failed && filter.takes(&game.round_name(round), &cluster.tags))
+                    .collect()
+            }
+        };
+        let cases: Vec<usize> = (0..taken.len()).filter(|case| taken[*case]).collect();
+        (!cases.is_empty()).then_some(Picked { block: index, is_whole: cases.len() == taken.len(), cases })
+    };
+    cluster.blocks.iter().enumerate().filter_map(picked).collect()
+}
+
+/// Deals out independent cases one by one, and games and other clusters whole, each to the shard with the fewest cases.
+fn keep_shard(entries: &mut Vec<Entry>, (number, count): (usize, usize)) {
+    let mut loads = vec![0; count];
+    let mut is_ours = |cases: usize| {
+        let lightest = (0..count).min_by_key(|shard| loads[*shard]).unwrap_or(0);
+        loads[lightest] += cases;
+        lightest + 1 == number
+    };
+    entries.retain_mut(|Entry { part, cluster, picked, .. }| {
+        let cluster = &part.plan.clusters[*cluster];
+        // Each shard draws its own seed, so the rounds of a game must not decide who gets what.
+        let weight = |picked: &Picked| match &cluster.blocks[picked.block] {
+            Block::Game(game) => game.moves.len().max(1),
+            _ => picked.cases.len(),
+        };
+        if !cluster.settings.independent {
+            return is_ours(picked.iter().map(weight).sum());
+        }
+        picked.retain_mut(|picked| match cluster.blocks[picked.block] {
+            Block::Game(_) => is_ours(weight(picked)),
+            _ => {
+                picked.cases.retain(|_| is_ours(1));
+                !picked.cases.is_empty()
+            }
+        });
+        !picked.is_empty()
+    });
+}
+
+impl Job {
+    pub fn cluster(&self) -> &Cluster {
+        &self.part.plan.clusters[self.entry.cluster]
+    }
+
+    pub fn signature(&self, callee: Callee) -> &Signature {
+        match callee {
+            Callee::Word(word) => &self.run.registry.vocabulary.words()[word],
+            Callee::Defined(id) | Callee::Outcome(id) => &self.part.plan.routines[id].signature,
+        }
+    }
+
+    pub(super) fn described(&self) -> abt_journal::Cluster {
+        let cluster = self.cluster();
+        let parameter = |name: &str, value: &str| Parameter { name: name.into(), value: value.into() };
+        let own = self.part.variables.iter().map(|(name, value)| parameter(name, value.as_str()));
+        let mut parameters: Vec<Parameter> =
+            own.filter(|own| !self.run.options.parameters.contains(own)).collect();
+        if let Some((table, row)) = cluster.settings.data.as_ref().zip(self.entry.data_row) {
+            parameters.extend(
+                table
+                    .columns
+                    .iter()
+                    .enumerate()
+                    .map(|(index, column)| parameter(&column.name, table.text(row, index))),
+            );
+        }
+        let (description, place, tags) =
+            (cluster.description.clone(), cluster.place.clone(), cluster.tags.clone());
+        abt_journal::Cluster {
+            id: self.id,
+            name: self.entry.name.clone(),
+            description,
+            place,
+            tags,
+            parameters,
+        }
+    }
+
+    /// The same for the same case in a run with the same seed, whatever else runs.
+    pub(super) fn seed(&self, order: (usize, usize), attempt: usize) -> u64 {
+        let file =
+            std::path::Path::new(&*self.cluster().place.file).file_name().unwrap_or_default().display();
+        stable_hash(&format!("{} {file} {} {order:?} {attempt}", self.run.options.seed, self.entry.name))
+    }
+
+    pub(super) fn retries(&self) -> usize {
+        self.cluster().settings.retries.unwrap_or(self.part.retries) as usize
+    }
+
+    /// Whether this `every page` row has yet to see the page. A query or a fragment makes no other page.
+    pub fn is_new_page(&self, row: &Row, url: &str) -> bool {
+        let (address, route) = url.split_once("#/").unwrap_or((url, ""));
+        let page = [address, route].map(|part| part.split(['?', '#']).next().unwrap_or_default()).join("#");
+        let mut audited = self.run.audited.lock().expect("no holder panics");
+        !url.starts_with("about:") && audited.insert((row.written(), format!("{} {page}", self.part.name)))
+    }
+
+    /// The marks that apply to the cases of a block, outermost first.
+    pub(super) fn marks(&self, block: usize) -> Vec<&Marks> {
+        let of = |id: usize| &self.part.plan.routines[id].marks;
+        let own = match &self.cluster().blocks[block] {
+            Block::Case(case) => vec![of(case.routine)],
+            Block::Table(run) => vec![&run.marks, of(run.scenario)],
+            Block::Game(game) => vec![&game.marks],
+        };
+        self.cluster().before_each.map(of).into_iter().chain(own).collect()
+    }
+
+    /// A cluster that holds anything throughout takes along all that its cases will need. To wait for more later could deadlock.
+    pub(super) fn lasting_claims(&self) -> Vec<&Claim> {
+        let own = self.cluster().initial.map_or(&[][..], |id| &self.part.plan.routines[id].marks.claims);
+        let of_cases =
+            self.entry.picked.iter().filter(|_| !own.is_empty()).flat_map(|picked| self.marks(picked.block));
+        distinct(own.iter().chain(of_cases.flat_map(|marks| &marks.claims)))
+    }
+
+    pub(super) fn ask_for_turn(&self) -> Turn {
+        let wants = self.lasting_claims().into_iter().map(want);
+        self.run.resources.ask(wants.chain([self.run.resources.seats.clone()]).collect())
+    }
+}
+
+pub(super) fn claim_name(claim: &Claim) -> String {
+    match claim {
+        Claim::Lock(name) => format!("lock {name}"),
+        Claim::Borrow { table, variable } => format!("{variable} from {}", table.row.place),
+    }
+}
+
+pub(super) fn distinct<'a>(claims: impl Iterator<Item = &'a Claim>) -> Vec<&'a Claim> {
+    let mut seen = std::collections::HashSet::new();
+    claims.filter(|claim| seen.insert(claim_name(claim))).collect()
+}
+
+pub(super) fn want(claim: &Claim) -> Want {
+    match claim {
+        Claim::Lock(_) => [claim_name(claim)].into(),
+        Claim::Borrow { table, .. } => row_names(table),
+    }
+}
+
+/// A row is known by its text, so that workbooks that each list the same accounts share them.
+fn row_names(table: &Table) -> Want {
+    let mut copies: HashMap<Vec<&str>, usize> = HashMap::new();
+    let name = |row: usize| {
+        let cells: Vec<&str> = (0..table.columns.len()).map(|column| table.text(row, column)).collect();
+        let copy = *copies.entry(cells.clone()).and_modify(|copy| *copy += 1).or_default();
+        format!("row {} {cells:?} {copy}", key(&table.name))
+    };
+    (0..table.rows.len()).map(name).collect()
+}

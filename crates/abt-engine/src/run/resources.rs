@@ -1,0 +1,86 @@
+//! Hands out workers, locks and borrowed rows. A request gets all that it wants at once, so none can deadlock.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::oneshot;
+
+/// The names of things of which any one will do.
+pub type Want = Arc<[String]>;
+
+pub struct Resources {
+    /// One for each case that runs.
+    pub workers: Want,
+    /// One for each cluster that has begun, which bounds the pages that are open.
+    pub seats: Want,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    held: HashSet<String>,
+    waiting: VecDeque<(Vec<Want>, oneshot::Sender<Lease>)>,
+}
+
+/// Gives its things back when it is dropped.
+pub struct Lease {
+    resources: Arc<Resources>,
+    wants: Vec<Want>,
+    /// For each want, the index of what it got.
+    pub chosen: Vec<usize>,
+}
+
+pub type Turn = oneshot::Receiver<Lease>;
+
+impl Resources {
+    pub fn new(workers: usize) -> Arc<Self> {
+        let numbered = |what: &str| (0..workers).map(|number| format!("{what} {number}")).collect();
+        Arc::new(Self { workers: numbered("worker"), seats: numbered("seat"), state: Mutex::default() })
+    }
+
+    /// Requests are served in the order in which they are made, as far as what they want is free.
+    pub fn ask(self: &Arc<Self>, wants: Vec<Want>) -> Turn {
+        let (sender, turn) = oneshot::channel();
+        self.serve(|state| state.waiting.push_back((wants, sender)));
+        turn
+    }
+
+    fn serve(self: &Arc<Self>, change: impl FnOnce(&mut State)) {
+        let mut state = self.state.lock().expect("no holder panics");
+        change(&mut state);
+        let mut served = Vec::new();
+        for (wants, sender) in std::mem::take(&mut state.waiting) {
+            match state.take_all(&wants) {
+                Some(chosen) => served.push((Lease { resources: self.clone(), wants, chosen }, sender)),
+                None if sender.is_closed() => {}
+                None => state.waiting.push_back((wants, sender)),
+            }
+        }
+        // A lease that nobody waits for any more is dropped here, which needs the lock again.
+        drop(state);
+        served.into_iter().for_each(|(lease, sender)| drop(sender.send(lease)));
+    }
+}
+
+impl State {
+    fn take_all(&mut self, wants: &[Want]) -> Option<Vec<usize>> {
+        let (mut chosen, mut names) = (Vec::new(), Vec::new());
+        for want in wants {
+            let index = want.iter().position(|name| !self.held.contains(name) && !names.contains(&name))?;
+            chosen.push(index);
+            names.push(&want[index]);
+        }
+        self.held.extend(names.into_iter().cloned());
+        Some(chosen)
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.resources.serve(|state| {
+            for (want, index) in self.wants.iter().zip(&self.chosen) {
+                state.held.remove(&want[*index]);
+            }
+        });
+    }
+}
