@@ -1,0 +1,159 @@
+// The questions that the host can ask a document. Every back end asks the same ones.
+import { BadRecognition, find, visibleFrames } from './find.js';
+import { disarm, listen, pointerVerdict } from './guard.js';
+import { isFrame, isPresent, isSecret, targetFor } from './kinds.js';
+import { attributeNames, describe, isControl, spokenNames, visibleNames } from './names.js';
+import { reachThrough } from './reach.js';
+import { focusedElement } from './read.js';
+import { announceInput, change, settle, stayed, watchForChange, watchLeaving } from './settle.js';
+import { TASKS, commit, keyVerdict } from './tasks.js';
+import { textOf } from './text.js';
+import { elementOf, elementsIn, fold, idOf } from './tree.js';
+import { forgetLayout } from './visible.js';
+
+/** @import { Search } from './find.js' */
+/** @import { Purpose } from './kinds.js' */
+/** @import { Point } from './reach.js' */
+/** @import { Care } from './settle.js' */
+/** @typedef {{ do: string }} TaskRequest */
+
+const MOST_DESCRIBED = 6;
+let looks = 0;
+
+/**
+ * @param {Element} element
+ * @param {TaskRequest} task
+ * @param {Search} search
+ */
+function perform(element, task, search) {
+  const findAgain = () => {
+    const { matches } = find(search);
+    return matches.length === 1 ? matches[0] : null;
+  };
+  return TASKS[task.do](element, task, findAgain);
+}
+
+/**
+ * @param {Search} search
+ * @param {TaskRequest | null} task Done at once if this document holds the whole answer.
+ */
+function recognise(search, task) {
+  const { matches, rank, unfit, hidden, counts, frames } = find(search);
+  const isSettled = matches.length === 1 && !frames.length && window === window.parent;
+  return {
+    rank,
+    hidden,
+    counts,
+    count: matches.length,
+    matches: matches.slice(0, MOST_DESCRIBED).map((element) => ({
+      id: idOf(element),
+      description: isSettled && task ? '' : describe(element),
+      secret: isSecret(element),
+    })),
+    unfit: unfit.slice(0, 1).map(describe),
+    frames: frames.map(({ element, entries }) => ({ id: idOf(element), entries })),
+    outcome: isSettled && task ? perform(matches[0], task, search) : null,
+  };
+}
+
+function isErrorPage() {
+  return /^(chrome-error:|about:(neterror|certerror)|safari-resource:)/.test(document.documentURI);
+}
+
+export const agent = {
+  element: elementOf,
+  watchLeaving,
+  stayed,
+  change,
+  commit,
+  pointerVerdict,
+  keyVerdict,
+
+  /** @param {{ care: Care, timeout: number, search: Search | null, task: TaskRequest | null, text: boolean }} ask */
+  async look({ care, timeout, search, task, text }) {
+    disarm();
+    const turn = ++looks;
+    if (isErrorPage() && care !== 'leave') return { errorPage: true };
+    const activity = await settle(care, timeout);
+    if (activity) return activity;
+    // The host gave this look up, because a dialog or a navigation came in between.
+    if (turn !== looks) return { busy: 'a later step' };
+    forgetLayout();
+    watchForChange();
+    const page = { url: location.href, title: fold(document.title) };
+    if (!document.documentElement) return page;
+    if (!search) {
+      const frames = visibleFrames().map((element) => ({ id: idOf(element), entries: [] }));
+      return { ...page, frames, text: text ? textOf(document.documentElement) : [] };
+    }
+    try {
+      return { ...page, ...recognise(search, task) };
+    } catch (error) {
+      if (error instanceof BadRecognition) return { mistake: error.message };
+      throw error;
+    }
+  },
+
+  /** @param {{ id: string, task: TaskRequest, search: Search }} ask */
+  perform({ id, task, search }) {
+    forgetLayout();
+    let element = elementOf(id);
+    if (!element) {
+      const { matches } = find(search);
+      if (matches.length === 1) element = matches[0];
+    }
+    return element ? perform(element, task, search) : { blocked: 'keeps being replaced' };
+  },
+
+  /** @param {{ id: string, point: Point }} ask */
+  reachThrough({ id, point }) {
+    forgetLayout();
+    const frame = elementOf(id);
+    const way = frame ? reachThrough(frame, point) : { blocked: 'is in a frame that keeps being replaced' };
+    return 'blocked' in way ? way : { done: way };
+  },
+
+  /**
+   * Every name that would find a control here, to suggest the nearest ones.
+   * @param {Purpose} purpose
+   */
+  names(purpose) {
+    forgetLayout();
+    const candidates = elementsIn(document).filter(
+      (element) => (isControl(element) || element.hasAttribute('id')) && targetFor(element, purpose) === element,
+    );
+    return candidates
+      .filter((element) => isPresent(element, purpose))
+      .slice(0, 2000)
+      .map((element) => ({
+        seen: visibleNames(element)[0] ?? spokenNames(element)[0] ?? (isControl(element) ? attributeNames(element)[0] : null),
+        id: element.getAttribute('id'),
+        name: element.getAttribute('name'),
+      }));
+  },
+
+  /** Gives up a load that does not end, so that the next case starts from a quiet page. */
+  stop() {
+    stayed();
+    window.stop();
+  },
+
+  /** The frame that holds the keyboard focus, if it is not this document. */
+  focusedFrame() {
+    const focused = focusedElement();
+    return focused && isFrame(focused) ? idOf(focused) : null;
+  },
+
+  /** @param {{ to: 'top' | 'bottom' | 'up' | 'down' }} ask */
+  scrollPage({ to }) {
+    announceInput();
+    const end = document.documentElement.scrollHeight;
+    scrollBy({ top: { top: -end, bottom: end, up: -innerHeight * 0.9, down: innerHeight * 0.9 }[to], behavior: 'instant' });
+    return new Promise((resolve) => requestAnimationFrame(() => resolve(null)));
+  },
+};
+
+export function install() {
+  listen();
+  Object.defineProperty(window, Symbol.for('abt.agent'), { value: agent });
+}

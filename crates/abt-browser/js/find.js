@@ -1,0 +1,219 @@
+// Recognition within one document. The host carries a search on into the frames that this reports.
+import { isFrame, isPresent, roleOf, targetFor } from './kinds.js';
+import { isCalled, spokenNames, visibleNames, waysOfSeeing } from './names.js';
+import { textOf, withText } from './text.js';
+import { elementsIn, fold, innermost, isWithin } from './tree.js';
+import { isShown } from './visible.js';
+
+/** @import { Purpose } from './kinds.js' */
+/** @typedef {Element | Document} Scope */
+
+/**
+ * @typedef {object} Filter
+ * @property {'css'|'xpath'|'attribute'|'property'|'text'|'caption'|'label'|'role'|'index'|'row'|'seen'} by
+ * @property {string} name The attribute or property.
+ * @property {string} value
+ * @property {'exact' | 'contains' | 'pattern'} mode
+ */
+
+/**
+ * One level of a recognition string.
+ * @typedef {{ document: 'top' | 'any' | null, filters: Filter[] }} Step
+ */
+
+/**
+ * @typedef {object} Search
+ * @property {Step[]} steps
+ * @property {Step | null} whole A reading of the same words in which "in row" is part of the name.
+ * @property {Purpose} purpose
+ * @property {number[]} entries The steps that may start at this document.
+ * @property {number[]} counts For each step, how many matches its Index has passed in earlier documents.
+ */
+
+/** A mistake in a recognition string that only a browser can see. */
+export class BadRecognition extends Error {}
+
+/**
+ * @param {Filter} filter
+ * @returns {(text: string) => boolean}
+ */
+function testOf({ value, mode }) {
+  if (mode === 'pattern') return (text) => new RegExp(value, 'su').test(text);
+  return mode === 'contains' ? (text) => text.includes(value) : (text) => text === value;
+}
+
+/**
+ * @param {string} path
+ * @param {Scope[]} scopes
+ */
+function byXPath(path, scopes) {
+  const found = new Set();
+  for (const scope of scopes) {
+    const result = document.evaluate(path, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    for (let at = 0; at < result.snapshotLength; at++) found.add(result.snapshotItem(at));
+  }
+  return found;
+}
+
+/**
+ * Rows that show the text as a whole cell or, if there are none, as whole words: Bob is not Bobby.
+ * @param {Element[]} pool
+ * @param {string} wanted
+ */
+function rowsShowing(pool, wanted) {
+  const escaped = wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const letter = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}]';
+  const words = new RegExp(`(?<!${letter})${escaped}(?!${letter})`, 'u');
+  /** @type {Element[]} */
+  const exact = [];
+  const loose = pool.filter((row) => {
+    if (!row.matches('tr, li, [role=row], [role=listitem]')) return false;
+    /** @type {string[]} */
+    const parts = [];
+    textOf(row, { values: true, visit: (_, wording) => parts.push(...wording.map(fold)) });
+    if (parts.includes(wanted)) exact.push(row);
+    return parts.some((text) => words.test(text));
+  });
+  return innermost(exact.length ? exact : loose);
+}
+
+/**
+ * @param {Filter} filter
+ * @param {Element[]} pool
+ * @param {Scope[]} scopes
+ */
+function narrow(filter, pool, scopes) {
+  const { by, name, value } = filter;
+  const test = testOf(filter);
+  if (by === 'css' || by === 'xpath') {
+    try {
+      if (by === 'css') return pool.filter((element) => element.matches(value));
+      const found = byXPath(value, scopes);
+      return pool.filter((element) => found.has(element));
+    } catch {
+      throw new BadRecognition(`\`${value}\` is not ${by === 'css' ? 'a CSS selector' : 'an XPath to an element'}.`);
+    }
+  }
+  if (by === 'row') return rowsShowing(pool, value);
+  if (by === 'text') return innermost(withText(pool, test, filter.mode === 'exact' ? value.length : Infinity));
+  return pool.filter((element) => {
+    if (by === 'role') return roleOf(element) === value;
+    if (by === 'label' || by === 'caption') {
+      const names = [...visibleNames(element), ...spokenNames(element), element.getAttribute('alt') ?? ''];
+      if (by === 'caption') names.push(element.getAttribute('title') ?? '');
+      if (by === 'caption' || element.matches('h1, h2, h3, h4, h5, h6, th, td')) names.push(...textOf(element));
+      return filter.mode === 'exact' ? isCalled(names, value) : names.some(test);
+    }
+    const own = by === 'property' ? Reflect.get(element, name) : undefined;
+    const actual = own ?? element.getAttribute(name) ?? element.getAttribute(name.toLowerCase());
+    if (actual === null) return false;
+    return test(fold(String(actual))) || (name === 'class' && element.classList.contains(value));
+  });
+}
+
+/**
+ * @param {Filter} filter
+ */
+function documentPasses(filter) {
+  if (filter.by === 'attribute' && filter.name === 'name') return testOf(filter)(window.name);
+  if (/^(url|href)$/i.test(filter.name)) return testOf(filter)(location.href);
+  return testOf(filter)(fold(document.title));
+}
+
+/**
+ * @param {Step} step
+ * @param {Scope[]} scopes
+ * @param {Purpose} purpose
+ * @param {(matches: number) => number} countOn Adds to the step's count, and gives the count before.
+ * @returns {(() => Element[])[]} The matches of each rank, best first.
+ */
+function ranksOf(step, scopes, purpose, countOn) {
+  if (step.document) {
+    let matches = scopes.includes(document) && (step.document === 'any' || window === window.parent);
+    for (const filter of step.filters) {
+      matches &&= filter.by === 'index' ? countOn(1) + 1 === Number(filter.value) : documentPasses(filter);
+    }
+    return [() => (matches ? [document.documentElement] : [])];
+  }
+  let pool = [...new Set(scopes.flatMap((scope) => elementsIn(scope)))];
+  for (const filter of step.filters) {
+    if (filter.by === 'seen') return waysOfSeeing(pool, filter.value, purpose);
+    if (filter.by === 'index') {
+      const present = pool.filter((element) => isPresent(element, purpose));
+      const chosen = present[Number(filter.value) - 1 - countOn(present.length)];
+      pool = chosen ? [chosen] : [];
+    } else {
+      pool = narrow(filter, pool, scopes);
+    }
+  }
+  return [() => pool];
+}
+
+/**
+ * The best rank that has a visible control fit for the purpose.
+ * @param {(() => Element[])[]} ranks
+ * @param {Purpose} purpose
+ * @param {boolean} byName
+ */
+function best(ranks, purpose, byName) {
+  /** @type {Set<Element>} */
+  const unfit = new Set();
+  let hidden = false;
+  for (const [rank, matchesOf] of ranks.entries()) {
+    /** @type {Set<Element>} */
+    const found = new Set();
+    for (const element of matchesOf()) {
+      const target = targetFor(element, purpose);
+      if (target && isPresent(target, purpose)) found.add(target);
+      else if (!target && isShown(element)) unfit.add(element);
+      else hidden = true;
+    }
+    if (found.size) return { rank, matches: byName ? innermost([...found]) : [...found], unfit: [], hidden };
+  }
+  return { rank: 0, matches: [], unfit: [...unfit], hidden };
+}
+
+/** @param {Search} search */
+export function find({ steps, whole, purpose, entries, counts: before }) {
+  const counts = steps.map((_, at) => before[at] ?? 0);
+  const frames = visibleFrames().map((element) => ({ element, entries: /** @type {number[]} */ ([]) }));
+  /** @type {Scope[]} */
+  let scopes = [];
+  let found = best([], purpose, false);
+  for (const [at, step] of steps.entries()) {
+    if (entries.includes(at)) scopes.push(document);
+    for (const frame of frames) {
+      if (scopes.some((scope) => isWithin(frame.element, scope))) frame.entries.push(at);
+    }
+    const last = at === steps.length - 1;
+    const countOn = (/** @type {number} */ matches) => (counts[at] += matches) - matches;
+    const seen = step.filters.find((filter) => filter.by === 'seen');
+    const ranks = ranksOf(step, scopes, last ? purpose : 'text', countOn);
+    if (last) {
+      found = best(ranks, purpose, !!seen);
+    } else {
+      const matches = seen ? windowsCalled(seen.value, ranks, scopes) : ranks[0]();
+      scopes = matches.map((element) => (element === document.documentElement ? document : element));
+    }
+  }
+  if (whole && entries.includes(0) && !found.matches.length) {
+    const literal = best(ranksOf(whole, [document], purpose, () => 0), purpose, true);
+    if (literal.matches.length) found = literal;
+  }
+  return { ...found, counts, frames: frames.filter((frame) => frame.entries.length) };
+}
+
+/**
+ * A window that is given in plain words is the page with that title, or a part with that name.
+ * @param {string} name
+ * @param {(() => Element[])[]} ranks
+ * @param {Scope[]} scopes
+ */
+function windowsCalled(name, ranks, scopes) {
+  if (scopes.includes(document) && fold(document.title) === name) return [document.documentElement];
+  return best(ranks, 'text', false).matches;
+}
+
+export function visibleFrames() {
+  return elementsIn(document).filter((element) => isFrame(element) && isShown(element));
+}

@@ -1,0 +1,146 @@
+// Confirms at event time that input reaches its control, and holds back input that would not.
+import { isDisabled, isFileField, isOn } from './kinds.js';
+import { isUnder, lands } from './reach.js';
+import { pause } from './settle.js';
+import { isWithin } from './tree.js';
+import { forgetLayout, surfacesOf } from './visible.js';
+
+/** @import { Point } from './reach.js' */
+
+/**
+ * @typedef {object} PointerGuard
+ * @property {Element} target
+ * @property {() => Element | null} findAgain
+ * @property {Point} point
+ * @property {'armed' | 'pressed' | 'clicked' | 'missed'} state
+ * @property {Element | null} pressed The element under the button as it went down.
+ * @property {boolean} outlivedPress The page's own handlers of the press left that element in place.
+ * @property {boolean} released
+ * @property {((field: HTMLInputElement) => void) | null} choose Answers the file chooser that the click opens.
+ * @property {boolean} chosen
+ */
+
+/** @typedef {{ field: Element, seen: number, typed: number, strayed: boolean }} KeyGuard */
+
+/** @type {PointerGuard | null} */
+let pointerGuard = null;
+/** @type {KeyGuard | null} */
+let keyGuard = null;
+
+/** @param {Event} event */
+function holdBack(event) {
+  if (event.cancelable) event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** @param {Event} event */
+function originOf(event) {
+  return event.composedPath().find((node) => node instanceof Element) ?? null;
+}
+
+/**
+ * The control moved or was redrawn while the button was down. A control that acts on the press
+ * itself, as many menus do, has not slipped.
+ * @param {PointerGuard} guard
+ */
+function hasSlipped({ target, pressed, outlivedPress, point, findAgain }) {
+  forgetLayout();
+  if (!outlivedPress) return false;
+  if (!pressed?.isConnected) return findAgain() !== null;
+  return surfacesOf(target).length > 0 && !isUnder(target, point);
+}
+
+/** @param {Event} event */
+function onPointer(event) {
+  const guard = pointerGuard;
+  const hit = originOf(event);
+  if (guard?.choose && event.type === 'click' && hit && isFileField(hit)) {
+    event.preventDefault();
+    // As with a real chooser, the files come after the page's handler has returned.
+    pause(0).then(() => {
+      guard.chosen = true;
+      guard.choose?.(hit);
+    });
+  }
+  if (!guard || !event.isTrusted) return;
+  if (guard.state === 'armed') {
+    forgetLayout();
+    if (!guard.target.isConnected) guard.target = guard.findAgain() ?? guard.target;
+    guard.state = lands(hit, guard.target) && !isDisabled(guard.target) ? 'pressed' : 'missed';
+    guard.pressed = hit;
+  } else if (guard.state === 'pressed' && /click|contextmenu/.test(event.type)) {
+    guard.state = !lands(hit, guard.target) && hasSlipped(guard) ? 'missed' : 'clicked';
+  }
+  if (guard.state === 'missed') holdBack(event);
+  guard.released ||= /mouseup|click|contextmenu/.test(event.type);
+}
+
+/** @param {Event} event */
+function onChoosing(event) {
+  if (pointerGuard?.choose) event.preventDefault();
+}
+
+function afterPress() {
+  if (pointerGuard) pointerGuard.outlivedPress = pointerGuard.pressed?.isConnected ?? false;
+}
+
+/** @param {Event} event */
+function onKey(event) {
+  const guard = keyGuard;
+  if (!guard || !event.isTrusted || (event instanceof KeyboardEvent && event.key === 'Shift')) return;
+  const origin = originOf(event);
+  const arrived = isWithin(origin, guard.field) || (document.designMode === 'on' && guard.field === document.body);
+  if (event.type === 'keydown') {
+    guard.seen++;
+    if (arrived && !guard.strayed) guard.typed++;
+  } else if (!arrived && !guard.strayed) {
+    // The focus left between the key going down and its character.
+    guard.typed--;
+  }
+  guard.strayed ||= !arrived;
+  if (guard.strayed) holdBack(event);
+}
+
+/** Safe to repeat, which is needed because `document.open()` removes every listener. */
+export function listen() {
+  const presses = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];
+  for (const type of presses) addEventListener(type, onPointer, true);
+  addEventListener('mousedown', afterPress);
+  addEventListener('abt:choosing', onChoosing);
+  addEventListener('keydown', onKey, true);
+  addEventListener('beforeinput', onKey, true);
+}
+
+export function disarm() {
+  pointerGuard = keyGuard = null;
+}
+
+/** @param {Pick<PointerGuard, 'target' | 'findAgain' | 'point' | 'choose'>} aim */
+export function guardPointer(aim) {
+  listen();
+  pointerGuard = { ...aim, state: 'armed', pressed: null, outlivedPress: false, released: false, chosen: false };
+}
+
+/** @param {Element} field */
+export function guardKeys(field) {
+  listen();
+  keyGuard = { field, seen: 0, typed: 0, strayed: false };
+}
+
+/** Whether the click landed. Null when the document is a new one, which the click brought. */
+export async function pointerVerdict() {
+  const guard = pointerGuard;
+  if (!guard) return null;
+  // A tap's click follows its touch, and a page may open its file chooser a moment late.
+  const isOver = () => guard.state === 'missed' || (guard.released && (!guard.choose || guard.chosen));
+  for (let waited = 0; !isOver() && waited < 300; waited += 10) await pause(10);
+  disarm();
+  const landed = guard.state === 'clicked' || (guard.state === 'pressed' && !hasSlipped(guard));
+  return { landed, chosen: guard.chosen, on: guard.target.isConnected ? isOn(guard.target) : null };
+}
+
+export function takeKeyGuard() {
+  const guard = keyGuard;
+  disarm();
+  return guard;
+}

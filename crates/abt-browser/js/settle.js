@@ -1,0 +1,185 @@
+// Waiting until the document has loaded, and what the last action started has come to an end.
+
+/** @typedef {'action' | 'check' | 'negative' | 'leave'} Care */
+
+/**
+ * What watcher.js reports as under way.
+ * @typedef {object} Activity
+ * @property {number} id
+ * @property {number} age
+ * @property {number} [delay] For a timer.
+ * @property {string} [request] For a request: its method and path.
+ * @property {boolean} [direct] Input started it, not the loading of the page.
+ * @property {boolean} [saves] It changes something on the application's own site.
+ */
+
+/** In milliseconds: the longest timer that is waited for, and the age up to which a request is. */
+const BOUNDS = {
+  action: { timer: 20, request: 2000 },
+  check: { timer: 100, request: 5000 },
+  negative: { timer: 1000, request: 5000 },
+  leave: { timer: 100, request: 2000 },
+};
+const SUBRESOURCE_BOUND = 5000;
+const REPLY_BOUND = 10000;
+/** The host gets an answer this often, so that it can tell a busy page from a hung one. */
+const SLICE = 250;
+
+/** Requests that outlasted their bound once, and are taken for long polls unless input starts them. */
+const longPolls = new Set();
+const givenUp = new Set();
+let parsedAt = Infinity;
+let leaving = false;
+/** @type {(() => void) | null} */
+let wake = null;
+let changed = false;
+
+// Taken before the watcher wraps it, so that our own timers do not count as the page's.
+const startTimer = setTimeout.bind(window);
+
+/** @param {number} ms */
+export function pause(ms) {
+  return new Promise((resolve) => startTimer(resolve, ms));
+}
+
+/** @param {number} ms */
+function pauseUntilWoken(ms) {
+  return new Promise((resolve) => {
+    const timer = startTimer(resolve, ms);
+    wake = () => {
+      clearTimeout(timer);
+      resolve(null);
+    };
+  });
+}
+
+function onProgress() {
+  wake?.();
+}
+
+function nextTask() {
+  return new Promise((resolve) => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = resolve;
+    channel.port2.postMessage(null);
+  });
+}
+
+function nextFrame() {
+  // A frame that is out of view is never drawn.
+  return Promise.race([new Promise(requestAnimationFrame), pause(100)]);
+}
+
+/** The watcher lives among the page's own scripts, so the two talk through events. */
+function activities() {
+  /** @type {Activity[]} */
+  let answer = [];
+  const hear = (/** @type {Event} */ event) => (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail));
+  addEventListener('abt:answer', hear);
+  dispatchEvent(new Event('abt:ask'));
+  removeEventListener('abt:answer', hear);
+  return answer;
+}
+
+/** Tells the watcher of input that is not made of trusted events. */
+export function announceInput() {
+  dispatchEvent(new Event('abt:input'));
+}
+
+/** For back ends that cannot see a navigation start. */
+export function watchLeaving() {
+  addEventListener('beforeunload', () => (leaving = true));
+  addEventListener('pageshow', stayed);
+}
+
+/** The navigation came to nothing, as one to a download does. */
+export function stayed() {
+  leaving = false;
+}
+
+/**
+ * @param {Care} care
+ * @param {number} timeout
+ * @returns {{ busy: string } | { unanswered: string } | null}
+ */
+function underWay(care, timeout) {
+  const now = performance.now();
+  if (leaving) return { busy: 'the next page' };
+  if (document.readyState !== 'complete' && care !== 'leave') {
+    const isTop = window === window.parent;
+    if (document.readyState === 'interactive' || !isTop) parsedAt = Math.min(parsedAt, now);
+    if (now - parsedAt < SUBRESOURCE_BOUND) return { busy: 'the page to load' };
+  }
+  for (const { id, age, delay, request, direct, saves } of activities()) {
+    if (!request) {
+      if (Number(delay) <= BOUNDS[care].timer && age < Number(delay) + 1000) return { busy: 'a timer of the page' };
+    } else if (!givenUp.has(id) && (direct || (care !== 'leave' && !longPolls.has(request)))) {
+      const patient = direct && (care === 'negative' || (saves && care !== 'action'));
+      if (age < (patient ? Math.max(timeout, REPLY_BOUND) : BOUNDS[care].request)) {
+        return { busy: `the reply to ${request}` };
+      }
+      if (care === 'action' || (direct && !patient)) continue;
+      givenUp.add(id);
+      longPolls.add(request);
+      if (direct && saves && care !== 'leave') return { unanswered: request };
+    }
+  }
+  return null;
+}
+
+/** What is about to fade in cannot be seen yet, and must not count as absent. */
+function isFadingIn() {
+  return document.getAnimations().some((animation) => {
+    const timing = animation.effect?.getComputedTiming();
+    const isBrief = Number(timing?.endTime) <= 1000;
+    return animation.playState === 'running' && isBrief && Number(animation.currentTime) <= (timing?.delay ?? 0);
+  });
+}
+
+/**
+ * @param {Care} care
+ * @param {number} timeout
+ */
+export async function settle(care, timeout) {
+  addEventListener('abt:progress', onProgress);
+  addEventListener('load', onProgress);
+  const until = performance.now() + SLICE;
+  // Frameworks draw a task or a frame after the event or the reply that they act on.
+  let drawn = care === 'action' || care === 'leave';
+  for (;;) {
+    const activity = underWay(care, timeout);
+    if (activity) {
+      if ('unanswered' in activity || performance.now() > until) return activity;
+      drawn = false;
+      await pauseUntilWoken(50);
+    } else if (!drawn) {
+      if (care === 'negative') {
+        await nextFrame();
+        while (isFadingIn() && performance.now() < until + 1000) await nextFrame();
+      }
+      await nextTask();
+      drawn = true;
+    } else {
+      return null;
+    }
+  }
+}
+
+const observer = new MutationObserver(() => {
+  observer.disconnect();
+  changed = true;
+  wake?.();
+});
+
+export function watchForChange() {
+  changed = false;
+  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/**
+ * Returns at the first change since the last look. Not every change is a mutation, hence the limit.
+ * @param {number} ms
+ */
+export async function change(ms) {
+  if (!changed) await pauseUntilWoken(ms);
+}

@@ -1,0 +1,277 @@
+// What an action does to its control, or how it prepares the control for real input.
+import { guardKeys, guardPointer, takeKeyGuard } from './guard.js';
+import { isDisabled, isFileField, isFrame, isOn, isReadOnly, roleOf } from './kinds.js';
+import { reach } from './reach.js';
+import { READERS, focusedElement, valueOf } from './read.js';
+import { announceInput } from './settle.js';
+import { closest, fold, isWithin } from './tree.js';
+
+/**
+ * `blocked` may pass with time and `refused` will not. Both finish a sentence about the control.
+ * `commit` asks the host to call `commit()`.
+ * @typedef {{ done: unknown } | { blocked: string } | { refused: string } | { commit: null }} Outcome
+ */
+/** @typedef {(element: Element, task: any, findAgain: () => Element | null) => Outcome} Task */
+/** @typedef {{ name: string, type: string, base64: string }} Upload */
+
+/**
+ * @param {Element} element
+ * @param {boolean} changes
+ */
+function operable(element, changes) {
+  if (isDisabled(element)) return { blocked: 'is disabled' };
+  return changes && isReadOnly(element) ? { blocked: 'is read-only' } : reach(element);
+}
+
+/** @type {(() => boolean) | null} */
+let prepared = null;
+
+/**
+ * Keeps a change for a call of its own. The change may open a dialog or another page, which cuts
+ * that call short, and the host must then know that it was made.
+ * @param {Element} element
+ * @param {() => void} change
+ * @returns {Outcome}
+ */
+function prepare(element, change) {
+  prepared = () => {
+    if (!element.isConnected) return false;
+    change();
+    return true;
+  };
+  return { commit: null };
+}
+
+/** Whether the prepared change was made. */
+export function commit() {
+  const change = prepared;
+  prepared = null;
+  return change?.() ?? false;
+}
+
+/** @param {Element} element */
+function announceChange(element) {
+  announceInput();
+  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** @param {Element} element */
+function takeFocus(element) {
+  announceInput();
+  if (window !== window.parent) window.focus();
+  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus({ preventScroll: true });
+  return isWithin(focusedElement(), element);
+}
+
+/**
+ * Fields with a picker, whose keystrokes differ with the browser and its language.
+ * @param {HTMLInputElement} field
+ * @param {string} text
+ * @param {Record<string, string> | null} dates The text as each type of date field takes it.
+ * @returns {Outcome}
+ */
+function pick(field, text, dates) {
+  const value = dates?.[field.type] ?? text;
+  const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
+  trial.value = value;
+  const isTaken = field.type === 'range' ? Number(trial.value) === Number(value) : trial.value === value.toLowerCase();
+  if (!isTaken && (/range|color/.test(field.type) || (value && !trial.value))) {
+    const forms = { date: '2030-12-31', time: '23:59', month: '2030-12', week: '2030-W52', color: '#ff8800' };
+    const range = `a number from ${field.min || 0} to ${field.max || 100} in steps of ${field.step || 1}`;
+    const form = field.type === 'range' ? range : (Reflect.get(forms, field.type) ?? '2030-12-31 23:59');
+    return { refused: `cannot take "${text}", which it could read in no way or in two. It takes a value like ${form}` };
+  }
+  takeFocus(field);
+  return prepare(field, () => {
+    // Frameworks replace the field's own setter, and would then see no change.
+    Reflect.set(HTMLInputElement.prototype, 'value', value, field);
+    announceChange(field);
+  });
+}
+
+/**
+ * @param {Element} field
+ * @param {boolean} all Selects the text, or else puts the caret at its end.
+ */
+function placeCaret(field, all) {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    field.select();
+    if (all) return;
+    if (field.selectionStart === null) getSelection()?.modify('move', 'forward', 'lineboundary');
+    else field.setSelectionRange(field.value.length, field.value.length);
+  } else {
+    getSelection()?.selectAllChildren(field);
+    if (!all) getSelection()?.collapseToEnd();
+  }
+}
+
+/** @param {Upload[]} uploads */
+function transferOf(uploads) {
+  const transfer = new DataTransfer();
+  for (const { name, type, base64 } of uploads) {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+    transfer.items.add(new File([bytes], name, { type }));
+  }
+  return transfer;
+}
+
+/**
+ * @param {HTMLInputElement} field
+ * @param {Upload[]} uploads
+ */
+function attach(field, uploads) {
+  field.files = transferOf(uploads).files;
+  announceChange(field);
+}
+
+/**
+ * @param {Element} target
+ * @param {string} type
+ * @param {DataTransfer} dataTransfer
+ * @returns {boolean} Whether the page cancelled the event, which is how it accepts a drop.
+ */
+function sendDrag(target, type, dataTransfer) {
+  const { left, top, width, height } = target.getBoundingClientRect();
+  const place = { clientX: left + width / 2, clientY: top + height / 2 };
+  announceInput();
+  return !target.dispatchEvent(new DragEvent(type, { ...place, dataTransfer, bubbles: true, cancelable: true, composed: true }));
+}
+
+/** @type {{ source: Element, transfer: DataTransfer } | null} */
+let dragged = null;
+
+/** @type {Record<string, Task>} */
+export const TASKS = {
+  read: (element, { what, name }) => ({ done: READERS[what](element, name) }),
+
+  reach(element) {
+    const way = reach(element);
+    return 'blocked' in way ? way : { done: way };
+  },
+
+  scroll(element) {
+    announceInput();
+    element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+    return { done: null };
+  },
+
+  hover(element, task, findAgain) {
+    announceInput();
+    return TASKS.reach(element, task, findAgain);
+  },
+
+  focus(element) {
+    const way = operable(element, false);
+    if ('blocked' in way) return way;
+    return takeFocus(element) ? { done: null } : { blocked: 'does not take the keyboard focus' };
+  },
+
+  click(target, { uploads }, findAgain) {
+    const way = operable(target, false);
+    if ('blocked' in way) return way;
+    const choose = uploads ? (/** @type {HTMLInputElement} */ field) => attach(field, uploads) : null;
+    // The events of a click on a frame go to another document.
+    if (!isFrame(target) && !target.matches('embed, object')) guardPointer({ target, findAgain, choose, ...way });
+    return { done: way };
+  },
+
+  set(element, { on }, findAgain) {
+    const way = operable(element, true);
+    if ('blocked' in way) return way;
+    if (isOn(element) === on) return { done: null };
+    if (!on && /radio/.test(roleOf(element))) {
+      return { refused: 'is a radio button, which goes off only when another one of its group is set on' };
+    }
+    return TASKS.click(element, {}, findAgain);
+  },
+
+  enter(field, { text, dates, resume, erase }) {
+    const way = operable(field, true);
+    if ('blocked' in way) return way;
+    if (field instanceof HTMLInputElement) {
+      if (/^(date|time|datetime-local|month|week|color|range)$/.test(field.type)) return pick(field, text, dates);
+      if (text.includes('\n')) return { refused: 'holds one line, and the value has several' };
+    }
+    if (!takeFocus(field)) return { blocked: 'does not keep the keyboard focus' };
+    const [value] = valueOf(field);
+    const resumed = value === resume;
+    placeCaret(field, !resumed && !erase);
+    guardKeys(field);
+    // A number field that holds no number reports no value.
+    const unreadable = field instanceof HTMLInputElement && field.validity.badInput;
+    return { done: { value: unreadable ? '?' : value, resumed } };
+  },
+
+  select(list, { option: wanted, on }) {
+    if (!(list instanceof HTMLSelectElement)) {
+      if (!on) return { refused: 'is drawn by the page. Take its option out with `click`' };
+      const isOpen = roleOf(list) === 'listbox' || list.matches('[aria-expanded=true]');
+      return isDisabled(list) ? { blocked: 'is disabled' } : { done: isOpen ? 'open' : 'closed' };
+    }
+    const way = operable(list, true);
+    if ('blocked' in way) return way;
+    if (!on && !list.multiple) return { refused: 'always has one option selected. Select another one' };
+    const options = [...list.options].filter((option) => !option.hidden);
+    const byText = options.filter((option) => fold(option.label) === wanted);
+    const matches = byText.length ? byText : options.filter((option) => option.value === wanted);
+    if (!matches.length) {
+      const offered = options.slice(0, 20).map((option) => `"${fold(option.label)}"`);
+      return { blocked: `has no option "${wanted}". It offers ${offered.join(', ') || 'nothing'}` };
+    }
+    if (new Set(matches.map((option) => option.value)).size > 1) {
+      return { blocked: `has ${matches.length} options "${wanted}"` };
+    }
+    if (matches[0].matches(':disabled')) return { blocked: `has its option "${wanted}" disabled` };
+    takeFocus(list);
+    if (matches[0].selected === on) return { done: null };
+    return prepare(matches[0], () => {
+      matches[0].selected = on;
+      announceChange(list);
+    });
+  },
+
+  upload(element, task, findAgain) {
+    if (!isFileField(element)) return TASKS.click(element, task, findAgain);
+    if (isDisabled(element)) return { blocked: 'is disabled' };
+    if (task.uploads.length > 1 && !element.multiple) return { refused: 'takes only one file' };
+    return prepare(element, () => attach(element, task.uploads));
+  },
+
+  // No protocol drives the browser's own drag and drop everywhere, so its events are made here.
+  lift(element) {
+    const way = operable(element, false);
+    if ('blocked' in way) return way;
+    const source = closest(element, (up) => up.matches('[draggable=true]'));
+    if (!source) return { done: way };
+    dragged = { source, transfer: new DataTransfer() };
+    return sendDrag(source, 'dragstart', dragged.transfer) ? { refused: 'cannot be dragged' } : { done: null };
+  },
+
+  drop(target) {
+    if (!dragged) return { refused: 'is in another frame than what is dragged' };
+    const way = reach(target);
+    if ('blocked' in way) return way;
+    const { source, transfer } = dragged;
+    sendDrag(target, 'dragenter', transfer);
+    if (!sendDrag(target, 'dragover', transfer)) return { blocked: 'does not accept the drop' };
+    return prepare(target, () => {
+      dragged = null;
+      sendDrag(target, 'drop', transfer);
+      sendDrag(source, 'dragend', transfer);
+    });
+  },
+};
+
+/**
+ * How far the typing got. Null when the document is a new one.
+ * @param {string} insert A character that no key types, to add if every key arrived.
+ */
+export function keyVerdict(insert) {
+  const guard = takeKeyGuard();
+  if (!guard) return null;
+  const { field, seen, typed, strayed } = guard;
+  const inserted = !!insert && !strayed && isWithin(focusedElement(), field) && document.execCommand('insertText', false, insert);
+  return { seen, typed, inserted, value: valueOf(field)[0] };
+}

@@ -1,0 +1,110 @@
+// The text that a person reads.
+import { childrenOf, fold } from './tree.js';
+import { boxOf, isShown } from './visible.js';
+
+/**
+ * Text as it is shown, and as it is written, before the style sheet changes its capitals.
+ * @typedef {[shown: string, written: string]} Wording
+ */
+
+/**
+ * @typedef {object} Reading
+ * @property {(element: Element) => boolean} [skip]
+ * @property {(element: Element, wording: Wording) => void} [visit] Gets each element's unfolded text.
+ * @property {boolean} [values] Also reads what fields hold.
+ */
+
+const NO_TEXT = /^(script|style|noscript|template|iframe|canvas|video|audio|title|desc|defs|datalist)$/;
+
+/**
+ * @param {string} text
+ * @param {Element} element
+ * @returns {Wording}
+ */
+function styled(text, element) {
+  const { textTransform } = getComputedStyle(element);
+  if (textTransform === 'uppercase') return [text.toUpperCase(), text];
+  if (textTransform === 'lowercase') return [text.toLowerCase(), text];
+  if (textTransform === 'capitalize') return [text.replace(/(^|[\s-])\p{L}/gu, (start) => start.toUpperCase()), text];
+  return [text, text];
+}
+
+/**
+ * What a form control shows, or null for any other element.
+ * @param {Element} element
+ * @param {boolean} values
+ */
+function controlText(element, values) {
+  if (element instanceof HTMLSelectElement) {
+    const open = element.multiple || element.size > 1;
+    return [...(open ? element.options : element.selectedOptions)].map((option) => option.label).join(' ');
+  }
+  if (element instanceof HTMLTextAreaElement) return values ? element.value : '';
+  if (!(element instanceof HTMLInputElement)) return null;
+  if (/^(submit|reset)$/.test(element.type) && !element.hasAttribute('value')) {
+    return element.type === 'submit' ? 'Submit' : 'Reset';
+  }
+  if (/^(button|submit|reset)$/.test(element.type)) return element.value;
+  return values && !/^(checkbox|radio|password|file|image)$/.test(element.type) ? element.value : '';
+}
+
+/**
+ * @param {Element} element
+ * @param {Reading} reading
+ * @returns {Wording}
+ */
+function gather(element, reading) {
+  const { display } = boxOf(element);
+  if (display === 'none' || NO_TEXT.test(element.localName)) return ['', ''];
+  if (element.localName === 'br') return [' ', ' '];
+  let [shown, written] = ['', ''];
+  const own = controlText(element, reading.values ?? false);
+  if (own !== null) {
+    if (isShown(element)) [shown, written] = styled(own, element);
+  } else {
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    for (const child of childrenOf(element)) {
+      /** @type {Wording} */
+      let part = ['', ''];
+      if (child instanceof Element) {
+        if (!reading.skip?.(child)) part = gather(child, reading);
+      } else if (child instanceof Text && !folded) {
+        const text = child.data.replace(/\s+/g, ' ');
+        if (text === ' ') part = [' ', ' '];
+        else if (isShown(element) && getComputedStyle(element).fontSize !== '0px') part = styled(text, element);
+      }
+      shown += part[0];
+      written += part[1];
+    }
+  }
+  reading.visit?.(element, [shown, written]);
+  const inLine = own === null && /^(inline|contents|ruby)/.test(display);
+  return inLine ? [shown, written] : [` ${shown} `, ` ${written} `];
+}
+
+/**
+ * @param {Element} element
+ * @param {Reading} reading
+ * @returns {Wording}
+ */
+export function textOf(element, reading = {}) {
+  const [shown, written] = gather(element, reading);
+  return [fold(shown), fold(written)];
+}
+
+/**
+ * The elements of the pool whose visible text passes the test, from one walk of the document.
+ * @param {Element[]} pool
+ * @param {(text: string) => boolean} test
+ * @param {number} longest No text longer than this can pass.
+ */
+export function withText(pool, test, longest) {
+  const passed = new Set();
+  gather(document.documentElement, {
+    visit(element, wording) {
+      // Folding only removes spaces, of which deep markup adds many.
+      if (wording[0].length < longest * 2 + 2000 && wording.some((text) => test(fold(text)))) passed.add(element);
+    },
+  });
+  return pool.filter((element) => passed.has(element));
+}

@@ -1,0 +1,144 @@
+// Whether a person can see an element, if need be after scrolling to it.
+import { childrenOf, parentOf } from './tree.js';
+
+/**
+ * @typedef {object} Box
+ * @property {string} display
+ * @property {string} position
+ * @property {boolean} anchors Holds fixed descendants, as a transform does.
+ * @property {boolean} shut Cuts its content down to a pixel or less.
+ * @property {boolean} masked Is itself clipped away.
+ * @property {boolean} scrolls
+ * @property {boolean} [shown]
+ */
+
+/** @type {Map<Element, Box>} */
+let boxes = new Map();
+
+/** Measurements hold only until the page runs again. */
+export function forgetLayout() {
+  boxes = new Map();
+}
+
+/** @param {Element} element */
+export function boxOf(element) {
+  let box = boxes.get(element);
+  if (!box) {
+    const style = getComputedStyle(element);
+    const { display, position, overflowX, overflowY } = style;
+    const isPage = element === document.body || element === document.documentElement;
+    const clips = (overflowX !== 'visible' || overflowY !== 'visible') && !/^(inline|contents)$/.test(display);
+    const rect = clips && !isPage ? element.getBoundingClientRect() : null;
+    box = {
+      display,
+      position,
+      anchors: style.transform !== 'none',
+      shut: !!rect && ((overflowX !== 'visible' && rect.width <= 1) || (overflowY !== 'visible' && rect.height <= 1)),
+      masked:
+        /^inset\((50|100)%\)$/.test(style.clipPath) ||
+        (/absolute|fixed/.test(position) && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'))),
+      scrolls:
+        clips &&
+        element !== document.documentElement &&
+        /auto|scroll/.test(overflowX + overflowY) &&
+        (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth),
+    };
+    boxes.set(element, box);
+  }
+  return box;
+}
+
+/**
+ * Clipped to nothing, or parked where no scrolling reaches.
+ * @param {Element} element
+ * @param {DOMRect} rect
+ */
+function isTuckedAway(element, rect) {
+  let position = 'static';
+  let scrollable = false;
+  for (let up = /** @type {Element | null} */ (element); up; up = parentOf(up)) {
+    const box = boxOf(up);
+    if (box.masked) return true;
+    const escapes = position === 'fixed' || (position === 'absolute' && box.position === 'static');
+    if (escapes && !box.anchors) continue;
+    if (box.shut) return true;
+    scrollable ||= box.scrolls && up !== element;
+    position = box.position;
+  }
+  if (scrollable) return false;
+  if (position === 'fixed') {
+    return rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth || rect.top >= innerHeight;
+  }
+  if (rect.bottom + scrollY <= 0) return true;
+  return rect.right + scrollX <= 0 && getComputedStyle(document.body ?? element).direction !== 'rtl';
+}
+
+/**
+ * Laid out and not made invisible, though perhaps empty.
+ * @param {Element} element
+ */
+export function isRendered(element) {
+  return element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function isShown(element) {
+  const box = boxOf(element);
+  box.shown ??= judgeShown(element, box);
+  return box.shown;
+}
+
+/**
+ * @param {Element} element
+ * @param {Box} box
+ */
+function judgeShown(element, box) {
+  if (box.display === 'contents') {
+    const parent = parentOf(element);
+    if (getComputedStyle(element).visibility !== 'visible' || !parent) return false;
+    return showsContent(element) && (boxOf(parent).display === 'contents' || isRendered(parent));
+  }
+  if (!isRendered(element)) return false;
+  const rect = element.getBoundingClientRect();
+  if (rect.width > 0 && rect.height > 0) return !isTuckedAway(element, rect);
+  return showsContent(element);
+}
+
+/**
+ * An element with no area of its own still shows what overflows it.
+ * @param {Element} element
+ */
+function showsContent(element) {
+  return [...childrenOf(element)].some((child) => {
+    if (child instanceof Element) return isShown(child);
+    if (!(child instanceof Text) || !child.data.trim()) return false;
+    const range = document.createRange();
+    range.selectNode(child);
+    const rect = range.getBoundingClientRect();
+    return rect.width > 0 && rect.height > 0 && !isTuckedAway(element, rect);
+  });
+}
+
+/**
+ * The places where a person operates an element. A styled checkbox is often transparent, or
+ * hidden behind its label.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+export function surfacesOf(element) {
+  const surfaces = isShown(element) ? [element] : [];
+  const restyled =
+    element instanceof HTMLSelectElement ||
+    (element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type));
+  if (!restyled) return surfaces;
+  const parent = parentOf(element);
+  if (!surfaces.length && parent && isShown(parent) && element.checkVisibility({ checkVisibilityCSS: true })) {
+    const rect = element.getBoundingClientRect();
+    if (rect.width > 1 && rect.height > 1 && !isTuckedAway(element, rect)) surfaces.push(element);
+  }
+  if (element instanceof HTMLInputElement) surfaces.push(...[...(element.labels ?? [])].filter(isShown));
+  return surfaces;
+}

@@ -1,0 +1,163 @@
+// Runs among the page's own scripts, and notes the requests and timers that an action starts.
+// Proxies keep the wrapped functions looking and behaving as the browser's own.
+
+/** @import { Activity } from './settle.js' */
+
+/** What begins within this many milliseconds of input, or of a reply, follows from it. */
+const CAUSE_WINDOW = 150;
+const LONGEST_TIMER = 1000;
+const DEEPEST_TIMER = 3;
+
+export function watch() {
+  const mark = Symbol.for('abt.watcher');
+  if (mark in window) return;
+  Object.defineProperty(window, mark, { value: true });
+
+  const now = performance.now.bind(performance);
+  const { stringify } = JSON;
+  /** @type {Map<number | string, Omit<Activity, 'age'> & { since: number }>} */
+  const pending = new Map();
+  /** How often each request has ended since the last input: one that keeps coming back is a poll.
+   * A fetch ends twice, with its headers and with its body. */
+  const ended = new Map();
+  let nextId = 0;
+  let causedAt = now();
+  let inputAt = -Infinity;
+  /** 0 outside timers, and Infinity inside one that no action started. */
+  let timerDepth = 0;
+
+  const isCaused = () =>
+    timerDepth ? timerDepth <= DEEPEST_TIMER : now() - causedAt < CAUSE_WINDOW || document.readyState !== 'complete';
+  const progress = () => dispatchEvent(new Event('abt:progress'));
+
+  const onInput = (/** @type {Event} */ event) => {
+    if (!event.isTrusted && event.type !== 'abt:input') return;
+    causedAt = inputAt = now();
+    ended.clear();
+  };
+  for (const type of ['pointerdown', 'click', 'keydown', 'abt:input']) addEventListener(type, onInput, true);
+  addEventListener('load', () => (causedAt = now()));
+  addEventListener('abt:ask', () => {
+    const detail = stringify([...pending.values()].map((entry) => ({ ...entry, age: now() - entry.since })));
+    dispatchEvent(new CustomEvent('abt:answer', { detail }));
+  });
+
+  /**
+   * @param {string} method
+   * @param {string} address
+   * @returns {() => void} To call when the request has ended.
+   */
+  function begin(method, address) {
+    const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : location;
+    const request = `${method.toUpperCase()} ${url.pathname}`;
+    const reads = /^(GET|HEAD) /.test(request);
+    if (timerDepth === Infinity || ended.get(request) >= (reads ? 6 : 40)) return () => {};
+    const id = nextId++;
+    const siteOf = (/** @type {string} */ host) => host.split('.').slice(-2).join('.');
+    const saves = !reads && siteOf(url.hostname) === siteOf(location.hostname);
+    const caused = isCaused();
+    pending.set(id, { id, request, saves, direct: inputAt >= 0 && caused, since: now() });
+    return () => {
+      pending.delete(id);
+      ended.set(request, (ended.get(request) ?? 0) + 1);
+      if (caused) causedAt = now();
+      progress();
+    };
+  }
+
+  /**
+   * @param {object} owner
+   * @param {string} name
+   * @param {(call: (args: any[]) => any, args: any[], self: any) => any} around
+   */
+  function wrap(owner, name, around) {
+    /** @type {ProxyHandler<Function>} */
+    const handler = { apply: (target, self, args) => around((given) => Reflect.apply(target, self, given), args, self) };
+    Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), handler));
+  }
+
+  /** @type {WeakMap<object, [method: string, address: string]>} */
+  const sources = new WeakMap();
+
+  wrap(window, 'fetch', (call, args) => {
+    const [resource, options] = args;
+    const reply = call(args);
+    if ((options?.mode ?? resource?.mode) === 'no-cors') return reply;
+    /** @type {[string, string]} */
+    const source = [String(options?.method ?? resource?.method ?? 'GET'), String(resource?.url ?? resource)];
+    const note = (/** @type {Response} */ response) => {
+      if (response) sources.set(response, source);
+      return response;
+    };
+    return reply.then(note).finally(begin(...source));
+  });
+  // A body that is read whole is part of the reply. One that is read as a stream is not waited for.
+  for (const name of ['text', 'json', 'blob', 'arrayBuffer', 'formData']) {
+    wrap(Response.prototype, name, (call, args, response) => {
+      const source = sources.get(response);
+      return source ? call(args).finally(begin(source[0], source[1])) : call(args);
+    });
+  }
+  wrap(XMLHttpRequest.prototype, 'open', (call, args, request) => {
+    sources.set(request, [String(args[0]), String(args[1])]);
+    return call(args);
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (call, args, request) => {
+    const source = sources.get(request);
+    call(args);
+    if (source && request.readyState === XMLHttpRequest.OPENED) {
+      request.addEventListener('loadend', begin(...source), { once: true });
+    }
+  });
+
+  // A file field that is not in the document is put there for its click, so that an upload can see it.
+  wrap(HTMLElement.prototype, 'click', (call, args, element) => {
+    const isLoose = element instanceof HTMLInputElement && element.type === 'file' && !element.parentNode;
+    if (!isLoose || dispatchEvent(new Event('abt:choosing', { cancelable: true }))) return call(args);
+    document.documentElement.append(element);
+    call(args);
+    element.remove();
+  });
+
+  /**
+   * @param {Function} callback
+   * @param {number} depth
+   * @param {() => void} [done]
+   */
+  const atDepth = (callback, depth, done) => (/** @type {unknown[]} */ ...args) => {
+    timerDepth = depth;
+    try {
+      return callback.apply(window, args);
+    } finally {
+      timerDepth = 0;
+      done?.();
+    }
+  };
+  wrap(window, 'setTimeout', (call, args) => {
+    const [callback, wait, ...rest] = args;
+    if (typeof callback !== 'function') return call(args);
+    const delay = Number(wait) || 0;
+    if (delay > LONGEST_TIMER || timerDepth >= DEEPEST_TIMER || !isCaused()) {
+      return call([atDepth(callback, Infinity), wait, ...rest]);
+    }
+    const isFirst = timerDepth === 0 && delay > CAUSE_WINDOW;
+    const done = () => {
+      pending.delete(`timer ${timer}`);
+      // What awaits a debounce goes on after the callback has returned.
+      if (isFirst && now() - inputAt < 2 * LONGEST_TIMER) causedAt = now();
+      progress();
+    };
+    const timer = call([atDepth(callback, timerDepth + 1, done), wait, ...rest]);
+    pending.set(`timer ${timer}`, { id: nextId++, delay, since: now() });
+    return timer;
+  });
+  wrap(window, 'setInterval', (call, args) =>
+    call(typeof args[0] === 'function' ? [atDepth(args[0], Infinity), ...args.slice(1)] : args),
+  );
+  for (const name of ['clearTimeout', 'clearInterval']) {
+    wrap(window, name, (call, args) => {
+      pending.delete(`timer ${args[0]}`);
+      return call(args);
+    });
+  }
+}

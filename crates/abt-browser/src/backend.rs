@@ -1,0 +1,261 @@
+//! What a page needs from a browser protocol. A back end carries questions and input; it judges nothing.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use thirtyfour::WebDriver;
+
+use crate::keys::Stroke;
+use crate::{Error, ErrorKind, Result};
+
+/// How long a page may take to arrive.
+pub const LOAD_LIMIT: Duration = Duration::from_secs(30);
+/// A browser that gives no answer for this long has hung.
+pub const HANG_LIMIT: Duration = Duration::from_secs(20);
+
+/// The ids of the frame elements that lead from the tab's document down to a frame.
+pub type FramePath = [String];
+
+#[derive(Debug)]
+pub enum Fault {
+    /// The document was replaced, or is about to be. Ask again.
+    Gone,
+    /// The frame has no document that runs scripts.
+    Unreachable,
+    /// A dialog with this text is open.
+    Dialog(String),
+    /// The script threw this.
+    Script(String),
+    Failed(Error),
+}
+
+pub type Reply<T> = std::result::Result<T, Fault>;
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Gone | Fault::Unreachable => {
+                Error::action("The page was replaced in the middle of the step.")
+            }
+            Fault::Dialog(text) => {
+                Error::action(format!("A dialog is open that no row answered: \"{text}\""))
+                    .with_hint("Put `accept dialog` or `dismiss dialog` after the row that opens it.")
+            }
+            Fault::Script(text) => Error::action(format!("The script failed: {text}")),
+            Fault::Failed(error) => error,
+        }
+    }
+}
+
+pub fn hung() -> Error {
+    Error::new(
+        ErrorKind::Broken,
+        format!("The browser hangs: it gave no answer for {} s.", HANG_LIMIT.as_secs()),
+    )
+    .with_hint("A script of the page may be in an endless loop, or the machine may be out of memory.")
+}
+
+pub fn crashed() -> Error {
+    Error::new(ErrorKind::Broken, "The browser crashed or was closed.")
+}
+
+pub fn no_answer(url: &str) -> Error {
+    Error::action(format!("The application did not answer within {} s: {url}", LOAD_LIMIT.as_secs()))
+}
+
+/// Names the cause from the browser's error code, such as `net::ERR_CONNECTION_REFUSED` or `dnsNotFound`.
+pub fn not_loaded(url: &str, code: &str) -> Error {
+    let has = |parts: &[&str]| parts.iter().any(|part| code.to_lowercase().contains(part));
+    if has(&["cert", "ssl", "nssfailure"]) {
+        Error::action(format!("The browser does not trust the certificate of {url} ({code})."))
+            .with_hint("For a test server, set the capability `acceptInsecureCerts` to true.")
+    } else if has(&["name_not_resolved", "dnsnotfound"]) {
+        Error::action(format!("The application cannot be reached: the host of {url} is unknown."))
+            .with_hint("Check the spelling of the base URL.")
+    } else if has(&["connection", "unreachable", "timed_out", "nettimeout", "netreset", "empty_response"]) {
+        Error::action(format!("The application is down: nothing answers at {url} ({code})."))
+            .with_hint("Start the application, or check the base URL.")
+    } else {
+        Error::action(format!("The browser could not load {url} ({code})."))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub struct Point {
+    pub x: i64,
+    pub y: i64,
+}
+
+/// A point, both within its frame and within the tab.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub frame: Vec<String>,
+    pub in_frame: Point,
+    pub in_tab: Point,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gesture {
+    Move,
+    Click,
+    DoubleClick,
+    RightClick,
+    Tap,
+    Press,
+    /// A move with the button down.
+    Pull,
+    Release,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Destination<'a> {
+    Url(&'a str),
+    /// A document of this origin that runs none of the application's scripts, to reach its storage.
+    Origin(&'a str),
+    Back,
+    Forward,
+    Reload,
+}
+
+/// The size of the viewport, and whether it belongs to a phone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Screen {
+    pub width: u32,
+    pub height: u32,
+    /// Touch input, a mobile viewport and a phone's user agent.
+    pub phone: bool,
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        Self { width: 1280, height: 800, phone: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Tab {
+    pub id: String,
+    pub title: String,
+    pub url: String,
+    pub current: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cookie {
+    pub name: String,
+    pub value: String,
+    /// Starts with a dot if subdomains get the cookie too.
+    pub domain: String,
+    pub path: String,
+    pub secure: bool,
+    pub http_only: bool,
+    /// `Strict`, `Lax` or `None`.
+    pub same_site: Option<String>,
+    /// Seconds since 1970; none for a cookie that ends with the session.
+    pub expires: Option<i64>,
+}
+
+/// The reply that brought the current document.
+#[derive(Clone, Debug, Default)]
+pub struct DocumentResponse {
+    pub url: String,
+    pub status: u16,
+    /// Names are in lower case. Cookies that were set are not among them.
+    pub headers: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Download {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum LogEntry {
+    Console { level: String, text: String },
+    FailedRequest(String),
+}
+
+/// Adds to a log, which keeps the newest entries of each sort so that chatter cannot push an error out.
+pub fn note(log: &mut Vec<LogEntry>, mut entry: LogEntry) {
+    const MOST: usize = 100;
+    const LONGEST: usize = 2000;
+    let (LogEntry::Console { text, .. } | LogEntry::FailedRequest(text)) = &mut entry;
+    if let Some((end, _)) = text.char_indices().nth(LONGEST) {
+        text.truncate(end);
+    }
+    let sort = |entry: &LogEntry| match entry {
+        LogEntry::Console { level, .. } => Some(level == "error"),
+        LogEntry::FailedRequest(_) => None,
+    };
+    let same: Vec<_> = (0..log.len()).filter(|&at| sort(&log[at]) == sort(&entry)).collect();
+    if same.len() >= MOST {
+        log.remove(same[0]);
+    }
+    log.push(entry);
+}
+
+/// A running browser, which lends out one fresh state at a time.
+#[async_trait]
+pub trait Browser: Send + Sync {
+    async fn fresh(&self) -> Result<Arc<dyn Backend>>;
+    /// Whether it can give another fresh state after the first.
+    fn is_reusable(&self) -> bool;
+}
+
+/// One browser state and its tabs. Everything acts on the current tab.
+#[async_trait]
+pub trait Backend: Send + Sync {
+    /// Calls a function of `js/agent.js`.
+    async fn call(&self, frame: &FramePath, operation: &str, argument: &Value) -> Reply<Value>;
+    /// Evaluates an expression among the page's own scripts, and awaits its result.
+    async fn evaluate(&self, frame: &FramePath, expression: &str, limit: Duration) -> Reply<Value>;
+    /// Waits for the navigations that the back end knows of.
+    async fn arrive(&self) -> Reply<()>;
+    fn is_loading(&self) -> bool;
+    async fn go(&self, to: Destination<'_>) -> Reply<()>;
+
+    async fn point(&self, spot: &Spot, gesture: Gesture) -> Reply<()>;
+    async fn press(&self, frame: &FramePath, strokes: &[Stroke]) -> Reply<()>;
+    async fn dialog(&self) -> Reply<Option<String>>;
+    async fn answer_dialog(&self, accept: bool, answer: Option<&str>) -> Reply<()>;
+
+    /// Oldest first.
+    async fn tabs(&self) -> Reply<Vec<Tab>>;
+    async fn switch_tab(&self, id: &str) -> Reply<()>;
+    /// Opens an empty tab and makes it the current one.
+    async fn open_tab(&self) -> Reply<()>;
+    /// Closes the current tab, and returns to the one that was current before it.
+    async fn close_tab(&self) -> Reply<()>;
+
+    /// Whether the cookie methods reach every origin, or only the current document's.
+    fn reaches_all_cookies(&self) -> bool;
+    async fn cookies(&self) -> Reply<Vec<Cookie>>;
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Reply<()>;
+    async fn delete_cookie(&self, cookie: &Cookie) -> Reply<()>;
+
+    async fn set_screen(&self, screen: Screen) -> Reply<()>;
+    /// The viewport as PNG.
+    async fn screenshot(&self) -> Reply<Vec<u8>>;
+    /// The entries since the last call; none if the browser does not tell.
+    async fn take_log(&self) -> Option<Vec<LogEntry>>;
+    fn document_response(&self) -> Option<DocumentResponse>;
+    /// The names of the downloads that are complete.
+    async fn downloads(&self) -> Reply<Vec<String>>;
+    /// Reads a download and removes it.
+    async fn take_download(&self, name: &str) -> Reply<Vec<u8>>;
+
+    async fn webdriver(&self) -> Reply<WebDriver>;
+    fn is_broken(&self) -> bool;
+    /// Throws the state away.
+    async fn discard(&self);
+}

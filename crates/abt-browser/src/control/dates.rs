@@ -1,0 +1,73 @@
+//! Dates as the browser's date fields take them.
+
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+use serde_json::{Value, json};
+
+const DATE_FORMATS: &[&str] = &[
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%d.%m.%Y",
+    "%d/%m/%Y",
+    "%m/%d/%Y",
+    "%d-%m-%Y",
+    "%m-%d-%Y",
+    "%d %B %Y",
+    "%d-%B-%Y",
+    "%B %d, %Y",
+];
+const TIME_FORMATS: &[&str] = &["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p"];
+
+/// The value for each `type` of input.
+pub fn values_of(moment: NaiveDateTime) -> Value {
+    let time = clock(moment.time());
+    let shown = |format| moment.format(format).to_string();
+    json!({
+        "date": shown("%Y-%m-%d"), "month": shown("%Y-%m"), "week": shown("%G-W%V"),
+        "datetime-local": format!("{}T{time}", shown("%Y-%m-%d")), "time": time,
+    })
+}
+
+fn clock(time: NaiveTime) -> String {
+    let full = time.format("%H:%M:%S").to_string();
+    full.strip_suffix(":00").unwrap_or(&full).into()
+}
+
+fn time_in(text: &str) -> Option<NaiveTime> {
+    TIME_FORMATS.iter().find_map(|format| NaiveTime::parse_from_str(text, format).ok())
+}
+
+/// Null for a text that is no date, or that is two: 03/04/2030.
+pub fn values_in(text: &str) -> Value {
+    let text = text.trim();
+    if let Some(time) = time_in(text) {
+        return json!({ "time": clock(time) });
+    }
+    let read = |format| {
+        let (date, rest) = NaiveDate::parse_and_remainder(text, format).ok()?;
+        let time =
+            if rest.is_empty() { NaiveTime::MIN } else { time_in(rest.trim_start_matches(['T', ' ']))? };
+        // chrono takes 30 for the year 30.
+        Some(date.and_time(time)).filter(|_| chrono::Datelike::year(&date) >= 1000)
+    };
+    let mut readings: Vec<_> = DATE_FORMATS.iter().copied().filter_map(read).collect();
+    readings.dedup();
+    match readings[..] {
+        [moment] => values_of(moment),
+        _ => Value::Null,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_a_date_that_has_one_meaning() {
+        for text in ["2030-03-15", "15.3.2030", "3/15/2030", "15/03/2030", "15 Mar 2030", "March 15, 2030"] {
+            assert_eq!(values_in(text)["date"], "2030-03-15", "{text}");
+        }
+        assert_eq!(values_in("2030-03-15 2:30 PM")["datetime-local"], "2030-03-15T14:30");
+        assert_eq!(values_in("03/04/2030"), Value::Null);
+        assert_eq!(values_in("15.3.30"), Value::Null);
+    }
+}

@@ -1,0 +1,292 @@
+//! The back end's methods as DevTools commands.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use base64::prelude::*;
+use reqwest::Method;
+use serde_json::{Value, json};
+use thirtyfour::WebDriver;
+use tokio::time::Instant;
+
+use super::context::{Context, World};
+use super::input::{key_commands, pointer_commands, screen_commands};
+use super::state::{Navigation, State};
+use crate::backend::*;
+use crate::json::{items, text};
+use crate::keys::Stroke;
+use crate::{Error, scripts};
+
+fn open_dialog(state: &State) -> Option<Fault> {
+    state.dialog.as_ref().map(|dialog| Fault::Dialog(dialog.text.clone()))
+}
+
+impl Context {
+    async fn navigate(&self, url: &str) -> Reply<()> {
+        let (tab, session) = self.tab()?;
+        let navigating = self.link.socket.send(&session, "Page.navigate", json!({ "url": url }));
+        let answer =
+            tokio::time::timeout(LOAD_LIMIT, self.race(navigating, LOAD_LIMIT * 2, open_dialog)).await;
+        let Ok(answer) = answer else { return Err(self.stop_loading(&tab, &session, url).await) };
+        let answer = answer?;
+        match answer["errorText"].as_str() {
+            // The address is a download, or its reply has no content.
+            None | Some("" | "net::ERR_ABORTED") => Ok(()),
+            Some(code) => Err(not_loaded(url, code).into()),
+        }
+    }
+
+    async fn stop_loading(&self, tab: &str, session: &str, url: &str) -> Fault {
+        if let Some(frame) = self.state().frames.get_mut(tab) {
+            frame.navigation = None;
+        }
+        self.command(session, "Page.stopLoading", json!({}))
+            .await
+            .err()
+            .unwrap_or_else(|| no_answer(url).into())
+    }
+
+    /// Sends a command whose navigation starts only after the reply.
+    async fn start_navigation(&self, method: &str, params: Value) -> Reply<()> {
+        let (tab, session) = self.tab()?;
+        if let Some(frame) = self.state().frames.get_mut(&tab) {
+            frame.navigation =
+                Some(Navigation { since: Instant::now(), url: String::new(), started: false, asked: true });
+        }
+        self.command(&session, method, params).await.map(drop)
+    }
+
+    async fn traverse(&self, by: i64) -> Reply<()> {
+        let history = self.command(&self.tab()?.1, "Page.getNavigationHistory", json!({})).await?;
+        let index = usize::try_from(history["currentIndex"].as_i64().unwrap_or_default() + by).ok();
+        match index.and_then(|index| history["entries"].get(index)) {
+            Some(entry) => {
+                self.start_navigation("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] })).await
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+#[async_trait]
+impl Backend for Context {
+    async fn call(&self, frame: &FramePath, operation: &str, argument: &Value) -> Reply<Value> {
+        let frame = self.frame_id(frame).await?;
+        let call = scripts::call(operation, argument);
+        let mut result = self.run(&frame, World::Agent, &call, true, HANG_LIMIT).await?;
+        if result["value"] == scripts::ABSENT {
+            // In a document that is older than our scripts, as a pop-up's first one is.
+            match self.run(&frame, World::Main, &scripts::WATCHER, true, HANG_LIMIT).await {
+                Ok(_) | Err(Fault::Unreachable) => {}
+                Err(fault) => return Err(fault),
+            }
+            result = self
+                .run(&frame, World::Agent, &format!("{};{call}", *scripts::AGENT), true, HANG_LIMIT)
+                .await?;
+        }
+        Ok(result["value"].take())
+    }
+
+    async fn evaluate(&self, frame: &FramePath, expression: &str, limit: Duration) -> Reply<Value> {
+        let frame = self.frame_id(frame).await?;
+        Ok(self.run(&frame, World::Main, expression, true, limit + HANG_LIMIT).await?["value"].take())
+    }
+
+    async fn arrive(&self) -> Reply<()> {
+        loop {
+            let changed = self.shared.changed.notified();
+            let (tab, session) = self.tab()?;
+            let (until, overdue) = {
+                let state = self.state();
+                if let Some(fault) = open_dialog(&state) {
+                    return Err(fault);
+                }
+                let navigation = state.frames.get(&tab).and_then(|frame| frame.navigation.as_ref());
+                let overdue =
+                    navigation.filter(|navigation| navigation.started && !state.is_navigating(&tab));
+                (state.loading_until(), overdue.map(|navigation| navigation.url.clone()))
+            };
+            match (until, overdue) {
+                (_, Some(url)) => return Err(self.stop_loading(&tab, &session, &url).await),
+                (Some(until), _) => drop(tokio::time::timeout_at(until, changed).await),
+                (None, _) => return Ok(()),
+            }
+        }
+    }
+
+    fn is_loading(&self) -> bool {
+        self.state().loading_until().is_some()
+    }
+
+    async fn go(&self, to: Destination<'_>) -> Reply<()> {
+        match to {
+            Destination::Url(url) => self.navigate(url).await,
+            Destination::Origin(origin) => {
+                // The browser is handed an empty page, so the application sees no request.
+                let (_, session) = self.tab()?;
+                let post = |method, params| self.link.socket.post(&session, method, params);
+                post("Network.setBypassServiceWorker", json!({ "bypass": true }));
+                self.command(&session, "Fetch.enable", json!({})).await?;
+                let arrived = async { self.navigate(origin).await.and(self.arrive().await) }.await;
+                post("Network.setBypassServiceWorker", json!({ "bypass": false }));
+                self.command(&session, "Fetch.disable", json!({})).await.and(arrived)
+            }
+            Destination::Back => self.traverse(-1).await,
+            Destination::Forward => self.traverse(1).await,
+            Destination::Reload => self.start_navigation("Page.reload", json!({})).await,
+        }
+    }
+
+    async fn point(&self, spot: &Spot, gesture: Gesture) -> Reply<()> {
+        self.input(pointer_commands(spot.in_tab, gesture)).await
+    }
+
+    async fn press(&self, _: &FramePath, strokes: &[Stroke]) -> Reply<()> {
+        self.input(key_commands(strokes)).await
+    }
+
+    async fn dialog(&self) -> Reply<Option<String>> {
+        let state = self.state();
+        self.failure(&state).map_or(Ok(state.dialog.as_ref().map(|dialog| dialog.text.clone())), Err)
+    }
+
+    async fn answer_dialog(&self, accept: bool, answer: Option<&str>) -> Reply<()> {
+        let dialog = self.state().dialog.take().ok_or(Fault::Gone)?;
+        let params = json!({ "accept": accept, "promptText": answer.unwrap_or(&dialog.default_answer) });
+        self.command(&dialog.session, "Page.handleJavaScriptDialog", params).await.map(drop)
+    }
+
+    async fn tabs(&self) -> Reply<Vec<Tab>> {
+        let targets = self.command("", "Target.getTargets", json!({})).await?;
+        let state = self.state();
+        let tab = |id: &String| {
+            let target = items(&targets["targetInfos"]).iter().find(|target| target["targetId"] == *id)?;
+            let current = state.current_tab() == Some(id);
+            Some(Tab { id: id.clone(), title: text(&target["title"]), url: text(&target["url"]), current })
+        };
+        Ok(state.tabs.iter().filter_map(tab).collect())
+    }
+
+    async fn switch_tab(&self, id: &str) -> Reply<()> {
+        self.command("", "Target.activateTarget", json!({ "targetId": id }))
+            .await
+            .map_err(|_| Fault::Gone)?;
+        let mut state = self.state();
+        if state.tabs.iter().any(|tab| tab == id) {
+            state.visited.retain(|tab| tab != id);
+            state.visited.push(id.into());
+        }
+        Ok(())
+    }
+
+    async fn open_tab(&self) -> Reply<()> {
+        self.new_tab().await
+    }
+
+    async fn close_tab(&self) -> Reply<()> {
+        let (tab, _) = self.tab()?;
+        self.command("", "Target.closeTarget", json!({ "targetId": tab })).await?;
+        let closed = self.shared.until(|state| (!state.tabs.contains(&tab)).then_some(Ok(Value::Null)));
+        self.race(closed, HANG_LIMIT, |_| None).await?;
+        self.switch_tab(&self.tab()?.0).await
+    }
+
+    fn reaches_all_cookies(&self) -> bool {
+        true
+    }
+
+    async fn cookies(&self) -> Reply<Vec<Cookie>> {
+        let all =
+            self.command("", "Storage.getCookies", json!({ "browserContextId": self.shared.id })).await?;
+        let cookie = |cookie: &Value| Cookie {
+            name: text(&cookie["name"]),
+            value: text(&cookie["value"]),
+            domain: text(&cookie["domain"]),
+            path: text(&cookie["path"]),
+            secure: cookie["secure"] == true,
+            http_only: cookie["httpOnly"] == true,
+            same_site: cookie["sameSite"].as_str().map(Into::into),
+            expires: cookie["expires"].as_f64().filter(|at| *at > 0.0).map(|at| at as i64),
+        };
+        Ok(items(&all["cookies"]).iter().map(cookie).collect())
+    }
+
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Reply<()> {
+        let param = |cookie: &Cookie| {
+            crate::json::without_nulls(json!({
+                "name": cookie.name, "value": cookie.value, "domain": cookie.domain, "path": cookie.path,
+                "secure": cookie.secure, "httpOnly": cookie.http_only, "sameSite": cookie.same_site, "expires": cookie.expires,
+            }))
+        };
+        let params = json!({ "browserContextId": self.shared.id, "cookies": cookies.iter().map(param).collect::<Vec<_>>() });
+        self.command("", "Storage.setCookies", params).await.map(drop)
+    }
+
+    async fn delete_cookie(&self, cookie: &Cookie) -> Reply<()> {
+        let params = json!({ "name": cookie.name, "domain": cookie.domain, "path": cookie.path });
+        self.command(&self.tab()?.1, "Network.deleteCookies", params).await.map(drop)
+    }
+
+    async fn set_screen(&self, screen: Screen) -> Reply<()> {
+        let (before, sessions) = {
+            let mut state = self.state();
+            let sessions: Vec<_> =
+                state.tabs.iter().filter_map(|tab| Some(state.frames.get(tab)?.session.clone())).collect();
+            (std::mem::replace(&mut state.screen, screen), sessions)
+        };
+        for session in sessions.iter().filter(|_| before != screen) {
+            for (method, params) in screen_commands(screen, before.phone) {
+                self.command(session, method, params).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn screenshot(&self) -> Reply<Vec<u8>> {
+        let shot = self
+            .ask(&self.tab()?.0, "Page.captureScreenshot", json!({ "format": "png" }), HANG_LIMIT)
+            .await?;
+        BASE64_STANDARD
+            .decode(text(&shot["data"]))
+            .map_err(|_| Error::action("The browser gave no screenshot.").into())
+    }
+
+    async fn take_log(&self) -> Option<Vec<LogEntry>> {
+        Some(std::mem::take(&mut self.state().log))
+    }
+
+    fn document_response(&self) -> Option<DocumentResponse> {
+        let state = self.state();
+        state.frames.get(state.current_tab()?)?.response.clone()
+    }
+
+    async fn downloads(&self) -> Reply<Vec<String>> {
+        Ok(self.downloads.names().await?)
+    }
+
+    async fn take_download(&self, name: &str) -> Reply<Vec<u8>> {
+        Ok(self.downloads.take(name).await?)
+    }
+
+    async fn webdriver(&self) -> Reply<WebDriver> {
+        // The driver lists our tab as a window whose handle is the target id.
+        let session = &self.link.session;
+        let switching =
+            session.send(Method::POST, "/window", Some(json!({ "handle": self.tab()?.0 })), HANG_LIMIT);
+        switching.await.map_err(|_| Error::action("The WebDriver session cannot reach the current tab."))?;
+        Ok(session.driver.clone())
+    }
+
+    fn is_broken(&self) -> bool {
+        self.state().failure.is_some()
+    }
+
+    async fn discard(&self) {
+        self.link.socket.post(
+            "",
+            "Target.disposeBrowserContext",
+            json!({ "browserContextId": self.shared.id }),
+        );
+        self.downloads.clear().await;
+    }
+}

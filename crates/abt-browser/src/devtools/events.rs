@@ -1,0 +1,268 @@
+//! Turns DevTools events into the state of the context that they belong to.
+
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::input::screen_commands;
+use super::state::{Dialog, Failure, Frame, Navigation, Request, Shared, State};
+use crate::backend::{DocumentResponse, LogEntry, note};
+use crate::json::{items, text};
+use crate::socket::{Event, Listener, Socket};
+use crate::{locked, scripts};
+
+pub const WORLD: &str = "abt";
+
+#[derive(Default)]
+pub struct Router(Mutex<Vec<Weak<Shared>>>);
+
+impl Router {
+    pub fn add(&self, context: &Arc<Shared>) {
+        let mut contexts = locked(&self.0);
+        contexts.retain(|context| context.strong_count() > 0);
+        contexts.push(Arc::downgrade(context));
+    }
+
+    fn contexts(&self) -> Vec<Arc<Shared>> {
+        locked(&self.0).iter().filter_map(Weak::upgrade).collect()
+    }
+}
+
+impl Listener for Router {
+    fn hear(&self, socket: &Socket, event: Event) {
+        let target = &event.params["targetInfo"];
+        let session = match event.method.as_str() {
+            "Target.detachedFromTarget" => event.params["sessionId"].as_str().unwrap_or_default(),
+            _ => &event.session,
+        };
+        let owns = |context: &Arc<Shared>| {
+            target["browserContextId"] == *context.id || locked(&context.state).sessions.contains_key(session)
+        };
+        let owner = self.contexts().into_iter().find(owns);
+        if event.method == "Target.attachedToTarget" {
+            let is_document = target["type"] == "page" || target["type"] == "iframe";
+            let ours = owner.as_ref().filter(|_| is_document);
+            if let Some(context) = ours {
+                attach(socket, &mut locked(&context.state), &event);
+            }
+            socket.post(&text(&event.params["sessionId"]), "Runtime.runIfWaitingForDebugger", json!({}));
+            if ours.is_none() {
+                socket.post(
+                    session,
+                    "Target.detachFromTarget",
+                    json!({ "sessionId": event.params["sessionId"] }),
+                );
+            }
+        } else if let Some(context) = &owner {
+            let mut state = locked(&context.state);
+            match event.method.split('.').next() {
+                Some("Network") => on_network(&mut state, &event),
+                Some("Runtime") => on_runtime(&mut state, &event),
+                _ => on_page(socket, &mut state, &event),
+            }
+        }
+        if let Some(context) = owner {
+            context.changed.notify_waiters();
+        }
+    }
+
+    fn closed(&self) {
+        for context in self.contexts() {
+            locked(&context.state).failure.get_or_insert(Failure::Lost);
+            context.changed.notify_waiters();
+        }
+    }
+}
+
+/// Prepares a new tab, or a frame that has a process of its own, before its scripts run.
+fn attach(socket: &Socket, state: &mut State, event: &Event) {
+    let target = &event.params["targetInfo"];
+    let (session, id) = (text(&event.params["sessionId"]), text(&target["targetId"]));
+    let tab = state.sessions.get(&event.session).cloned().unwrap_or_else(|| id.clone());
+    let post = |method, params| socket.post(&session, method, params);
+    post("Page.enable", json!({}));
+    post("Runtime.enable", json!({}));
+    post(
+        "Network.enable",
+        json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 }),
+    );
+    post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *scripts::AGENT, "worldName": WORLD }));
+    post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *scripts::WATCHER }));
+    // Workers are attached only to be let go. A service worker would stay held.
+    let filter = json!([{ "type": "iframe" }, { "type": "worker" }, { "type": "worklet" }]);
+    post(
+        "Target.setAutoAttach",
+        json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter }),
+    );
+    if tab == id {
+        post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        for (method, params) in screen_commands(state.screen, false) {
+            post(method, params);
+        }
+        state.tabs.push(id.clone());
+    }
+    state.sessions.insert(session.clone(), tab.clone());
+    let frame = state.frames.entry(id).or_default();
+    (frame.tab, frame.session, frame.main_world, frame.agent_world) = (tab, session, None, None);
+}
+
+fn frame_of<'a>(state: &'a mut State, event: &Event, id: &Value) -> &'a mut Frame {
+    let tab = state.sessions.get(&event.session).cloned().unwrap_or_default();
+    state.frames.entry(text(id)).or_insert_with(|| Frame {
+        tab,
+        session: event.session.clone(),
+        ..Frame::default()
+    })
+}
+
+fn on_page(socket: &Socket, state: &mut State, event: &Event) {
+    let params = &event.params;
+    let navigation = |started, asked| {
+        Some(Navigation { since: Instant::now(), url: text(&params["url"]), started, asked })
+    };
+    match event.method.as_str() {
+        "Page.frameRequestedNavigation" if params["disposition"] == "currentTab" => {
+            frame_of(state, event, &params["frameId"]).navigation =
+                navigation(false, params["reason"] != "initialFrameNavigation");
+        }
+        "Page.frameStartedNavigating" if !text(&params["navigationType"]).contains("ameDocument") => {
+            let frame = frame_of(state, event, &params["frameId"]);
+            frame.navigation =
+                navigation(true, frame.navigation.as_ref().is_some_and(|earlier| earlier.asked));
+        }
+        "Page.frameStartedLoading" => {
+            if let Some(navigation) = &mut frame_of(state, event, &params["frameId"]).navigation {
+                navigation.started = true;
+            }
+        }
+        "Page.frameNavigated" => frame_of(state, event, &params["frame"]["id"]).navigation = None,
+        "Page.frameStoppedLoading" | "Page.navigatedWithinDocument" | "Page.downloadWillBegin" => {
+            // The end of an earlier load does not end a navigation that has yet to start, and the reverse.
+            let ends_started = event.method != "Page.navigatedWithinDocument";
+            if let Some(frame) = state.frames.get_mut(&text(&params["frameId"])) {
+                frame.navigation.take_if(|navigation| navigation.started == ends_started);
+            }
+        }
+        "Page.frameDetached" if params["reason"] == "remove" => {
+            state.frames.remove(&text(&params["frameId"]));
+            state.frame_ids.retain(|_, id| params["frameId"] != **id);
+        }
+        // WebDriver answers this one by itself, so both paths do.
+        "Page.javascriptDialogOpening" if params["type"] == "beforeunload" => {
+            socket.post(&event.session, "Page.handleJavaScriptDialog", json!({ "accept": true }));
+        }
+        "Page.javascriptDialogOpening" => {
+            let (text, default_answer) = (text(&params["message"]), text(&params["defaultPrompt"]));
+            state.dialog = Some(Dialog { session: event.session.clone(), text, default_answer });
+        }
+        "Page.javascriptDialogClosed" => drop(state.dialog.take_if(|dialog| dialog.session == event.session)),
+        "Fetch.requestPaused" => {
+            let headers = json!([{ "name": "Content-Type", "value": "text/html" }]);
+            let empty = json!({ "requestId": params["requestId"], "responseCode": 200, "responseHeaders": headers, "body": "" });
+            socket.post(&event.session, "Fetch.fulfillRequest", empty);
+        }
+        "Inspector.targetCrashed" => state.failure = Some(Failure::Crashed),
+        "Target.detachedFromTarget" => {
+            let (session, id) = (text(&params["sessionId"]), text(&params["targetId"]));
+            state.sessions.remove(&session);
+            state.tabs.retain(|tab| *tab != id);
+            state.visited.retain(|tab| *tab != id);
+            state.frames.retain(|_, frame| frame.session != session && frame.tab != id);
+            state.dialog.take_if(|dialog| dialog.session == session);
+        }
+        _ => {}
+    }
+}
+
+fn on_runtime(state: &mut State, event: &Event) {
+    let params = &event.params;
+    match event.method.as_str() {
+        "Runtime.executionContextCreated" => {
+            let context = &params["context"];
+            let frame = frame_of(state, event, &context["auxData"]["frameId"]);
+            if frame.session != event.session {
+                (frame.session, frame.main_world, frame.agent_world) = (event.session.clone(), None, None);
+            }
+            if context["auxData"]["isDefault"] == true {
+                frame.main_world = Some(text(&context["uniqueId"]));
+            } else if context["name"] == WORLD {
+                frame.agent_world = Some(text(&context["uniqueId"]));
+            }
+        }
+        "Runtime.executionContextDestroyed" | "Runtime.executionContextsCleared" => {
+            let gone = &params["executionContextUniqueId"];
+            for frame in state.frames.values_mut().filter(|frame| frame.session == event.session) {
+                for world in [&mut frame.main_world, &mut frame.agent_world] {
+                    world.take_if(|id| gone.is_null() || gone == id);
+                }
+            }
+        }
+        "Runtime.consoleAPICalled" => {
+            let shown = |part: &Value| match (&part["value"], &part["description"]) {
+                (Value::String(text), _) | (_, Value::String(text)) => text.clone(),
+                (value, _) => value.to_string(),
+            };
+            let words: Vec<_> = items(&params["args"]).iter().map(shown).collect();
+            let level = if params["type"] == "assert" { "error".into() } else { text(&params["type"]) };
+            note(&mut state.log, LogEntry::Console { level, text: words.join(" ") });
+        }
+        "Runtime.exceptionThrown" => {
+            note(
+                &mut state.log,
+                LogEntry::Console { level: "error".into(), text: thrown(&params["exceptionDetails"]) },
+            );
+        }
+        _ => {}
+    }
+}
+
+pub fn thrown(details: &Value) -> String {
+    let exception = &details["exception"];
+    [&exception["description"], &exception["value"], &details["text"]]
+        .iter()
+        .find_map(|part| part.as_str())
+        .unwrap_or_default()
+        .into()
+}
+
+fn on_network(state: &mut State, event: &Event) {
+    let params = &event.params;
+    let id = text(&params["requestId"]);
+    match event.method.as_str() {
+        "Network.requestWillBeSent" if !text(&params["request"]["url"]).starts_with("data:") => {
+            let label = format!("{} {}", text(&params["request"]["method"]), text(&params["request"]["url"]));
+            let follows_input = state.last_input.is_some_and(|at| at.elapsed() < Duration::from_millis(500));
+            let awaited_since = (follows_input && params["type"] == "Script").then(Instant::now);
+            state.requests.insert(id, Request { label, awaited_since });
+        }
+        "Network.responseReceived" => {
+            let response = &params["response"];
+            let status = response["status"].as_u64().unwrap_or_default() as u16;
+            if let Some(request) = state
+                .requests
+                .get(&id)
+                .filter(|request| status >= 400 && !request.label.ends_with("/favicon.ico"))
+            {
+                note(&mut state.log, LogEntry::FailedRequest(format!("{} ({status})", request.label)));
+            }
+            if params["type"] == "Document" {
+                let headers = response["headers"].as_object().into_iter().flatten();
+                let headers = headers.map(|(name, value)| (name.to_lowercase(), text(value))).collect();
+                frame_of(state, event, &params["frameId"]).response =
+                    Some(DocumentResponse { url: text(&response["url"]), status, headers });
+            }
+        }
+        "Network.loadingFinished" => drop(state.requests.remove(&id)),
+        "Network.loadingFailed" => {
+            if let Some(request) = state.requests.remove(&id).filter(|_| params["canceled"] != true) {
+                note(
+                    &mut state.log,
+                    LogEntry::FailedRequest(format!("{} ({})", request.label, text(&params["errorText"]))),
+                );
+            }
+        }
+        _ => {}
+    }
+}

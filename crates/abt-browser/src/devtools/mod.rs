@@ -1,0 +1,70 @@
+//! Chromium's fast path: steps go over the session's DevTools socket, and each fresh state is a browser context.
+
+mod backend;
+mod context;
+mod events;
+mod input;
+mod state;
+
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use serde_json::json;
+use tokio::task::JoinHandle;
+
+use self::context::Context;
+use self::events::Router;
+use crate::backend::{Backend, Browser, HANG_LIMIT};
+use crate::launch::Session;
+use crate::socket::Socket;
+use crate::{Result, locked};
+
+pub use self::input::screen_commands;
+
+#[derive(Clone)]
+struct Link {
+    session: Arc<Session>,
+    socket: Arc<Socket>,
+    router: Arc<Router>,
+}
+
+pub struct DevTools {
+    link: Link,
+    /// The next fresh state, made while the current one is in use.
+    spare: Mutex<Option<JoinHandle<Result<Arc<Context>>>>>,
+}
+
+impl DevTools {
+    /// None if the session offers no DevTools socket that works.
+    pub async fn connect(session: &Arc<Session>) -> Option<Self> {
+        if session.capabilities["browserName"] == "firefox" {
+            return None;
+        }
+        let router = Arc::new(Router::default());
+        let socket = Socket::connect(&session.devtools_url().await?, router.clone()).await?;
+        // New tabs are held until they have our scripts.
+        let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }] });
+        tokio::time::timeout(HANG_LIMIT, socket.send("", "Target.setAutoAttach", attach)).await.ok()?.ok()?;
+        Some(Self { link: Link { session: session.clone(), socket, router }, spare: Mutex::default() })
+    }
+}
+
+#[async_trait]
+impl Browser for DevTools {
+    async fn fresh(&self) -> Result<Arc<dyn Backend>> {
+        let spare = locked(&self.spare).take();
+        let context = match spare {
+            Some(spare) => spare.await.map_err(|_| self.link.session.lost())??,
+            None => Context::create(self.link.clone()).await?,
+        };
+        if context.is_broken() {
+            return Err(self.link.session.lost());
+        }
+        *locked(&self.spare) = Some(tokio::spawn(Context::create(self.link.clone())));
+        Ok(context)
+    }
+
+    fn is_reusable(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,120 @@
+//! What is known about one browser context, kept up to date from its events.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tokio::time::Instant;
+
+use crate::backend::{DocumentResponse, LOAD_LIMIT, LogEntry, Screen};
+use crate::locked;
+
+/// A navigation that was asked for and has not started by then was refused.
+const START_BOUND: Duration = Duration::from_secs(2);
+/// For a frame or script that the page loads by itself. An advertisement must not hold every step up.
+const EXTRA_BOUND: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Failure {
+    Lost,
+    Crashed,
+    Hung,
+}
+
+pub struct Navigation {
+    pub since: Instant,
+    pub url: String,
+    pub started: bool,
+    /// A link, form or script of the application asked for it.
+    pub asked: bool,
+}
+
+#[derive(Default)]
+pub struct Frame {
+    pub tab: String,
+    pub session: String,
+    /// The unique ids of the execution contexts: the page's own, and the agent's.
+    pub main_world: Option<String>,
+    pub agent_world: Option<String>,
+    pub navigation: Option<Navigation>,
+    pub response: Option<DocumentResponse>,
+}
+
+pub struct Dialog {
+    pub session: String,
+    pub text: String,
+    pub default_answer: String,
+}
+
+pub struct Request {
+    pub label: String,
+    /// Set for a script that input may have called for, such as the code of the next view.
+    pub awaited_since: Option<Instant>,
+}
+
+#[derive(Default)]
+pub struct State {
+    /// Target ids, oldest first. A tab's id is also that of its top frame.
+    pub tabs: Vec<String>,
+    /// The tabs that have been current, the current one last.
+    pub visited: Vec<String>,
+    /// The tab that each DevTools session belongs to.
+    pub sessions: HashMap<String, String>,
+    pub frames: HashMap<String, Frame>,
+    /// The frame that each frame element holds, by the agent's id for the element.
+    pub frame_ids: HashMap<String, String>,
+    pub requests: HashMap<String, Request>,
+    pub dialog: Option<Dialog>,
+    pub failure: Option<Failure>,
+    pub screen: Screen,
+    pub log: Vec<LogEntry>,
+    pub last_input: Option<Instant>,
+}
+
+impl State {
+    pub fn current_tab(&self) -> Option<&String> {
+        self.visited.last().or(self.tabs.first())
+    }
+
+    fn bound(&self, id: &str, navigation: &Navigation) -> Instant {
+        let is_tab = self.tabs.iter().any(|tab| tab == id);
+        navigation.since
+            + match (navigation.started, is_tab || navigation.asked) {
+                (false, _) => START_BOUND,
+                (true, true) => LOAD_LIMIT,
+                (true, false) => EXTRA_BOUND,
+            }
+    }
+
+    pub fn is_navigating(&self, id: &str) -> bool {
+        let navigation = self.frames.get(id).and_then(|frame| frame.navigation.as_ref());
+        navigation.is_some_and(|navigation| self.bound(id, navigation) > Instant::now())
+    }
+
+    /// When the first of the loads that steps wait for runs out of time.
+    pub fn loading_until(&self) -> Option<Instant> {
+        let frames = self.frames.iter().filter(|(_, frame)| Some(&frame.tab) == self.current_tab());
+        let navigations = frames.filter_map(|(id, frame)| Some(self.bound(id, frame.navigation.as_ref()?)));
+        let scripts = self.requests.values().filter_map(|request| Some(request.awaited_since? + EXTRA_BOUND));
+        navigations.chain(scripts).filter(|until| *until > Instant::now()).min()
+    }
+}
+
+pub struct Shared {
+    pub id: String,
+    pub state: Mutex<State>,
+    pub changed: Notify,
+}
+
+impl Shared {
+    pub async fn until<T>(&self, mut test: impl FnMut(&State) -> Option<T>) -> T {
+        loop {
+            let changed = self.changed.notified();
+            if let Some(found) = test(&locked(&self.state)) {
+                return found;
+            }
+            changed.await;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Where a browser's downloads end up: in a folder here, or on a Grid's node.
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use base64::prelude::*;
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::backend::{HANG_LIMIT, LOAD_LIMIT};
+use crate::json::{items, text};
+use crate::launch::Session;
+use crate::{Error, Result, locked};
+
+pub enum Downloads {
+    Folder(PathBuf),
+    /// A Grid removes files only all together, so the ones that were taken are remembered.
+    Grid {
+        session: Arc<Session>,
+        taken: std::sync::Mutex<Vec<String>>,
+    },
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::action(format!("The download cannot be read: {cause}"))
+}
+
+async fn ask_grid(session: &Session, method: Method, body: Option<Value>) -> Result<Value> {
+    session.send(method, "/se/files", body, LOAD_LIMIT).await.map_err(|_| {
+        Error::action("The Selenium Grid does not hand out downloads.")
+            .with_hint("Start its nodes with --enable-managed-downloads true.")
+    })
+}
+
+impl Downloads {
+    /// `name` tells this state's folder from those of the browser's other states.
+    pub fn of(session: &Arc<Session>, name: &str) -> Self {
+        match session.download_folder() {
+            Some(folder) => Self::Folder(folder.join(name)),
+            None => Self::Grid { session: session.clone(), taken: Default::default() },
+        }
+    }
+
+    pub async fn names(&self) -> Result<Vec<String>> {
+        let mut names: Vec<String> = match self {
+            Self::Folder(folder) => {
+                let files = std::fs::read_dir(folder).into_iter().flatten().flatten();
+                files.map(|file| file.file_name().to_string_lossy().into_owned()).collect()
+            }
+            Self::Grid { session, taken } => {
+                let listed = ask_grid(session, Method::GET, None).await?;
+                items(&listed["names"])
+                    .iter()
+                    .map(text)
+                    .filter(|name| !locked(taken).contains(name))
+                    .collect()
+            }
+        };
+        // Firefox holds a file's name with an empty file, beside a part file of another name.
+        if names.iter().any(|name| name.ends_with(".part")) {
+            names.clear();
+        }
+        names.retain(|name| {
+            !name.ends_with(".crdownload") && !name.starts_with(".org.chromium") && !name.starts_with(".com.")
+        });
+        names.sort();
+        Ok(names)
+    }
+
+    pub async fn take(&self, name: &str) -> Result<Vec<u8>> {
+        match self {
+            Self::Folder(folder) => {
+                let bytes = tokio::fs::read(folder.join(name)).await.map_err(unreadable)?;
+                tokio::fs::remove_file(folder.join(name)).await.map_err(unreadable)?;
+                Ok(bytes)
+            }
+            Self::Grid { session, taken } => {
+                let file = ask_grid(session, Method::POST, Some(json!({ "name": name }))).await?;
+                let zipped = BASE64_STANDARD.decode(text(&file["contents"])).map_err(unreadable)?;
+                let mut archive = zip::ZipArchive::new(std::io::Cursor::new(zipped)).map_err(unreadable)?;
+                let mut bytes = vec![];
+                archive.by_index(0).map_err(unreadable)?.read_to_end(&mut bytes).map_err(unreadable)?;
+                locked(taken).push(name.into());
+                Ok(bytes)
+            }
+        }
+    }
+
+    pub async fn clear(&self) {
+        match self {
+            Self::Folder(folder) => drop(tokio::fs::remove_dir_all(folder).await),
+            Self::Grid { session, .. } if session.capabilities["se:downloadsEnabled"] == true => {
+                let _ = session.send(Method::DELETE, "/se/files", None, HANG_LIMIT).await;
+            }
+            Self::Grid { .. } => {}
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a new session asks for.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use crate::backend::LOAD_LIMIT;
+use crate::{BrowserKind, LaunchOptions};
+
+const CHROMIUM_ARGUMENTS: &[&str] = &[
+    // Nothing but the application is contacted.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-search-engine-choice-screen",
+    // A page behaves the same whether or not its window is in front.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-ipc-flooding-protection",
+    "--disable-smooth-scrolling",
+    "--allow-pre-commit-input",
+    "--disable-back-forward-cache",
+    // Containers have a small /dev/shm.
+    "--disable-dev-shm-usage",
+    "--disable-features=PaintHolding,RenderDocument,SpareRendererForSitePerProcess,Translate,MediaRouter,\
+     OptimizationHints,AutofillServerCommunication,PasswordLeakDetection,HttpsUpgrades",
+];
+
+pub fn browser_name(kind: BrowserKind) -> &'static str {
+    match kind {
+        BrowserKind::Chrome => "chrome",
+        BrowserKind::Edge => "MicrosoftEdge",
+        BrowserKind::Firefox => "firefox",
+        BrowserKind::Safari => "safari",
+    }
+}
+
+pub fn options_key(kind: BrowserKind) -> &'static str {
+    match kind {
+        BrowserKind::Chrome => "goog:chromeOptions",
+        BrowserKind::Edge => "ms:edgeOptions",
+        BrowserKind::Firefox => "moz:firefoxOptions",
+        BrowserKind::Safari => "safari:options",
+    }
+}
+
+/// Chromium refuses to run as root with its sandbox on. A folder that we made shows who we are.
+#[cfg(unix)]
+fn is_root(own_folder: Option<&Path>) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    own_folder.and_then(|folder| folder.metadata().ok()).is_some_and(|folder| folder.uid() == 0)
+}
+
+#[cfg(not(unix))]
+fn is_root(_: Option<&Path>) -> bool {
+    false
+}
+
+/// `folder` is the scratch folder of a local browser.
+pub fn build(options: &LaunchOptions, browser: Option<&Path>, folder: Option<&Path>) -> Map<String, Value> {
+    let downloads = folder.map(|folder| folder.join("downloads"));
+    let mut all = json!({
+        "browserName": browser_name(options.kind),
+        "pageLoadStrategy": "eager",
+        "unhandledPromptBehavior": "ignore",
+    });
+    let mut own = match options.kind {
+        BrowserKind::Chrome | BrowserKind::Edge => {
+            let mut arguments = CHROMIUM_ARGUMENTS.to_vec();
+            if !options.headed {
+                arguments.extend(["--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu"]);
+            }
+            if is_root(folder) {
+                arguments.push("--no-sandbox");
+            }
+            let vendor = if options.kind == BrowserKind::Edge { "ms" } else { "goog" };
+            all[format!("{vendor}:loggingPrefs")] =
+                json!({ "browser": if options.plain_webdriver { "ALL" } else { "OFF" } });
+            let mut preferences =
+                json!({ "credentials_enable_service": false, "download.prompt_for_download": false });
+            if let Some(downloads) = downloads {
+                preferences["download.default_directory"] = json!(downloads);
+            }
+            json!({ "args": arguments, "prefs": preferences })
+        }
+        BrowserKind::Firefox => {
+            all["webSocketUrl"] = true.into();
+            let mut preferences = json!({
+                "general.smoothScroll": false,
+                "browser.download.alwaysOpenPanel": false,
+                "browser.sessionhistory.max_total_viewers": 0,
+            });
+            if let Some(downloads) = downloads {
+                preferences["browser.download.folderList"] = 2.into();
+                preferences["browser.download.dir"] = json!(downloads);
+            }
+            json!({ "args": if options.headed { vec![] } else { vec!["-headless"] }, "prefs": preferences })
+        }
+        BrowserKind::Safari => Value::Null,
+    };
+    if let Some(browser) = browser.filter(|_| own.is_object()) {
+        own["binary"] = json!(browser);
+    }
+    all[options_key(options.kind)] = own;
+    all["timeouts"] = json!({ "pageLoad": LOAD_LIMIT.as_millis() as u64, "implicit": 0 });
+    merge(&mut all, &Value::Object(options.capabilities.clone()));
+    all.as_object().cloned().unwrap_or_default()
+}
+
+fn merge(ours: &mut Value, theirs: &Value) {
+    match (ours, theirs) {
+        (Value::Object(ours), Value::Object(theirs)) => {
+            for (key, value) in theirs {
+                merge(ours.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (Value::Array(ours), Value::Array(theirs)) => ours.extend(theirs.iter().cloned()),
+        (ours, theirs) => *ours = theirs.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_projects_capabilities_add_to_ours() {
+        let theirs = json!({ "goog:chromeOptions": { "args": ["--lang=de"] }, "pageLoadStrategy": "normal" });
+        let options =
+            LaunchOptions { capabilities: theirs.as_object().unwrap().clone(), ..Default::default() };
+        let all = build(&options, None, None);
+        let arguments = all["goog:chromeOptions"]["args"].as_array().unwrap();
+        assert!(arguments.contains(&json!("--headless")) && arguments.contains(&json!("--lang=de")));
+        assert!(!arguments.contains(&json!("--no-sandbox")));
+        assert_eq!(all["pageLoadStrategy"], "normal");
+    }
+}

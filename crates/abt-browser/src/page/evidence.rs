@@ -1,0 +1,98 @@
+//! What a page leaves to look at: screenshots, its console, its failed requests and its downloads.
+
+use std::time::Duration;
+
+use tokio::time::timeout;
+
+use super::Page;
+use super::survey::Care;
+use super::wait::Stop;
+use crate::backend::{DocumentResponse, Download, LogEntry, note};
+use crate::{Error, Expected, Result};
+
+/// For each piece of evidence.
+const EVIDENCE_LIMIT: Duration = Duration::from_secs(5);
+
+/// The console and the requests are those of the current case.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    pub url: Option<String>,
+    /// PNG.
+    pub screenshot: Option<Vec<u8>>,
+    pub console: Vec<String>,
+    pub failed_requests: Vec<String>,
+}
+
+impl Page {
+    /// Whether the browser tells its log.
+    pub(super) async fn read_log(&self) -> bool {
+        let Ok(Some(entries)) = timeout(EVIDENCE_LIMIT, self.backend.take_log()).await else { return false };
+        let mut notes = self.notes();
+        for entry in entries {
+            note(&mut notes.log, entry);
+        }
+        true
+    }
+
+    /// Whatever can be had in a few seconds, in any state of the page.
+    pub async fn evidence(&self) -> Evidence {
+        let mut evidence = Evidence::default();
+        if !self.is_broken() {
+            evidence.screenshot =
+                timeout(EVIDENCE_LIMIT, self.backend.screenshot()).await.ok().and_then(Result::ok);
+            let tabs = timeout(EVIDENCE_LIMIT, self.backend.tabs()).await.ok().and_then(Result::ok);
+            evidence.url = tabs.into_iter().flatten().find(|tab| tab.current).map(|tab| tab.url);
+        }
+        self.read_log().await;
+        for entry in self.notes().log.clone() {
+            match entry {
+                LogEntry::Console { level, text } => evidence.console.push(format!("{level}: {text}")),
+                LogEntry::FailedRequest(request) => evidence.failed_requests.push(request),
+            }
+        }
+        evidence
+    }
+
+    /// The viewport as PNG, once the page has settled.
+    pub async fn screenshot(&self) -> Result<Vec<u8>> {
+        self.until(|| async {
+            self.glance(Care::Action).await?;
+            Ok(self.backend.screenshot().await?)
+        })
+        .await
+    }
+
+    /// The errors that the case's pages have thrown or logged so far.
+    pub async fn console_errors(&self) -> Result<Vec<String>> {
+        self.settle().await?;
+        if !self.read_log().await {
+            return Err(Error::action("This browser does not tell what its console holds."));
+        }
+        let error = |entry: &LogEntry| match entry {
+            LogEntry::Console { level, text } if level == "error" => Some(text.clone()),
+            _ => None,
+        };
+        Ok(self.notes().log.iter().filter_map(error).collect())
+    }
+
+    /// The status and headers that the current document came with. None where the browser does not
+    /// tell them: in Safari, and in Chromium without DevTools.
+    pub async fn document_response(&self) -> Result<Option<DocumentResponse>> {
+        self.until(|| self.glance(Care::Action)).await?;
+        Ok(self.backend.document_response())
+    }
+
+    /// Waits for a download to finish. Each download is handed out once.
+    pub async fn take_download(&self, name: Option<&Expected>) -> Result<Download> {
+        self.until(|| async {
+            let names = self.backend.downloads().await?;
+            let Some(found) = names.iter().find(|found| name.is_none_or(|name| name.matches(found))) else {
+                let expected = name.map_or("a file".into(), Expected::to_string);
+                let actual = if names.is_empty() { "no download".into() } else { names.join(", ") };
+                return Err(Stop::Wait(Error::mismatch("The file was not downloaded.", expected, actual)));
+            };
+            Ok(Download { name: found.clone(), bytes: self.backend.take_download(found).await? })
+        })
+        .await
+    }
+}

@@ -1,0 +1,78 @@
+//! Running script among the page's own.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::Page;
+use super::survey::Care;
+use crate::backend::Fault;
+use crate::{Error, Result};
+
+/// A document of the current tab: its top one, or a visible frame.
+#[derive(Clone)]
+pub struct Frame {
+    page: Page,
+    path: Vec<String>,
+    pub url: String,
+    pub title: String,
+}
+
+impl Page {
+    /// The top document and every visible frame, in document order, once the page has settled.
+    pub async fn frames(&self) -> Result<Vec<Frame>> {
+        let documents = self.until(|| self.survey_page(Care::Check, false)).await?.documents;
+        Ok(documents
+            .into_iter()
+            .map(|(path, look)| Frame { page: self.clone(), path, url: look.url, title: look.title })
+            .collect())
+    }
+
+    /// [`Frame::evaluate`] in the top document, once it has loaded.
+    pub async fn evaluate(&self, function: &str, argument: &Value) -> Result<Value> {
+        let look = self.until(|| self.glance(Care::Action)).await?;
+        Frame { page: self.clone(), path: vec![], url: look.url, title: look.title }
+            .evaluate(function, argument)
+            .await
+    }
+
+    /// Runs a tester's script: one expression, or statements that may `return` and `await`.
+    /// A script that opens a dialog or leaves the page gives null.
+    pub async fn run_script(&self, script: &str) -> Result<Value> {
+        self.until(|| self.glance(Care::Check)).await?;
+        let as_expression = format!("async () => (\n{}\n)", script.trim().trim_end_matches(';'));
+        // Naming a function only parses it, so nothing runs twice.
+        let function =
+            match self.backend.evaluate(&[], &format!("void ({as_expression})"), self.timeout).await {
+                Ok(_) => as_expression,
+                Err(_) => format!("async () => {{\n{script}\n}}"),
+            };
+        match self.call_function(&[], &function, &Value::Null).await {
+            Err(Fault::Gone | Fault::Dialog(_)) => Ok(Value::Null),
+            result => Ok(result?),
+        }
+    }
+
+    async fn call_function(&self, path: &[String], function: &str, argument: &Value) -> Result<Value, Fault> {
+        let limit = self.timeout.clamp(Duration::from_secs(10), Duration::from_secs(3600));
+        let call = format!("(async () => ({function}\n)({argument}))()");
+        let overdue = || Error::action(format!("The script did not end within {} s.", limit.as_secs()));
+        tokio::time::timeout(limit, self.backend.evaluate(path, &call, limit)).await.map_err(|_| overdue())?
+    }
+}
+
+impl Frame {
+    /// 0 for the top document.
+    pub fn depth(&self) -> usize {
+        self.path.len()
+    }
+
+    /// Calls a JavaScript function, given as source such as `async (x) => x + 1`, and gives its result
+    /// as JSON. It may take as long as the page's timeout, and at least 10 s.
+    pub async fn evaluate(&self, function: &str, argument: &Value) -> Result<Value> {
+        match self.page.call_function(&self.path, function, argument).await {
+            Err(Fault::Dialog(text)) => Err(self.page.unanswered(text).await),
+            result => Ok(result?),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Cookies and storage, and carrying them into a fresh state.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use url::Url;
+
+use super::Page;
+use super::survey::Care;
+use crate::backend::{Cookie, Destination, Fault, Reply};
+use crate::{Error, Result, scripts};
+
+/// The cookies, local and session storage and IndexedDB of every origin that a page has shown.
+#[derive(Clone, Default)]
+pub struct SavedState(Arc<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    cookies: Vec<Cookie>,
+    /// Each origin, with what `js/storage.js` copied from it, or null.
+    origins: Vec<(String, Value)>,
+}
+
+impl Cookie {
+    /// Whether the browser sends it to this address's host.
+    pub fn belongs_to(&self, address: &str) -> bool {
+        let Ok(url) = Url::parse(address) else { return false };
+        let host = url.host_str().unwrap_or_default();
+        host == self.domain.trim_start_matches('.')
+            || (self.domain.starts_with('.') && host.ends_with(&self.domain))
+    }
+}
+
+impl Page {
+    /// The cookies of every site. Where the browser tells no more, those of the current page.
+    pub async fn cookies(&self) -> Result<Vec<Cookie>> {
+        if self.notes().navigated {
+            self.until(|| self.glance(Care::Check)).await?;
+        }
+        Ok(self.backend.cookies().await?)
+    }
+
+    /// A cookie with no domain is set for the current page's host, and one with no path for `/`.
+    pub async fn set_cookie(&self, cookie: &Cookie) -> Result<()> {
+        let mut cookie = cookie.clone();
+        if cookie.domain.is_empty() {
+            let url = Url::parse(&self.url().await?).ok();
+            cookie.domain = url.as_ref().and_then(Url::host_str).unwrap_or_default().into();
+        }
+        if cookie.path.is_empty() {
+            cookie.path = "/".into();
+        }
+        let name = cookie.name.clone();
+        self.backend.set_cookies(&[cookie]).await.map_err(|fault| match Error::from(fault) {
+            error if self.is_broken() => error,
+            error => Error::action(format!("The cookie `{name}` cannot be set. {error}")),
+        })
+    }
+
+    /// Deletes the cookies of that name, or all.
+    pub async fn delete_cookies(&self, name: Option<&str>) -> Result<()> {
+        for cookie in
+            self.cookies().await?.iter().filter(|cookie| name.is_none_or(|name| name == cookie.name))
+        {
+            self.backend.delete_cookie(cookie).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn save_state(&self) -> Result<SavedState> {
+        if !self.notes().navigated {
+            return Ok(SavedState::default());
+        }
+        // Signing in often ends with a reply whose token the page then stores.
+        let url = self.until(|| self.survey_page(Care::Check, false)).await?.documents.remove(0).1.url;
+        let current = Url::parse(&url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+        let mut contents = Contents { cookies: self.backend.cookies().await?, origins: vec![] };
+        let mut others = self.notes().origins.clone();
+        if others.remove(&current) {
+            contents.origins.push((current, self.stored().await?));
+        }
+        if !others.is_empty() {
+            self.backend.open_tab().await?;
+            let copied = self.copy_origins(others, &mut contents).await;
+            self.backend.close_tab().await.and(copied)?;
+        }
+        Ok(SavedState(Arc::new(contents)))
+    }
+
+    async fn copy_origins(
+        &self,
+        origins: impl IntoIterator<Item = String>,
+        contents: &mut Contents,
+    ) -> Reply<()> {
+        for origin in origins {
+            self.backend.go(Destination::Origin(&origin)).await?;
+            contents.origins.push((origin, self.stored().await?));
+            for cookie in self.backend.cookies().await? {
+                if !contents.cookies.contains(&cookie) {
+                    contents.cookies.push(cookie);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn stored(&self) -> Reply<Value> {
+        self.backend
+            .evaluate(&[], &scripts::storage("saveStorage", &Value::Null), self.timeout)
+            .await
+            .map_err(|fault| match fault {
+                Fault::Script(cause) => {
+                    Error::action(format!("The browser state cannot be saved: {cause}")).into()
+                }
+                fault => fault,
+            })
+    }
+
+    pub(crate) async fn restore(&self, SavedState(contents): &SavedState) -> Result<()> {
+        let at_once = self.backend.reaches_all_cookies();
+        if at_once && !contents.cookies.is_empty() {
+            self.backend.set_cookies(&contents.cookies).await?;
+        }
+        let mut has_moved = false;
+        for (origin, stored) in &contents.origins {
+            let cookies: Vec<_> = contents
+                .cookies
+                .iter()
+                .filter(|cookie| !at_once && cookie.belongs_to(origin))
+                .cloned()
+                .collect();
+            self.notes().origins.insert(origin.clone());
+            if stored.is_null() && cookies.is_empty() {
+                continue;
+            }
+            has_moved = true;
+            self.backend.go(Destination::Origin(origin)).await?;
+            self.backend.set_cookies(&cookies).await?;
+            if !stored.is_null() {
+                self.backend.evaluate(&[], &scripts::storage("restoreStorage", stored), self.timeout).await?;
+            }
+        }
+        // Otherwise going to the same address with a #fragment would load nothing.
+        if has_moved {
+            self.backend.go(Destination::Url("about:blank")).await?;
+        }
+        Ok(())
+    }
+}

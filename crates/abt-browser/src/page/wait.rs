@@ -1,0 +1,150 @@
+//! The one loop that repeats a step until it can be done.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::time::{Instant, sleep};
+
+use super::Page;
+use crate::backend::{Fault, LOAD_LIMIT};
+use crate::{Error, ErrorKind, Result};
+
+/// Input that missed is tried again for this long, even under a shorter timeout.
+const RETRY_GRACE: Duration = Duration::from_secs(3);
+const MOST_REASONS: usize = 12;
+
+/// Why an attempt did not finish.
+pub enum Stop {
+    /// Not yet. This is the step's error if the timeout ends first.
+    Wait(Error),
+    /// The page was ready, and the input missed.
+    Retry(Error),
+    /// The page is waiting for this, so nothing was judged.
+    Unsettled(String),
+    Fault(Fault),
+}
+
+pub type Attempt<T> = std::result::Result<T, Stop>;
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fault(error.into())
+    }
+}
+
+/// One step's deadline, and its log of what it waited for.
+pub struct Waiter<'a> {
+    page: &'a Page,
+    began: Instant,
+    /// The timeout counts from the first time that the page could be judged.
+    first_judged: Option<Instant>,
+    unsettled_since: Option<Instant>,
+    rounds: u32,
+    reasons: Vec<String>,
+}
+
+impl Page {
+    pub(crate) fn waiter(&self) -> Waiter<'_> {
+        let mut notes = self.notes();
+        if std::mem::take(&mut notes.case_ended) {
+            notes.log.clear();
+        }
+        Waiter {
+            page: self,
+            began: Instant::now(),
+            first_judged: None,
+            unsettled_since: None,
+            rounds: 0,
+            reasons: vec![],
+        }
+    }
+
+    pub(crate) async fn until<T, F: Future<Output = Attempt<T>>>(
+        &self,
+        mut attempt: impl FnMut() -> F,
+    ) -> Result<T> {
+        let mut waiter = self.waiter();
+        loop {
+            match attempt().await {
+                Ok(done) => return Ok(done),
+                Err(stop) => waiter.after(stop).await?,
+            }
+        }
+    }
+}
+
+impl Waiter<'_> {
+    /// Waits until another attempt is worth making, or gives the step's error.
+    pub async fn after(&mut self, stop: Stop) -> Result<()> {
+        self.rounds += 1;
+        let timeout = self.page.timeout;
+        let waited = match stop {
+            Stop::Wait(error) => self.not_yet(error, timeout).await,
+            Stop::Retry(error) => self.not_yet(error, timeout.max(RETRY_GRACE)).await,
+            Stop::Unsettled(what) => self.unsettled(&what).await,
+            Stop::Fault(Fault::Gone | Fault::Unreachable) => self.unsettled("the next page").await,
+            Stop::Fault(Fault::Dialog(text)) => Err(self.page.unanswered(text).await),
+            Stop::Fault(fault) => Err(fault.into()),
+        };
+        waited.map_err(|mut error| {
+            error.waited_for = std::mem::take(&mut self.reasons);
+            error
+        })
+    }
+
+    async fn not_yet(&mut self, error: Error, limit: Duration) -> Result<()> {
+        self.unsettled_since = None;
+        let waited = self.first_judged.get_or_insert_with(Instant::now).elapsed();
+        if waited >= limit {
+            return Err(error);
+        }
+        self.note(match &error.actual {
+            Some(actual) if actual.len() <= 200 => format!("{} It was \"{actual}\".", error.message),
+            _ => error.message.clone(),
+        });
+        // A page that never stops changing is looked at less and less often.
+        self.back_off().await;
+        let pause =
+            (waited / 4).clamp(Duration::from_millis(25), Duration::from_millis(200)).min(limit - waited);
+        match self.page.backend.call(&[], "change", &(pause.as_millis() as u64).into()).await {
+            Err(Fault::Failed(error)) if error.kind == ErrorKind::Broken => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    async fn unsettled(&mut self, what: &str) -> Result<()> {
+        self.note(format!("Waiting for {what}."));
+        let waited = self.unsettled_since.get_or_insert_with(Instant::now).elapsed();
+        if waited > LOAD_LIMIT.max(self.page.timeout.saturating_add(RETRY_GRACE)) {
+            let _ = self.page.backend.call(&[], "stop", &Value::Null).await;
+            let seconds = waited.as_secs();
+            return Err(Error::action(format!(
+                "The application did not answer: after {seconds} s the browser was still waiting for {what}."
+            )));
+        }
+        self.back_off().await;
+        Ok(())
+    }
+
+    async fn back_off(&self) {
+        if self.rounds > 2 {
+            sleep(Duration::from_millis(u64::from(self.rounds * 2).min(80))).await;
+        }
+    }
+
+    fn note(&mut self, reason: String) {
+        if self.reasons.last().is_some_and(|last| last.ends_with(&reason)) {
+            return;
+        }
+        if self.reasons.len() == MOST_REASONS {
+            self.reasons.remove(1);
+        }
+        self.reasons.push(format!("{:.1} s: {reason}", self.began.elapsed().as_secs_f64()));
+    }
+}

@@ -1,0 +1,193 @@
+//! Warm browsers. Each open page has a browser to itself, so a crash costs one case.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::sync::{Notify, RwLock, oneshot, watch};
+
+use crate::backend::{Backend, Browser, Screen};
+use crate::devtools::DevTools;
+use crate::launch::{self, Session};
+use crate::w3c::W3c;
+use crate::{Error, LaunchOptions, Page, PageOptions, Result, SavedState, locked};
+
+/// How long shutting down waits for a Grid that is still starting a browser for us.
+const SHUTDOWN_LIMIT: Duration = Duration::from_secs(15);
+
+/// A lazy pool of browsers: it starts nothing until the first [`open`](Self::open).
+#[derive(Clone)]
+pub struct Browsers(Arc<Pool>);
+
+struct Pool {
+    options: LaunchOptions,
+    idle: Mutex<Vec<Warm>>,
+    became_idle: Notify,
+    sessions: Mutex<Vec<Arc<Session>>>,
+    closed: watch::Sender<bool>,
+    /// Held for reading while a browser starts or ends in the background.
+    chores: Arc<RwLock<()>>,
+}
+
+struct Warm {
+    session: Arc<Session>,
+    browser: Box<dyn Browser>,
+    used: bool,
+}
+
+/// A page's hold on its browser. Dropping it gives the browser back.
+pub(crate) struct Lease {
+    pool: Arc<Pool>,
+    warm: Option<Warm>,
+    backend: Option<Arc<dyn Backend>>,
+}
+
+fn closed() -> Error {
+    Error::action("The browsers have been shut down.")
+}
+
+impl Browsers {
+    pub fn new(options: LaunchOptions) -> Self {
+        Self(Arc::new(Pool {
+            options,
+            idle: Mutex::default(),
+            became_idle: Notify::new(),
+            sessions: Mutex::default(),
+            closed: watch::Sender::new(false),
+            chores: Arc::default(),
+        }))
+    }
+
+    /// A page in a fresh state, which holds what `saved` holds and nothing else.
+    pub async fn open(&self, options: &PageOptions, saved: Option<&SavedState>) -> Result<Page> {
+        let (backend, lease) = loop {
+            let mut warm = self.0.acquire().await?;
+            let was_used = std::mem::replace(&mut warm.used, true);
+            let mut lease = Lease { pool: self.0.clone(), warm: None, backend: None };
+            match lease.warm.insert(warm).browser.fresh().await {
+                Ok(backend) => break (lease.backend.insert(backend).clone(), lease),
+                // It died while it was idle, which is no fault of the next case.
+                Err(_) if was_used => {}
+                Err(error) => return Err(error),
+            }
+        };
+        let page = Page::new(backend, lease);
+        if let Some((width, height)) = options.viewport {
+            page.set_screen(Screen { width, height, phone: false }).await?;
+        }
+        if let Some(saved) = saved {
+            page.restore(saved).await?;
+        }
+        Ok(page)
+    }
+
+    /// Ends every browser, including those of pages that are still open.
+    pub async fn shutdown(&self) {
+        self.0.closed.send_replace(true);
+        locked(&self.0.idle).clear();
+        let sessions = std::mem::take(&mut *locked(&self.0.sessions));
+        futures_util::future::join_all(sessions.iter().map(|session| session.quit())).await;
+        let _ = tokio::time::timeout(SHUTDOWN_LIMIT, self.0.chores.write()).await;
+    }
+}
+
+impl Pool {
+    /// Takes whichever browser is free first: one that we start, or one that another page gives back.
+    async fn acquire(self: &Arc<Self>) -> Result<Warm> {
+        let mut starting = None;
+        loop {
+            let became_idle = self.became_idle.notified();
+            if *self.closed.borrow() {
+                return Err(closed());
+            }
+            if let Some(warm) = locked(&self.idle).pop() {
+                return Ok(warm);
+            }
+            tokio::select! {
+                () = became_idle => {}
+                started = starting.get_or_insert_with(|| self.start()) => return started.unwrap_or_else(|_| Err(closed())),
+            }
+        }
+    }
+
+    fn start(self: &Arc<Self>) -> oneshot::Receiver<Result<Warm>> {
+        let (sender, receiver) = oneshot::channel();
+        self.in_background(|pool| async move {
+            if let Err(Ok(unwanted)) = sender.send(pool.launch().await) {
+                pool.make_idle(unwanted);
+            }
+        });
+        receiver
+    }
+
+    async fn launch(&self) -> Result<Warm> {
+        let mut closing = self.closed.subscribe();
+        // A request to a Grid cannot be taken back, so its session is awaited and then deleted.
+        let session = tokio::select! {
+            session = launch::start(&self.options) => Arc::new(session?),
+            _ = closing.wait_for(|closed| *closed), if self.options.webdriver_url.is_none() => return Err(closed()),
+        };
+        locked(&self.sessions).push(session.clone());
+        if *self.closed.borrow() {
+            self.retire(&session).await;
+            return Err(closed());
+        }
+        let fast = if self.options.plain_webdriver { None } else { DevTools::connect(&session).await };
+        let browser: Box<dyn Browser> = match fast {
+            Some(devtools) => Box::new(devtools),
+            None => Box::new(W3c::connect(&session).await),
+        };
+        Ok(Warm { session, browser, used: false })
+    }
+
+    fn make_idle(&self, warm: Warm) {
+        locked(&self.idle).push(warm);
+        self.became_idle.notify_waiters();
+    }
+
+    async fn retire(&self, session: &Arc<Session>) {
+        locked(&self.sessions).retain(|other| !Arc::ptr_eq(other, session));
+        session.quit().await;
+    }
+
+    fn in_background<F: Future<Output = ()> + Send + 'static>(
+        self: &Arc<Self>,
+        chore: impl FnOnce(Arc<Self>) -> F,
+    ) {
+        if let (Ok(runtime), Ok(busy)) =
+            (tokio::runtime::Handle::try_current(), self.chores.clone().try_read_owned())
+        {
+            let chore = chore(self.clone());
+            runtime.spawn(async move {
+                chore.await;
+                drop(busy);
+            });
+        }
+    }
+}
+
+impl Lease {
+    pub async fn give_back(mut self) {
+        let Some(backend) = self.backend.take() else { return };
+        if backend.is_broken() || !self.warm.as_ref().is_some_and(|warm| warm.browser.is_reusable()) {
+            return;
+        }
+        backend.discard().await;
+        if let Some(warm) = self.warm.take_if(|_| !backend.is_broken()) {
+            self.pool.make_idle(warm);
+        }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let Some(warm) = self.warm.take() else { return };
+        match self.backend.take().filter(|_| !*self.pool.closed.borrow()) {
+            Some(backend) if tokio::runtime::Handle::try_current().is_ok() => {
+                self.pool.in_background(|pool| {
+                    Lease { pool, warm: Some(warm), backend: Some(backend) }.give_back()
+                });
+            }
+            _ => self.pool.in_background(|pool| async move { pool.retire(&warm.session).await }),
+        }
+    }
+}

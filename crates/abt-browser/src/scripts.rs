@@ -1,0 +1,59 @@
+//! The page scripts, joined from the modules in `js/`.
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+/// What a call gives in a document that does not have the agent yet.
+pub const ABSENT: &str = "abt:absent";
+
+/// Joins modules into one scope. Their imports are single lines that name only each other.
+fn join(modules: &[&str]) -> String {
+    let is_code =
+        |line: &&str| !["import ", "//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start));
+    let lines = modules.iter().flat_map(|module| module.lines()).map(str::trim).filter(is_code);
+    lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
+
+pub static AGENT: LazyLock<String> = LazyLock::new(|| {
+    let modules = join(&[
+        include_str!("../js/tree.js"),
+        include_str!("../js/visible.js"),
+        include_str!("../js/text.js"),
+        include_str!("../js/kinds.js"),
+        include_str!("../js/names.js"),
+        include_str!("../js/find.js"),
+        include_str!("../js/reach.js"),
+        include_str!("../js/settle.js"),
+        include_str!("../js/guard.js"),
+        include_str!("../js/read.js"),
+        include_str!("../js/tasks.js"),
+        include_str!("../js/agent.js"),
+    ]);
+    format!(
+        "(() => {{ 'use strict'; if (Symbol.for('abt.agent') in window) return;\n{modules}\ninstall(); }})()"
+    )
+});
+
+pub static WATCHER: LazyLock<String> = LazyLock::new(|| {
+    format!("(() => {{ 'use strict';\n{}\nwatch(); }})()", join(&[include_str!("../js/watcher.js")]))
+});
+
+/// An expression that calls the agent.
+pub fn call(operation: &str, argument: &Value) -> String {
+    format!(
+        "(Symbol.for('abt.agent') in window ? window[Symbol.for('abt.agent')].{operation}({argument}) : '{ABSENT}')"
+    )
+}
+
+/// An expression that calls a function of `storage.js`.
+pub fn storage(function: &str, argument: &Value) -> String {
+    format!("(() => {{\n{}\nreturn {function}({argument}); }})()", join(&[include_str!("../js/storage.js")]))
+}
+
+/// Both scripts, for a browser in which the agent has no world of its own. The agent comes first, so
+/// that it gets the browser's own timers. `watch_leaving` is for drivers that do not wait for navigations.
+pub fn for_main_world(watch_leaving: bool) -> String {
+    let watch = if watch_leaving { call("watchLeaving", &Value::Null) } else { String::new() };
+    format!("{};\n{};\n{watch};", *AGENT, *WATCHER)
+}

@@ -1,0 +1,141 @@
+//! A WebSocket that carries numbered commands and events, as DevTools and WebDriver BiDi both do.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use base64::prelude::*;
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, oneshot};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+
+use crate::backend::HANG_LIMIT;
+use crate::locked;
+
+#[derive(Debug)]
+pub enum SocketError {
+    Refused(String),
+    Closed,
+}
+
+type Answer = Result<Value, SocketError>;
+
+pub struct Event {
+    /// The DevTools session; empty for the browser itself and for BiDi.
+    pub session: String,
+    pub method: String,
+    pub params: Value,
+}
+
+/// Hears events in the order of the wire, before any reply that followed them. It must not block.
+pub trait Listener: Send + Sync + 'static {
+    fn hear(&self, socket: &Socket, event: Event);
+    fn closed(&self);
+}
+
+pub struct Socket {
+    outgoing: mpsc::UnboundedSender<String>,
+    /// None once the socket is closed.
+    waiting: Mutex<Option<HashMap<u64, oneshot::Sender<Answer>>>>,
+    next_id: AtomicU64,
+}
+
+impl Socket {
+    pub async fn connect(url: &str, listener: Arc<impl Listener>) -> Option<Arc<Self>> {
+        let mut url = url::Url::parse(url).ok()?;
+        let decoded =
+            |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let login =
+            url.password().map(|password| format!("{}:{}", decoded(url.username()), decoded(password)));
+        url.set_username("").and(url.set_password(None)).ok()?;
+        let mut request = url.as_str().into_client_request().ok()?;
+        if let Some(login) = login {
+            request
+                .headers_mut()
+                .insert("Authorization", format!("Basic {}", BASE64_STANDARD.encode(login)).parse().ok()?);
+        }
+        let config =
+            WebSocketConfig::default().read_buffer_size(16 << 10).max_frame_size(None).max_message_size(None);
+        let connecting = tokio_tungstenite::connect_async_with_config(request, Some(config), true);
+        let (stream, _) = tokio::time::timeout(HANG_LIMIT, connecting).await.ok()?.ok()?;
+        let (mut sink, mut source) = stream.split();
+        let (outgoing, mut queue) = mpsc::unbounded_channel::<String>();
+        let socket = Arc::new(Self {
+            outgoing,
+            waiting: Mutex::new(Some(HashMap::new())),
+            next_id: AtomicU64::new(1),
+        });
+
+        tokio::spawn(async move {
+            let mut batch = vec![];
+            while queue.recv_many(&mut batch, 256).await > 0 {
+                for text in batch.drain(..) {
+                    sink.feed(Message::text(text)).await?;
+                }
+                sink.flush().await?;
+            }
+            sink.close().await
+        });
+        let reader = Arc::downgrade(&socket);
+        tokio::spawn(async move {
+            while let Some(Ok(message)) = source.next().await {
+                let Some(socket) = reader.upgrade() else { return };
+                if let Message::Text(text) = message {
+                    socket.receive(&text, &*listener);
+                }
+            }
+            listener.closed();
+            if let Some(socket) = reader.upgrade() {
+                locked(&socket.waiting).take();
+            }
+        });
+        Some(socket)
+    }
+
+    fn receive(&self, text: &str, listener: &impl Listener) {
+        let mut message = crate::json::parse(text.as_bytes()).unwrap_or_default();
+        if let Some(id) = message["id"].as_u64() {
+            let Some(reply) = locked(&self.waiting).as_mut().and_then(|waiting| waiting.remove(&id)) else {
+                return;
+            };
+            let _ = reply.send(match (message["error"]["message"].as_str(), message["error"].as_str()) {
+                (Some(cause), _) => Err(SocketError::Refused(cause.into())),
+                (_, Some(code)) => Err(SocketError::Refused(format!("{code}: {}", message["message"]))),
+                _ => Ok(message["result"].take()),
+            });
+        } else if let Some(method) = message["method"].as_str().map(String::from) {
+            let session = message["sessionId"].as_str().unwrap_or_default().into();
+            listener.hear(self, Event { session, method, params: message["params"].take() });
+        }
+    }
+
+    fn write(&self, id: u64, session: &str, method: &str, params: Value) {
+        let mut message = json!({ "id": id, "method": method });
+        message["params"] = params;
+        if !session.is_empty() {
+            message["sessionId"] = session.into();
+        }
+        let _ = self.outgoing.send(message.to_string());
+    }
+
+    /// Sends a command whose reply does not matter.
+    pub fn post(&self, session: &str, method: &str, params: Value) {
+        self.write(self.next_id.fetch_add(1, Ordering::Relaxed), session, method, params);
+    }
+
+    /// Sends at once, so commands go out in order even if their replies are awaited later.
+    pub fn send(&self, session: &str, method: &str, params: Value) -> impl Future<Output = Answer> + use<> {
+        let id = self.next_id.fetch_add(1, Ordering::Relaxed);
+        let (reply, answer) = oneshot::channel();
+        if let Some(waiting) = locked(&self.waiting).as_mut() {
+            // A closed tab never answers, and whoever asked has stopped waiting.
+            waiting.retain(|_, reply| !reply.is_closed());
+            waiting.insert(id, reply);
+        }
+        self.write(id, session, method, params);
+        async { answer.await.unwrap_or(Err(SocketError::Closed)) }
+    }
+}

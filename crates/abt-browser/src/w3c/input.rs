@@ -1,0 +1,32 @@
+//! Input as WebDriver actions.
+
+use serde_json::{Value, json};
+
+use crate::backend::{Gesture, Point};
+use crate::keys::Stroke;
+
+pub fn pointer_actions(Point { x, y }: Point, gesture: Gesture) -> Value {
+    let arrive = json!({ "type": "pointerMove", "duration": 0, "origin": "viewport", "x": x, "y": y });
+    let down = |button: u8| json!({ "type": "pointerDown", "button": button });
+    let up = |button: u8| json!({ "type": "pointerUp", "button": button });
+    let actions = match gesture {
+        Gesture::Move | Gesture::Pull => vec![arrive],
+        Gesture::Click | Gesture::Tap => vec![arrive, down(0), up(0)],
+        Gesture::DoubleClick => vec![arrive, down(0), up(0), down(0), up(0)],
+        Gesture::RightClick => vec![arrive, down(2), up(2)],
+        Gesture::Press => vec![arrive, down(0)],
+        Gesture::Release => vec![up(0)],
+    };
+    let device = if gesture == Gesture::Tap { "touch" } else { "mouse" };
+    json!({ "actions": [{ "type": "pointer", "id": device, "parameters": { "pointerType": device }, "actions": actions }] })
+}
+
+pub fn key_actions(strokes: &[Stroke]) -> Value {
+    let mut actions = vec![];
+    for Stroke { held, key } in strokes {
+        let keys = held.iter().chain([key]);
+        actions.extend(keys.clone().map(|key| json!({ "type": "keyDown", "value": key.webdriver })));
+        actions.extend(keys.rev().map(|key| json!({ "type": "keyUp", "value": key.webdriver })));
+    }
+    json!({ "actions": [{ "type": "key", "id": "keyboard", "actions": actions }] })
+}

@@ -1,0 +1,288 @@
+//! One fresh state over classic WebDriver: its windows, and the session's current window and frame.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::bidi::Bidi;
+use crate::backend::*;
+use crate::devtools::screen_commands;
+use crate::downloads::Downloads;
+use crate::json::{items, text};
+use crate::launch::{Refusal, Session};
+use crate::{Error, ErrorKind, locked, scripts};
+
+/// Drivers hold a command back while a page loads.
+pub const COMMAND_LIMIT: Duration = Duration::from_secs(LOAD_LIMIT.as_secs() + 5);
+
+#[derive(Default)]
+pub struct Position {
+    /// Window handles, oldest first.
+    pub tabs: Vec<String>,
+    /// The tabs that have been current, the current one last.
+    pub visited: Vec<String>,
+    /// Where the session is. None when that is not known, as after a command that was cut short.
+    pub window: Option<String>,
+    pub frame: Option<Vec<String>>,
+    pub screen: Screen,
+    pub failure: Option<Error>,
+}
+
+pub struct Windows {
+    pub session: Arc<Session>,
+    /// With the user context that holds this state.
+    pub bidi: Option<(Arc<Bidi>, String)>,
+    pub downloads: Downloads,
+    /// The prefix of the vendor's own commands, if the browser is a Chromium.
+    pub chromium: Option<&'static str>,
+    /// Windows that are not this state's.
+    foreign: Vec<String>,
+    position: Mutex<Position>,
+}
+
+impl Windows {
+    pub async fn open(session: Arc<Session>, bidi: Option<Arc<Bidi>>) -> Reply<Self> {
+        let offers = |key: &str| session.capabilities.get(key).is_some();
+        let chromium = [("goog:chromeOptions", "goog"), ("ms:edgeOptions", "ms")]
+            .into_iter()
+            .find(|(key, _)| offers(key));
+        let mut windows = Self {
+            chromium: chromium.map(|(_, vendor)| vendor),
+            downloads: Downloads::of(&session, ""),
+            session,
+            bidi: None,
+            foreign: vec![],
+            position: Mutex::default(),
+        };
+        if let Some(bidi) = bidi {
+            windows.foreign = windows.handles().await?;
+            let context = text(&bidi.command("browser.createUserContext", json!({})).await?["userContext"]);
+            *locked(&bidi.heard) = Default::default();
+            windows.bidi = Some((bidi, context));
+            windows.open_tab().await?;
+        } else {
+            let first = windows.handles().await?.pop().ok_or_else(crashed)?;
+            windows.switch_tab(&first).await?;
+        }
+        if let (Some(_), Downloads::Folder(folder)) = (windows.chromium, &windows.downloads) {
+            windows
+                .devtools(
+                    "Browser.setDownloadBehavior",
+                    json!({ "behavior": "allow", "downloadPath": folder }),
+                )
+                .await?;
+        }
+        Ok(windows)
+    }
+
+    pub fn position(&self) -> MutexGuard<'_, Position> {
+        locked(&self.position)
+    }
+
+    pub async fn get(&self, path: &str) -> Reply<Value> {
+        self.send(Method::GET, path, None, COMMAND_LIMIT).await
+    }
+
+    pub async fn post(&self, path: &str, body: Value) -> Reply<Value> {
+        self.send(Method::POST, path, Some(body), COMMAND_LIMIT).await
+    }
+
+    pub async fn send(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<Value>,
+        limit: Duration,
+    ) -> Reply<Value> {
+        if let Some(error) = self.position().failure.clone() {
+            return Err(error.into());
+        }
+        match self.session.send(method, path, body, limit).await {
+            Ok(value) => Ok(value),
+            Err(refusal) => Err(self.fault(refusal).await),
+        }
+    }
+
+    pub async fn fault(&self, refusal: Refusal) -> Fault {
+        let failure = match refusal {
+            Refusal::Disconnected => self.session.lost(),
+            Refusal::TimedOut => hung(),
+            Refusal::Answered { code, message } => {
+                let says = |signs: &[&str]| signs.iter().any(|sign| message.to_lowercase().contains(sign));
+                let is_gone = says(&[
+                    "unloaded",
+                    "discarded",
+                    "execution context",
+                    "detached",
+                    "navigat",
+                    "destroyed",
+                    "collected",
+                ]);
+                match code.as_str() {
+                    "invalid session id" => self.session.lost(),
+                    _ if says(&[
+                        "crash",
+                        "not reachable",
+                        "disconnected:",
+                        "without establishing",
+                        "failed to decode response",
+                    ]) =>
+                    {
+                        self.session.lost()
+                    }
+                    "timeout" => {
+                        Error::new(ErrorKind::Broken, "The application did not answer, or the browser hangs.")
+                    }
+                    "unexpected alert open" => return self.open_dialog().await,
+                    "no such window"
+                    | "no such frame"
+                    | "stale element reference"
+                    | "no such element"
+                    | "no such alert" => return self.gone(),
+                    _ if is_gone => return self.gone(),
+                    "javascript error" => return Fault::Script(message),
+                    _ => return Error::action(format!("The browser refused: {message}")).into(),
+                }
+            }
+        };
+        self.position().failure = Some(failure.clone());
+        failure.into()
+    }
+
+    fn gone(&self) -> Fault {
+        let mut position = self.position();
+        (position.window, position.frame) = (None, None);
+        Fault::Gone
+    }
+
+    async fn open_dialog(&self) -> Fault {
+        match self.session.send(Method::GET, "/alert/text", None, COMMAND_LIMIT).await {
+            Ok(said) => Fault::Dialog(text(&said)),
+            Err(_) => self.gone(),
+        }
+    }
+
+    /// A DevTools command through chromedriver, for the few things that W3C has no command for.
+    pub async fn devtools(&self, method: &str, params: Value) -> Reply<Value> {
+        self.post(
+            &format!("/{}/cdp/execute", self.chromium.unwrap_or_default()),
+            json!({ "cmd": method, "params": params }),
+        )
+        .await
+    }
+
+    /// This state's windows, oldest first as far as we have seen them open.
+    pub async fn handles(&self) -> Reply<Vec<String>> {
+        let open: Vec<_> = items(&self.get("/window/handles").await?).iter().map(text).collect();
+        let mut position = self.position();
+        position.tabs.retain(|tab| open.contains(tab));
+        position.visited.retain(|tab| open.contains(tab));
+        for handle in open.into_iter().filter(|handle| !self.foreign.contains(handle)) {
+            if !position.tabs.contains(&handle) {
+                position.tabs.push(handle);
+            }
+        }
+        Ok(position.tabs.clone())
+    }
+
+    pub async fn enter_window(&self, handle: &str) -> Reply<()> {
+        self.gone();
+        self.post("/window", json!({ "handle": handle })).await?;
+        let mut position = self.position();
+        (position.window, position.frame) = (Some(handle.into()), Some(vec![]));
+        Ok(())
+    }
+
+    /// Puts the session on the current tab, and gives its handle.
+    pub async fn enter_tab(&self) -> Reply<String> {
+        let known = {
+            let position = self.position();
+            position.window.clone().filter(|window| position.visited.last() == Some(window))
+        };
+        if let Some(handle) = known {
+            return Ok(handle);
+        }
+        let first = self.handles().await?.into_iter().next();
+        let current = self.position().visited.last().cloned().or(first);
+        let current = current.ok_or_else(|| Error::action("The application has closed its last tab."))?;
+        self.enter_window(&current).await?;
+        Ok(current)
+    }
+
+    pub async fn enter_frame(&self, path: &FramePath) -> Reply<()> {
+        self.enter_tab().await?;
+        let here = self.position().frame.take();
+        let depth = match here {
+            Some(here) if path.starts_with(&here) => here.len(),
+            _ => self.post("/frame", json!({ "id": null })).await.map(|_| 0)?,
+        };
+        for element in &path[depth..] {
+            let script = format!("return {}", scripts::call("element", &json!(element)));
+            let found = self.post("/execute/sync", json!({ "script": script, "args": [] })).await?;
+            if !found.is_object() {
+                return Err(Fault::Gone);
+            }
+            self.post("/frame", json!({ "id": found })).await?;
+        }
+        self.position().frame = Some(path.into());
+        Ok(())
+    }
+
+    pub async fn run(&self, frame: &FramePath, expression: &str, limit: Duration) -> Reply<Value> {
+        self.enter_frame(frame).await?;
+        let script = format!(
+            "return (async () => ({expression}\n))().then((value) => ({{ done: true, value }}), (error) => ({{ thrown: String(error) }}))"
+        );
+        let mut result = self
+            .send(Method::POST, "/execute/sync", Some(json!({ "script": script, "args": [] })), limit)
+            .await?;
+        match (result["done"].as_bool(), result["thrown"].as_str()) {
+            (Some(_), _) => Ok(result["value"].take()),
+            (_, Some(thrown)) => Err(Fault::Script(thrown.into())),
+            // A dialog that opens while a script runs makes its result null.
+            _ => Err(self.open_dialog().await),
+        }
+    }
+
+    /// Readies the tab that has just become the current one.
+    pub async fn prepare_tab(&self, is_new: bool) -> Reply<()> {
+        if is_new && self.chromium.is_some() && self.bidi.is_none() {
+            self.devtools(
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({ "source": scripts::for_main_world(false) }),
+            )
+            .await?;
+        }
+        let screen = self.position().screen;
+        self.apply_screen(screen, false).await
+    }
+
+    pub async fn apply_screen(&self, screen: Screen, was_phone: bool) -> Reply<()> {
+        let tab = self.enter_tab().await?;
+        if self.chromium.is_some() {
+            for (method, params) in screen_commands(screen, was_phone) {
+                self.devtools(method, params).await?;
+            }
+        } else if screen.phone {
+            return Err(Error::action("Only Chrome and Edge can act as a phone.")
+                .with_hint("`set viewport` gives any browser a phone's size.")
+                .into());
+        } else if let Some((bidi, _)) = &self.bidi {
+            let viewport = json!({ "width": screen.width, "height": screen.height });
+            bidi.command("browsingContext.setViewport", json!({ "context": tab, "viewport": viewport }))
+                .await?;
+        } else {
+            let edges =
+                self.run(&[], "[outerWidth - innerWidth, outerHeight - innerHeight]", COMMAND_LIMIT).await?;
+            let outer = |inner: u32, edge: &Value| i64::from(inner) + edge.as_i64().unwrap_or_default();
+            self.post(
+                "/window/rect",
+                json!({ "width": outer(screen.width, &edges[0]), "height": outer(screen.height, &edges[1]) }),
+            )
+            .await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! One suite for every back end: each must give the same verdicts. `ABT_TEST_BROWSER` chooses the
+//! browser (see docs/browsers.md).
+
+mod dialogs;
+mod fields;
+mod pointer;
+mod recognition;
+mod site;
+mod state;
+mod support;
+mod vocabulary;
+mod waiting;

@@ -1,0 +1,176 @@
+//! Clicks that must land, and clicks that must not be made.
+
+use abt_browser::ErrorKind::*;
+
+use crate::support::*;
+
+/// Counts clicks on `.target`, and shows any other as a stray.
+const COUNT: &str = "<title>0</title><script>let clicks = 0;
+    onclick = e => document.title = e.target.matches('.target') && document.title != 'stray' ? ++clicks : 'stray'</script>";
+
+async fn clicks_once(html: &str, times: usize) -> abt_browser::Result<()> {
+    let page = open(&format!("{COUNT}{html}")).await?;
+    for _ in 0..times {
+        page.at("Go").click().await?;
+    }
+    page.now().check_title(&is(&times.to_string())).await
+}
+
+#[test]
+fn waits_for_a_control_that_appears_and_is_enabled_late() {
+    run(async {
+        clicks_once(
+        "<div id=box></div><script>setTimeout(() => box.innerHTML = '<button class=target disabled>Go</button>', 200);
+        setTimeout(() => box.firstChild.disabled = false, 450)</script>", 1).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn clicks_a_control_that_is_replaced_every_50_ms() {
+    run(async {
+        clicks_once("<div id=box></div><script>setInterval(() => box.innerHTML = '<button class=target>Go</button>', 50)</script>", 10).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn clicks_a_sliding_control() {
+    run(async {
+        clicks_once(
+        "<style>@keyframes slide { to { left: 900px } }</style>
+        <button class=target style='position:absolute;left:0;animation:slide 1.2s linear forwards'>Go</button>", 3).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn clicks_a_control_that_jumps_when_the_mouse_arrives() {
+    run(async {
+        clicks_once("<button class=target style='position:absolute' onmouseover='this.style.left=`300px`'>Go</button>", 1).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn scrolls_a_control_out_from_under_a_fixed_header() {
+    run(async {
+        clicks_once(
+        "<style>html { scroll-behavior: smooth }</style><header style='position:fixed;top:0;height:60vh;width:100%;background:red'></header>
+        <div style='height:2000px'></div><button class=target>Go</button><div style='height:2000px'></div>
+        <script>scrollTo({ top: 1990, behavior: 'instant' })</script>", 1).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn waits_out_a_passing_overlay() {
+    run(async {
+        clicks_once(
+            "<button class=target>Go</button><div id=veil style='position:fixed;inset:0'></div>
+        <script>setTimeout(() => veil.remove(), 400)</script>",
+            1,
+        )
+        .await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn a_control_that_acts_on_the_press_is_pressed_once() {
+    run(async {
+        let page = open(
+        "<title></title><button onmousedown='document.title += `a`; veil.hidden = false'>Menu</button>
+        <div id=veil hidden style='position:fixed;inset:0'><p onmousedown='document.title += `b`; this.outerHTML = this.outerHTML'>Item</p></div>",
+    ).await?;
+        page.at("Menu").click().await?;
+        page.at("Item").click().await?;
+        page.now().check_title(&is("ab")).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn names_what_is_in_the_way() {
+    run(async {
+        let page = open(
+        "<title>untouched</title><script>onclick = oninput = () => document.title = 'touched'</script>
+        <button disabled>Off</button><fieldset disabled><input placeholder=Inner></fieldset><div role=button aria-disabled=true>Aria</div>
+        <input placeholder=Locked readonly><label><input type=checkbox checked disabled>Fixed</label>
+        <div style='position:relative'><button>Under</button><input placeholder=Below><select id=list><option>a<option>b</select>
+        <div id=banner style='position:absolute;inset:0'>We use cookies</div></div>",
+    ).await?.now();
+        fails(page.at("Off").click().await, Control, "is disabled");
+        fails(page.at("Aria").click().await, Control, "is disabled");
+        fails(page.at("Inner").enter("x").await, Control, "is disabled");
+        fails(page.at("Fixed").set(true).await, Control, "is disabled");
+        fails(page.at("Locked").enter("x").await, Control, "is read-only");
+        fails(page.at("Under").click().await, Control, "is covered by <div> \"We use cookies\" (id=banner)");
+        fails(page.at("Below").enter("x").await, Control, "is covered");
+        fails(page.at("list").select("b").await, Control, "is covered");
+        page.check_title(&is("untouched")).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn sets_styled_checkboxes() {
+    run(async {
+        let page = open(
+        "<div style='position:relative'><input type=checkbox id=a><label for=a style='position:absolute;inset:0;background:white'>Covered</label></div>
+        <label><input type=checkbox id=b hidden>Hidden <a href=/gone>with a very long link in it</a></label>
+        <p><input type=checkbox id=c style='opacity:0'><span>Clear</span></p>
+        <div role=switch id=d aria-checked=false onclick='setTimeout(() => this.ariaChecked = true, 200)'>Slow</div>
+        <label><input type=checkbox onclick='return false'>Stuck</label><label><input type=radio checked>Radio</label>",
+    ).await?;
+        for (name, id) in [("Covered", "a"), ("id=b", "b"), ("Clear", "c"), ("Slow", "d")] {
+            page.at(name).set(true).await?;
+            page.at(name).set(true).await?;
+            assert_eq!(page.at(&format!("id={id}")).value().await?, "on");
+        }
+        page.at("Covered").set(false).await?;
+        assert_eq!(page.at("id=a").value().await?, "off");
+        fails(page.now().at("Stuck").set(true).await, Control, "stays off");
+        fails(page.at("Radio").set(false).await, Control, "radio button");
+        Ok(())
+    });
+}
+
+#[test]
+fn double_clicks_right_clicks_and_hovers() {
+    run(async {
+        let page = open(
+        "<style>nav a { display: none } nav:hover a { display: inline }</style>
+        <p ondblclick='document.title = `double`' oncontextmenu='document.title = `right`; return false'>File</p>
+        <nav><span>Menu</span> <a href=# onclick='document.title = `item`'>Item</a></nav>",
+    ).await?;
+        page.at("File").double_click().await?;
+        page.check_title(&is("double")).await?;
+        page.at("File").right_click().await?;
+        page.check_title(&is("right")).await?;
+        page.at("Item").check_absent().await?;
+        page.at("Menu").hover().await?;
+        page.at("Item").click().await?;
+        page.check_title(&is("item")).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn drags_both_natively_and_by_the_mouse() {
+    run(async {
+        let page = open(
+            "<p draggable=true ondragstart='event.dataTransfer.setData(`text`, `card`)'>Card</p>
+        <p ondragover='return false' ondrop='document.title = event.dataTransfer.getData(`text`)'>Done</p>
+        <p onmousedown='moves = 0; return false'>Handle</p><p onmouseup='document.title = moves > 1'>End</p>
+        <script>var moves; onmousemove = e => moves += e.buttons</script>",
+        )
+        .await?;
+        page.at("Card").drag_to(&page.at("Done")).await?;
+        page.check_title(&is("card")).await?;
+        fails(page.at("Card").drag_to(&page.now().at("End")).await, Control, "does not accept the drop");
+        page.at("Handle").drag_to(&page.at("End")).await?;
+        page.check_title(&is("true")).await?;
+        Ok(())
+    });
+}
