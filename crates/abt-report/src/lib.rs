@@ -2,8 +2,11 @@
 
 mod console;
 mod error;
+mod graph;
+mod history;
 mod html;
 mod junit;
+mod merge;
 mod plain;
 mod run;
 mod summary;
@@ -13,20 +16,36 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use abt_journal::Cluster;
+
 pub use crate::console::Console;
 pub use crate::error::Error;
+pub use crate::graph::game_svg;
+pub use crate::merge::merge;
 use crate::run::Run;
 pub use crate::summary::Summary;
 
 pub const HTML_FILE: &str = "report.html";
 pub const JUNIT_FILE: &str = "junit.xml";
 
-/// Writes report.html and junit.xml from `dir`'s journal.
+/// Writes report.html and junit.xml from `dir`'s journal. The runs in the folders beside it are its history.
 pub fn write_reports(dir: &Path) -> Result<Summary, Error> {
     let run = Run::read(dir)?;
     replace(&dir.join(JUNIT_FILE), |out| junit::write(&run, out))?;
-    replace(&dir.join(HTML_FILE), |out| html::write(&run, out))?;
+    let history = history::History::read(dir, &run);
+    replace(&dir.join(HTML_FILE), |out| html::write(&run, &history, out))?;
     Ok(run.summary)
+}
+
+/// The cluster and name of each case that failed, had an error, or began and never ended.
+pub fn failed_cases(dir: &Path) -> Result<Vec<(Cluster, String)>, Error> {
+    let run = Run::read(dir)?;
+    let mut failed = Vec::new();
+    for group in &run.groups {
+        let bad = group.cases.iter().filter(|entry| entry.case.status.is_bad()).map(|entry| &entry.case.name);
+        failed.extend(bad.chain(&group.unfinished).map(|name| (group.cluster.clone(), name.clone())));
+    }
+    Ok(failed)
 }
 
 /// A file is whole or absent, so that nothing ever takes half a report for the result.

@@ -1,15 +1,20 @@
-//! A cluster's part of the report: its totals, and a line for each case.
+//! A cluster's part of the report: its tables, its games, and a line for each case.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use abt_journal::{Cluster, Status};
+use abt_journal::{Case, CaseKind, Cluster, Game, MoveStatus, Status, Table};
 use serde::Serialize;
 
 use super::{Count, counts};
+use crate::history::{Change, History, RECENT};
 use crate::run::{Entry, Group, Run};
+use crate::text::{moment, status_word};
+use crate::{Summary, game_svg};
 
 /// This many failures are open when the page opens.
 const OPEN_AT_FIRST: usize = 3;
+/// A table or a list of moves that is longer shows all that went wrong, and this many of the rest.
+const MOST_ROWS: usize = 200;
 
 #[derive(Serialize)]
 pub struct Section<'a> {
@@ -18,6 +23,8 @@ pub struct Section<'a> {
     cluster: &'a Cluster,
     counts: Vec<Count>,
     duration_ms: u64,
+    tables: Vec<TableView<'a>>,
+    games: Vec<GameView<'a>>,
     cases: Vec<Line<'a>>,
 }
 
@@ -30,19 +37,80 @@ struct Line<'a> {
     /// One on each line.
     tags: String,
     note: Option<&'a str>,
+    change: Option<&'static str>,
+    /// The oldest first.
+    past: Vec<(Status, String)>,
     open: bool,
 }
 
-pub fn sections<'a>(run: &'a Run) -> Vec<Section<'a>> {
+#[derive(Serialize)]
+struct TableView<'a> {
+    name: &'a str,
+    place: String,
+    columns: &'a [String],
+    rows: Vec<RowView<'a>>,
+    left_out: usize,
+}
+
+#[derive(Serialize)]
+struct RowView<'a> {
+    row: u32,
+    cells: &'a [String],
+    pairwise: bool,
+    counts: Vec<Count>,
+    bad: bool,
+    /// The number of its first case that did not pass, or else of its first.
+    case: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct GameView<'a> {
+    place: String,
+    strategy: &'a str,
+    seed: Option<u64>,
+    svg: String,
+    /// What is counted, how many were covered, and how many there are.
+    coverage: Vec<(&'static str, u64, u64)>,
+    paths_counted: bool,
+    unreached: Vec<&'a str>,
+    gaps: Vec<Gap<'a>>,
+    left_out: usize,
+    warnings: &'a [String],
+}
+
+/// A move that failed, was not made, or never led to one of its situations.
+#[derive(Serialize)]
+struct Gap<'a> {
+    name: &'a str,
+    from: &'a str,
+    to: String,
+    row: u32,
+    failed: bool,
+    what: &'static str,
+    case: Option<usize>,
+}
+
+pub fn sections<'a>(run: &'a Run, history: &History) -> Vec<Section<'a>> {
     let bad = run.entries().filter(|(_, entry)| entry.case.status.is_bad());
     let open: HashSet<usize> = bad.take(OPEN_AT_FIRST).map(|(_, entry)| entry.number).collect();
-    let section = |group: &'a Group| Section {
-        title: &group.title,
-        sheet: group.sheet(),
-        cluster: &group.cluster,
-        counts: counts(&group.summary()),
-        duration_ms: group.duration_ms(),
-        cases: group.cases.iter().map(|entry| line(entry, open.contains(&entry.number))).collect(),
+    let section = |group: &'a Group| {
+        // Each shard that ran a part of a table has recorded the table.
+        let mut blocks = HashSet::new();
+        let tables = group.tables.iter().filter(|table| blocks.insert(table.block));
+        Section {
+            title: &group.title,
+            sheet: group.sheet(),
+            cluster: &group.cluster,
+            counts: counts(&group.summary()),
+            duration_ms: group.duration_ms(),
+            tables: tables.map(|table| table_view(table, group)).collect(),
+            games: group.games.iter().map(|game| game_view(game, group)).collect(),
+            cases: group
+                .cases
+                .iter()
+                .map(|entry| line(entry, history, open.contains(&entry.number)))
+                .collect(),
+        }
     };
     run.groups
         .iter()
@@ -51,8 +119,9 @@ pub fn sections<'a>(run: &'a Run) -> Vec<Section<'a>> {
         .collect()
 }
 
-fn line<'a>(entry: &'a Entry, open: bool) -> Line<'a> {
+fn line<'a>(entry: &'a Entry, history: &History, open: bool) -> Line<'a> {
     let Entry { number, case, first_problem, .. } = entry;
+    let past = history.of(*number).iter().take(RECENT).rev();
     Line {
         number: *number,
         name: &case.name,
@@ -60,6 +129,99 @@ fn line<'a>(entry: &'a Entry, open: bool) -> Line<'a> {
         duration_ms: case.duration_ms,
         tags: case.tags.join("\n"),
         note: case.reason.as_deref().or(first_problem.as_ref().map(|problem| problem.message.as_str())),
+        change: history.change(*number, case.status).map(|change| match change {
+            Change::NewFailure { .. } => "new",
+            Change::StillFailing { .. } => "still failing",
+            Change::Fixed { .. } => "fixed",
+        }),
+        past: past
+            .map(|past| (past.status, format!("{} on {}", status_word(past.status), moment(past.started_ms))))
+            .collect(),
         open,
+    }
+}
+
+fn table_view<'a>(table: &'a Table, group: &'a Group) -> TableView<'a> {
+    let mut by_row = HashMap::<u32, Vec<&Entry>>::new();
+    for entry in group.cases.iter().filter(|entry| entry.case.order.0 == table.block) {
+        by_row.entry(entry.case.place.row).or_default().push(entry);
+    }
+    let rows = table.rows.iter().enumerate().filter_map(|(index, row)| {
+        let entries = by_row.get(&row.place.row).map_or(&[][..], Vec::as_slice);
+        let bad = entries.iter().find(|entry| entry.case.status.is_bad());
+        (index < MOST_ROWS || bad.is_some()).then(|| RowView {
+            row: row.place.row,
+            cells: &row.cells,
+            pairwise: row.pairwise,
+            counts: counts(&Summary::of(entries.iter().map(|entry| entry.case.status))),
+            bad: bad.is_some(),
+            case: bad.or(entries.first()).map(|entry| entry.number),
+        })
+    });
+    let rows: Vec<RowView<'_>> = rows.collect();
+    let left_out = table.rows.len() - rows.len();
+    TableView { name: &table.name, place: table.place.to_string(), columns: &table.columns, rows, left_out }
+}
+
+fn game_view<'a>(game: &'a Game, group: &'a Group) -> GameView<'a> {
+    let name =
+        |situation: &usize| game.situations.get(*situation).map_or("", |situation| situation.name.as_str());
+    let mut blamed = HashMap::new();
+    for entry in group.cases.iter().filter(|entry| entry.case.order.0 == game.block) {
+        if let Some(index) = blamed_move(&entry.case) {
+            blamed.entry(index).or_insert(entry.number);
+        }
+    }
+    let gaps = game.moves.iter().enumerate().filter_map(|(index, each)| {
+        let unseen = each.to.iter().filter(|to| each.to.len() > 1 && !each.arrived.contains(to));
+        let (what, to): (_, Vec<&str>) = match each.status {
+            MoveStatus::Failed => ("failed", each.to.iter().map(name).collect()),
+            MoveStatus::Unmade => ("not made", each.to.iter().map(name).collect()),
+            MoveStatus::Made => ("never led there", unseen.map(name).collect()),
+        };
+        (each.status != MoveStatus::Made || !to.is_empty()).then(|| Gap {
+            name: &each.name,
+            from: name(&each.from),
+            to: to.join(" or "),
+            row: each.place.row,
+            failed: each.status == MoveStatus::Failed,
+            what,
+            case: blamed.get(&index).copied(),
+        })
+    });
+    let mut gaps: Vec<Gap<'_>> = gaps.collect();
+    gaps.sort_by_key(|gap| !gap.failed);
+    let shown = gaps.iter().filter(|gap| gap.failed).count() + MOST_ROWS;
+    let left_out = gaps.len().saturating_sub(shown);
+    gaps.truncate(shown);
+
+    let unreached = game.situations.iter().filter(|situation| !situation.reached);
+    let unreached: Vec<&str> = unreached.map(|situation| situation.name.as_str()).collect();
+    let made = game.moves.iter().filter(|each| each.status == MoveStatus::Made).count();
+    let situations = game.situations.len();
+    let mut coverage = vec![
+        ("Situations", (situations - unreached.len()) as u64, situations as u64),
+        ("Moves", made as u64, game.moves.len() as u64),
+    ];
+    coverage.extend(game.paths.map(|paths| ("Paths", paths.played, paths.total)));
+    GameView {
+        place: game.place.to_string(),
+        strategy: &game.strategy,
+        seed: game.seed,
+        svg: game_svg(game),
+        coverage,
+        paths_counted: game.paths.is_some(),
+        unreached,
+        gaps,
+        left_out,
+        warnings: &game.warnings,
+    }
+}
+
+fn blamed_move(case: &Case) -> Option<usize> {
+    match &case.kind {
+        CaseKind::Round { moves } if case.status.is_bad() => moves.last().copied(),
+        CaseKind::UnmadeMove { index } => Some(*index),
+        _ => None,
     }
 }

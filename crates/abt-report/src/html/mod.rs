@@ -3,6 +3,7 @@
 mod case;
 mod cluster;
 mod overview;
+mod timeline;
 
 use std::io::{self, Write};
 use std::sync::Mutex;
@@ -14,17 +15,19 @@ use minijinja::{Environment, ErrorKind, Value, context};
 use serde::Serialize;
 
 use crate::Summary;
+use crate::history::History;
 use crate::run::{Entry, Group, Run};
 use crate::text::{self, Escaped};
 
 const TEMPLATES: &[(&str, &str)] = &[
     ("report.html", include_str!("../../page/report.html")),
     ("overview.html", include_str!("../../page/overview.html")),
+    ("models.html", include_str!("../../page/models.html")),
     ("case.html", include_str!("../../page/case.html")),
     ("run.html", include_str!("../../page/run.html")),
 ];
 
-pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(run: &Run, history: &History, out: &mut dyn Write) -> io::Result<()> {
     let mut templates = environment().map_err(io::Error::other)?;
     let cases = Mutex::new(run.whole_cases()?);
     templates.add_function("details", move |number: usize| {
@@ -35,8 +38,9 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     });
     let values = context! {
         start => Serde(&run.start),
-        overview => Serde(overview::Overview::of(run)),
-        clusters => Serde(cluster::sections(run)),
+        overview => Serde(overview::Overview::of(run, history)),
+        clusters => Serde(cluster::sections(run, history)),
+        timeline => Serde(timeline::Timeline::of(run)),
         style => Value::from_safe_string(include_str!("../../page/report.css").into()),
         script => Value::from_safe_string(include_str!("../../page/report.js").into()),
     };

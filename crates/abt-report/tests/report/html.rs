@@ -1,7 +1,7 @@
 use std::fs;
 
 use abt_journal::{Case, Ending, Event, Status};
-use abt_report::{Summary, write_reports};
+use abt_report::{Summary, failed_cases, write_reports};
 
 use crate::sample::{case, full_run, run, save, step};
 use crate::{assert_has, hostile_run, report, words};
@@ -21,6 +21,21 @@ fn a_failure_shows_all_that_is_known_of_it() {
             "TypeError: price is undefined",
             "GET /api/price: 500",
             "0: shop::total",
+        ],
+    );
+}
+
+#[test]
+fn tables_and_games_show_their_results() {
+    assert_has(
+        &words(&report(&full_run(0), "report.html")),
+        &[
+            "20 0 - accept 1 passed 21 2 male refuse 1 failed pairwise 22 3 - refuse not run",
+            "Situations 4 of 5 (80%) Moves 6 of 9 (66%) Paths 1 of 4 (25%)",
+            "failed go back payment → basket",
+            "never led there pay payment → declined",
+            "not reached declined",
+            "test case going back click Back",
         ],
     );
 }
@@ -47,16 +62,19 @@ fn a_killed_run_keeps_its_finished_cases_and_says_that_it_is_incomplete() {
         &text,
         &["The run did not reach its end", "no result for 1 of 2 cases", "ended: Orders › second"],
     );
+    assert_eq!(failed_cases(&dir).unwrap()[0].1, "second");
 }
 
 #[test]
-fn the_summary_follows_the_journal() {
+fn the_summary_and_the_failed_cases_follow_the_journal() {
     let dir = tempfile::tempdir().unwrap();
     let dir = dir.path().join("run");
     save(&dir, &full_run(0));
     let ending = Some(Ending::Completed);
     let expected = Summary { passed: 3, failed: 3, errors: 1, skipped: 1, flaky: 1, known_bugs: 1, ending };
     assert_eq!(write_reports(&dir).unwrap(), expected);
+    let names: Vec<String> = failed_cases(&dir).unwrap().into_iter().map(|(_, name)| name).collect();
+    assert_eq!(names, ["Failed case", "Error case", "2, male", "add, check out, go back"]);
 }
 
 #[test]

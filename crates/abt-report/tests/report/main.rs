@@ -1,6 +1,9 @@
 mod console;
+mod graph;
+mod history;
 mod html;
 mod junit;
+mod merge;
 mod sample;
 
 use std::fs;

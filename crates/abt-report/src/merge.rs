@@ -1,0 +1,200 @@
+//! Makes one run of the shards of a run.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use abt_journal::{
+    Case, Cluster, Ending, Event, FILE_NAME, FORMAT, Parameter, Reader, RunEnd, RunStart, Writer,
+};
+
+use crate::run::Run;
+use crate::text::count;
+use crate::{Error, text};
+
+struct Shard<'a> {
+    dir: &'a Path,
+    /// From 1.
+    number: usize,
+    run: Run,
+}
+
+/// Writes one journal to `out`, and copies the screenshots and attachments there. Call
+/// [`write_reports`](crate::write_reports) next.
+///
+/// If a shard is missing or did not reach its end, the merged run is [`Ending::Aborted`], with the reason.
+pub fn merge(dirs: &[PathBuf], out: &Path) -> Result<(), Error> {
+    let (shards, total) = read_shards(dirs)?;
+    let journal = out.join(FILE_NAME);
+    let unwritable = |source| Error::Write { path: journal.clone(), source };
+    fs::create_dir_all(out).map_err(unwritable)?;
+    let mut writer = Writer::create(&journal).map_err(|source| match source.kind() {
+        io::ErrorKind::AlreadyExists => {
+            Error::Merge(format!("{} holds a run already; choose another folder", out.display()))
+        }
+        _ => unwritable(source),
+    })?;
+    let mut write = |event: Event| writer.write(&event).map_err(unwritable);
+
+    write(Event::RunStarted(start(&shards)))?;
+    let (clusters, ids) = clusters(&shards);
+    clusters.into_iter().try_for_each(|cluster| write(Event::Cluster(cluster)))?;
+    let mut first_worker = 0;
+    for shard in &shards {
+        let id =
+            |cluster: &mut usize| *cluster = ids.get(&(shard.number, *cluster)).copied().unwrap_or(*cluster);
+        for event in Reader::open(&shard.dir.join(FILE_NAME))? {
+            let mut event = event?;
+            match &mut event {
+                Event::CaseStarted(case) => {
+                    id(&mut case.cluster);
+                    case.worker += first_worker;
+                }
+                Event::CaseFinished(case) => {
+                    id(&mut case.cluster);
+                    case.worker += first_worker;
+                    files(case).try_for_each(|file| bring(shard, file, out))?;
+                }
+                Event::Table(table) => id(&mut table.cluster),
+                Event::Game(game) => id(&mut game.cluster),
+                Event::RunStarted(_) | Event::Cluster(_) | Event::Expected { .. } | Event::RunFinished(_) => {
+                    continue;
+                }
+            }
+            write(event)?;
+        }
+        first_worker += shard.run.start.workers;
+    }
+    let finished_ms = shards.iter().map(|shard| shard.run.finished_ms).max().unwrap_or_default();
+    write(Event::RunFinished(RunEnd { finished_ms, ending: ending(&shards, total) }))
+}
+
+/// The shards in their order, and how many there should be. Runs that are no shards count as one each.
+fn read_shards(dirs: &[PathBuf]) -> Result<(Vec<Shard<'_>>, usize), Error> {
+    let mut shards = BTreeMap::<usize, Shard<'_>>::new();
+    let mut split = None;
+    for (index, dir) in dirs.iter().enumerate() {
+        let run = Run::read(dir)?;
+        let total = run.start.shard.map(|(_, total)| total);
+        let number = run.start.shard.map_or(index + 1, |(number, _)| number);
+        let (first, first_total) = *split.get_or_insert((dir, total));
+        if first_total != total {
+            let kind = |total: Option<usize>| {
+                total.map_or("a whole run".into(), |total| format!("one of {total} shards"))
+            };
+            let (first, dir) = (first.display(), dir.display());
+            return Err(Error::Merge(format!(
+                "{first} is {}, and {dir} is {}",
+                kind(first_total),
+                kind(total)
+            )));
+        }
+        let same = |shard: &&Shard<'_>| shard.number == number || shard.run.start == run.start;
+        if let Some(twin) = shards.values().find(same) {
+            let (twin, dir) = (twin.dir.display(), dir.display());
+            return Err(Error::Merge(format!(
+                "{twin} and {dir} are the same part of the run; leave one out"
+            )));
+        }
+        shards.insert(number, Shard { dir, number, run });
+    }
+    let Some((_, total)) = split else { return Err(Error::Merge("no folder was given".into())) };
+    Ok((shards.into_values().collect(), total.unwrap_or(dirs.len())))
+}
+
+fn start(shards: &[Shard<'_>]) -> RunStart {
+    let starts = || shards.iter().map(|shard| &shard.run.start);
+    let mut start = RunStart {
+        format: FORMAT,
+        started_ms: starts().map(|start| start.started_ms).min().unwrap_or_default(),
+        workers: starts().map(|start| start.workers).sum(),
+        expected_cases: shards.iter().map(|shard| shard.run.expected_cases).sum(),
+        notes_sheets: starts().flat_map(|start| start.notes_sheets.clone()).collect(),
+        shard: None,
+        ..shards[0].run.start.clone()
+    };
+    start.notes_sheets.sort();
+    start.notes_sheets.dedup();
+    for Shard { number, run, .. } in shards.iter().filter(|shard| shard.run.start.seed != start.seed) {
+        start
+            .parameters
+            .push(Parameter { name: format!("seed of shard {number}"), value: run.start.seed.to_string() });
+    }
+    start
+}
+
+/// Each cluster once, and its new id by the number of a shard and its id there.
+fn clusters(shards: &[Shard<'_>]) -> (Vec<Cluster>, HashMap<(usize, usize), usize>) {
+    let mut all = Vec::new();
+    for shard in shards {
+        let mut seen = HashMap::new();
+        for cluster in shard.run.groups.iter().map(|group| &group.cluster) {
+            let key = (&cluster.place, &cluster.name, text::parameters(&cluster.parameters));
+            // A suite may run one cluster twice. Whole runs may each have run the same cases.
+            let repeat = *seen.entry(key.clone()).and_modify(|times| *times += 1).or_insert(0_usize);
+            let whole_run = shard.run.start.shard.is_none().then_some(shard.number);
+            all.push((shard.number, cluster, (key, repeat, whole_run)));
+        }
+    }
+    all.sort_by_key(|(shard, cluster, (_, _, whole_run))| (*whole_run, cluster.id, *shard));
+    let (mut clusters, mut known, mut ids) = (Vec::new(), HashMap::new(), HashMap::new());
+    for (shard, cluster, key) in all {
+        let id = *known.entry(key).or_insert_with(|| {
+            clusters.push(Cluster { id: clusters.len(), ..cluster.clone() });
+            clusters.len() - 1
+        });
+        ids.insert((shard, cluster.id), id);
+    }
+    (clusters, ids)
+}
+
+fn files(case: &mut Case) -> impl Iterator<Item = &mut String> {
+    let earlier = case.earlier_attempts.iter_mut().flat_map(|attempt| &mut attempt.steps);
+    case.steps.iter_mut().chain(earlier).flat_map(|step| {
+        let screenshot = step.problem.iter_mut().flat_map(|problem| &mut problem.screenshot);
+        screenshot.chain(step.attachments.iter_mut().map(|attachment| &mut attachment.path))
+    })
+}
+
+/// Copies a file of a shard into a folder for that shard. A job that kept only its journal still merges.
+fn bring(shard: &Shard<'_>, file: &mut String, out: &Path) -> Result<(), Error> {
+    let source = shard.dir.join(&file);
+    let inside = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+    *file = format!("shard-{}/{file}", shard.number);
+    let target = out.join(file);
+    // The merged folder may be the one that holds the shards, and a copy onto itself would empty a file.
+    if !inside || !source.is_file() || fs::canonicalize(&source).ok() == fs::canonicalize(&target).ok() {
+        return Ok(());
+    }
+    let copied = fs::create_dir_all(target.parent().unwrap_or(out)).and_then(|()| fs::copy(&source, &target));
+    copied.map(drop).map_err(|source| Error::Write { path: target, source })
+}
+
+fn ending(shards: &[Shard<'_>], total: usize) -> Ending {
+    const MOST_NAMED: usize = 10;
+    let absent = (1..=total).filter(|number| shards.iter().all(|shard| shard.number != *number));
+    let mut reasons: Vec<String> =
+        absent.take(MOST_NAMED).map(|number| format!("shard {number} of {total} is missing")).collect();
+    if let more @ 1.. = total.saturating_sub(shards.len() + MOST_NAMED) {
+        reasons.push(format!("so are {}", count(more, "more shard")));
+    }
+    let mut only_stopped = reasons.is_empty();
+    for Shard { number, run, .. } in shards {
+        let what = match &run.summary.ending {
+            Some(Ending::Completed) => continue,
+            None => "was killed".into(),
+            Some(Ending::Interrupted) => "was interrupted".into(),
+            Some(Ending::Stopped { reason } | Ending::Aborted { reason }) => {
+                format!("ended early ({reason})")
+            }
+        };
+        only_stopped &= matches!(run.summary.ending, Some(Ending::Stopped { .. }));
+        reasons.push(format!("shard {number} of {total} {what}"));
+    }
+    match reasons.join("; ") {
+        reason if reason.is_empty() => Ending::Completed,
+        reason if only_stopped => Ending::Stopped { reason },
+        reason => Ending::Aborted { reason },
+    }
+}

@@ -1,0 +1,80 @@
+use std::fs;
+use std::path::Path;
+
+use abt_journal::Status::{self, Failed, Flaky, Passed, Skipped};
+use abt_journal::{Event, Parameter};
+
+use crate::sample::{case, run, save};
+use crate::{assert_has, report_in, words};
+
+fn changes(dir: &Path, events: &[Event]) -> String {
+    let html = report_in(dir, events, "report.html");
+    let section = html.split_once(r#"<section id="changes">"#).map_or("", |(_, rest)| rest);
+    words(section.split("</section>").next().unwrap())
+}
+
+#[test]
+fn the_report_says_what_changed() {
+    let nights: [(&str, [Status; 5]); 6] = [
+        ("broke", [Passed, Passed, Passed, Passed, Failed]),
+        ("stays broken", [Passed, Failed, Skipped, Failed, Failed]),
+        ("mended", [Passed, Passed, Failed, Failed, Passed]),
+        ("retried", [Flaky, Passed, Passed, Passed, Flaky]),
+        ("wavers", [Passed, Failed, Passed, Failed, Passed]),
+        ("steady", [Passed; 5]),
+    ];
+    let night =
+        |night: usize| run(night as u64, nights.iter().map(|(name, each)| case(name, each[night])).collect());
+    let reports = tempfile::tempdir().unwrap();
+    (0..4).for_each(|index| save(&reports.path().join(format!("{}", 9 - index)), &night(index)));
+    let text = changes(&reports.path().join("tonight"), &night(4));
+    assert_has(
+        &text,
+        &[
+            "4 earlier runs",
+            "New failures 1 Orders › broke last passed on",
+            "Still failing 1 Orders › stays broken since 2",
+            "(3 runs) Fixed 2 Orders › mended had failed in 2 runs",
+            "retried passed on a retry in 2 of its last 5 runs",
+            "wavers its verdict changed 4 times",
+        ],
+    );
+    assert!(!text.contains("steady"));
+}
+
+#[test]
+fn later_runs_other_targets_and_damaged_journals_are_no_history() {
+    let reports = tempfile::tempdir().unwrap();
+    let failing = |night| run(night, vec![case("a", Failed)]);
+    save(&reports.path().join("later"), &failing(9));
+    for (name, browser, url) in
+        [("firefox", "firefox", "http://127.0.0.1"), ("stage", "chrome", "http://stage.test")]
+    {
+        let mut events = failing(1);
+        let Event::RunStarted(start) = &mut events[0] else { unreachable!() };
+        (start.browser, start.base_url) = (browser.into(), Some(url.into()));
+        save(&reports.path().join(name), &events);
+    }
+    fs::create_dir(reports.path().join("damaged")).unwrap();
+    fs::write(reports.path().join("damaged/results.jsonl"), "nonsense\n").unwrap();
+    assert_eq!(changes(&reports.path().join("tonight"), &failing(5)), "");
+}
+
+#[test]
+fn a_cluster_that_runs_once_for_each_row_of_data_is_compared_row_by_row() {
+    let night = |night, rows: [(&str, Status); 2]| {
+        let mut events = run(night, rows.iter().map(|(_, status)| case("a", *status)).collect());
+        let Event::Cluster(cluster) = events.remove(1) else { unreachable!() };
+        for (id, (country, _)) in rows.into_iter().enumerate() {
+            let parameters = vec![Parameter { name: "country".into(), value: country.into() }];
+            events.insert(1, Event::Cluster(abt_journal::Cluster { id, parameters, ..cluster.clone() }));
+        }
+        let Event::CaseFinished(second) = &mut events[6] else { unreachable!() };
+        second.cluster = 1;
+        events
+    };
+    let reports = tempfile::tempdir().unwrap();
+    save(&reports.path().join("before"), &night(0, [("no", Passed), ("se", Failed)]));
+    let text = changes(&reports.path().join("tonight"), &night(1, [("se", Failed), ("no", Failed)]));
+    assert_has(&text, &["New failures 1 Orders (country=no) › a", "Still failing 1 Orders (country=se) › a"]);
+}
