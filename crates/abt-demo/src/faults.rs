@@ -25,9 +25,17 @@ faults! {
     ONE_ACCIDENT = "one-accident", "insurance", "A man is refused after one accident, and not after two.";
     THREE_ACCIDENTS = "three-accidents", "insurance", "A woman with three accidents is still accepted.";
     WRONG_PREMIUM = "wrong-premium", "insurance", "The premium is 10% too high after two accidents.";
+    GENDER_MATTERS = "gender-matters", "insurance", "A woman with no accidents pays less than a man.";
+    ROUNDED_WEIGHT = "rounded-weight", "postage", "Weights are rounded up, so 2.4 kg costs as much as 2.5.";
+    WEIGHT_LIMIT = "weight-limit", "postage", "A parcel of exactly 20 kg is refused.";
+    LONG_SURCHARGE = "long-surcharge", "postage", "The holiday surcharge lasts a day too long.";
     MISSING_HINT = "missing-hint", "quiz", "The quiz announces a hint and shows none.";
     THIRD_CHANCE = "third-chance", "quiz", "A second wrong answer brings the hint again, and not the end.";
     NO_PRIZE_AFTER_HINT = "no-prize-after-hint", "quiz", "A player who needed the hint cannot win.";
+    SHIPPING_FOR_THREE = "shipping-for-three", "shop", "A full basket does not ship for free.";
+    BACK_EMPTIES_BASKET = "back-empties-basket", "shop", "Going back from the payment empties the basket.";
+    LAST_BOOK_STAYS = "last-book-stays", "shop", "The last book cannot be removed.";
+    STALE_COUNT = "stale-count", "shop", "The count of books does not go down when one is removed.";
 }
 
 pub(crate) fn named(names: &[String]) -> io::Result<Vec<Fault>> {

@@ -2,7 +2,7 @@
 
 use minijinja::context;
 
-use crate::faults::{ONE_ACCIDENT, THREE_ACCIDENTS, WRONG_PREMIUM};
+use crate::faults::{GENDER_MATTERS, ONE_ACCIDENT, THREE_ACCIDENTS, WRONG_PREMIUM};
 use crate::visit::{Reply, Visit};
 
 pub fn quote(visit: &Visit) -> Reply {
@@ -26,6 +26,10 @@ fn premium(visit: &Visit) -> Result<Option<u64>, &'static str> {
         _ => return Err("Choose a gender."),
     };
     let value: u32 = visit.field("value").parse().or(Err("Enter the car value as a whole number."))?;
-    let per_thousand = if accidents == 2 && visit.has(WRONG_PREMIUM) { 55 } else { 50 };
+    let per_thousand = match (accidents, visit.field("gender")) {
+        (2, _) if visit.has(WRONG_PREMIUM) => 55,
+        (0, "female") if visit.has(GENDER_MATTERS) => 45,
+        _ => 50,
+    };
     Ok((accidents <= most_accidents).then(|| (u64::from(value) * per_thousand + 500) / 1000))
 }

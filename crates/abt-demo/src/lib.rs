@@ -7,8 +7,10 @@ mod customers;
 mod examples;
 mod faults;
 mod insurance;
+mod postage;
 mod quiz;
 mod server;
+mod shop;
 mod visit;
 
 pub use examples::{EXAMPLES, Example};

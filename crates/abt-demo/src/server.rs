@@ -17,7 +17,7 @@ use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
 use crate::visit::{Memory, Reply, Visit};
-use crate::{Fault, customers, faults, insurance, quiz};
+use crate::{Fault, customers, faults, insurance, postage, quiz, shop};
 
 const COOKIE_NAME: &str = "demo";
 
@@ -31,6 +31,8 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("customer.html", include_str!("../pages/customer.html")),
     ("insurance.html", include_str!("../pages/insurance.html")),
     ("quiz.html", include_str!("../pages/quiz.html")),
+    ("postage.html", include_str!("../pages/postage.html")),
+    ("shop.html", include_str!("../pages/shop.html")),
 ];
 
 /// The running application. It stops when this is dropped.
@@ -94,6 +96,10 @@ fn route(posted: bool, path: &str, visit: &mut Visit) -> Reply {
         (true, "/insurance") => insurance::quote(visit),
         (false, "/quiz") => quiz::start(visit),
         (true, "/quiz") => quiz::answer(visit),
+        (false, "/postage") => Reply::Page("postage.html", context! {}),
+        (true, "/postage") => postage::quote(visit),
+        (false, "/shop") => shop::open(visit),
+        (true, "/shop") => shop::act(visit),
         _ => Reply::NotFound,
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minijinja::Value;
 use serde::{Deserialize, Serialize};
 
-use crate::{Fault, customers, quiz};
+use crate::{Fault, customers, quiz, shop};
 
 /// The content of the cookie. It is neither secret nor signed: the demo has nothing to protect.
 #[derive(Default, Serialize, Deserialize)]
@@ -16,6 +16,7 @@ pub struct Memory {
     pub notice: Option<String>,
     pub customers: customers::List,
     pub quiz: quiz::Quiz,
+    pub basket: shop::Basket,
 }
 
 impl Memory {

@@ -36,9 +36,17 @@ async fn every_page_renders() {
     let server = serve(0, &[]).await.unwrap();
     let mut visitor = Visitor::of(&server);
     visitor.sign_in().await;
-    for path in
-        ["/", "/sign-in", "/customers", "/customers/edit", "/customers/edit?id=1", "/insurance", "/quiz"]
-    {
+    for path in [
+        "/",
+        "/sign-in",
+        "/customers",
+        "/customers/edit",
+        "/customers/edit?id=1",
+        "/insurance",
+        "/postage",
+        "/quiz",
+        "/shop",
+    ] {
         let page = visitor.send(&format!("GET {path}"), "").await;
         assert!(page.starts_with("HTTP/1.0 200") && page.contains("<h1>"), "{path}: {page}");
     }
@@ -84,6 +92,32 @@ async fn two_wrong_answers_end_the_quiz() {
     player.send("GET /quiz", "").await;
     assert!(player.send("POST /quiz", "answer=wrong").await.contains("Here is a hint"));
     assert!(player.send("POST /quiz", "answer=wrong").await.contains("the quiz is over"));
+}
+
+#[tokio::test]
+async fn postage_changes_at_its_limits() {
+    let server = serve(0, &[]).await.unwrap();
+    let parcels = [
+        ("2.4", "2030-11-30", "$4"),
+        ("2.5", "2030-12-01", "$11"),
+        ("20.0", "2030-12-27", "$9"),
+        ("20.1", "2030-12-26", "Too heavy"),
+    ];
+    for (weight, day, answer) in parcels {
+        let page = Visitor::of(&server).send("POST /postage", &format!("weight={weight}&sent={day}")).await;
+        assert!(page.contains(&format!(r#"class="large">{answer}<"#)), "{weight} on {day}: {page}");
+    }
+}
+
+#[tokio::test]
+async fn a_full_basket_ships_for_free() {
+    let server = serve(0, &[]).await.unwrap();
+    let mut buyer = Visitor::of(&server);
+    for total in [17, 29, 36, 36] {
+        buyer.send("POST /shop", "do=add").await;
+        assert!(buyer.send("POST /shop", "do=check+out").await.contains(&format!(r#"id="total">{total}<"#)));
+    }
+    assert!(buyer.send("POST /shop", "do=pay").await.contains(r#"id="count">0<"#));
 }
 
 #[tokio::test]
