@@ -51,8 +51,8 @@ impl History {
     /// Folders that hold no readable journal are no history, and no reason to lose tonight's report.
     pub fn read(dir: &Path, run: &Run) -> Self {
         let dir = fs::canonicalize(dir).unwrap_or_else(|_| dir.into());
-        let folders =
-            dir.parent().and_then(|parent| fs::read_dir(parent).ok()).into_iter().flatten().flatten();
+        let homes = dir.parent().map(Path::to_owned).into_iter().chain([dir.join(crate::EARLIER_FOLDER)]);
+        let folders = homes.flat_map(fs::read_dir).flatten().flatten();
         let mut earlier: Vec<_> = folders
             .map(|folder| folder.path().join(FILE_NAME))
             .filter(|journal| journal.is_file())

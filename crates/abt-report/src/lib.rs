@@ -27,6 +27,8 @@ pub use crate::summary::Summary;
 
 pub const HTML_FILE: &str = "report.html";
 pub const JUNIT_FILE: &str = "junit.xml";
+/// Where a folder that is used again keeps the runs that it had.
+pub const EARLIER_FOLDER: &str = "earlier";
 
 /// Writes report.html and junit.xml from `dir`'s journal. The runs in the folders beside it are its history.
 pub fn write_reports(dir: &Path) -> Result<Summary, Error> {

@@ -1,1 +1,43 @@
-//! Action-based testing of web applications from spreadsheets.
+//! Action-based testing of web applications, from spreadsheets.
+//!
+//! A program that calls [`main`] is the whole `abt` command line, plus every function in it that is marked
+//! with [`action`]:
+//!
+//! ```no_run
+//! use abt::{Context, Result, Secret, action};
+//!
+//! /// Signs in through the login page.
+//! #[action("sign in")]
+//! async fn sign_in(cx: &mut Context, user: &str, password: Secret) -> Result<()> {
+//!     cx.control("User").enter(user).await?;
+//!     cx.control("Password").enter(password).await?;
+//!     cx.control("Sign in").click().await
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     abt::main()
+//! }
+//! ```
+
+mod commands;
+mod files;
+mod mistakes;
+mod project;
+mod running;
+mod settings;
+mod suite;
+mod terminal;
+
+// A crate that no code names is not linked, and its words would be missing.
+use abt_actions as _;
+#[doc(hidden)]
+pub use abt_engine::__private;
+pub use abt_engine::run::{Selection, Tags};
+pub use abt_engine::{
+    Column, Context, Control, Decimal, Error, FromCell, Result, Returned, Row, Secret, Signature, Status,
+    Table, Value, Variable, Word, action, browser, name, thirtyfour,
+};
+pub use abt_report::Summary;
+pub use commands::main;
+pub use running::{Exit, Outcome};
+pub use suite::{Suite, Test};

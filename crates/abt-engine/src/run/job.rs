@@ -44,8 +44,7 @@ pub(crate) struct Job {
 }
 
 impl Schedule {
-    /// `shard` is this run's number from 1, and the number of runs that share the cases.
-    pub fn new(parts: Vec<Part>, seed: u64, shard: Option<(usize, usize)>) -> Self {
+    pub fn new(parts: Vec<Part>, seed: u64) -> Self {
         let parts: Vec<Arc<Part>> = parts.into_iter().map(Arc::new).collect();
         let mut entries = Vec::new();
         for part in &parts {
@@ -66,10 +65,12 @@ impl Schedule {
             }
         }
         entries.retain(|entry| !entry.picked.is_empty());
-        if let Some(shard) = shard {
-            keep_shard(&mut entries, shard);
-        }
         Self { parts, entries }
+    }
+
+    /// `shard` is this run's number from 1, and the number of runs that share the cases.
+    pub fn keep_shard(&mut self, shard: (usize, usize)) {
+        keep_shard(&mut self.entries, shard);
     }
 
     /// For games, as far as they can be foreseen.

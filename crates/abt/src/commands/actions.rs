@@ -1,0 +1,35 @@
+//! `abt actions`.
+
+use abt_engine::Registry;
+use console::style;
+
+use crate::name::key;
+use crate::terminal::say;
+use crate::{Error, Exit, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Lists only the words that have this text in their name or help
+    search: Option<String>,
+}
+
+pub fn main(args: Args) -> Result<Exit> {
+    let (registry, search) = (Registry::new(Default::default())?, key(&args.search.unwrap_or_default()));
+    let mut entries = Vec::new();
+    for (signature, word) in registry.words() {
+        if !key(&signature.name).contains(&search) && !key(word.help).contains(&search) {
+            continue;
+        }
+        let mut lines: Vec<String> =
+            word.help.lines().filter(|line| !line.is_empty()).map(String::from).collect();
+        lines.extend(signature.sets.iter().map(|name| format!("Sets the variable `{name}`.")));
+        lines.extend(signature.phrases.iter().map(|phrase| format!("As a phrase: {phrase}")));
+        lines.extend((!word.is_built_in()).then(|| format!("Defined at {}:{}.", word.file, word.line)));
+        entries.push(format!("{}\n    {}", style(signature.usage()).bold(), lines.join("\n    ")));
+    }
+    if entries.is_empty() {
+        return Err(Error::new(format!("no action word mentions `{search}`")));
+    }
+    say(entries.join("\n\n"));
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,105 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+
+use abt_engine::run::{Selection, Tags};
+
+use crate::project::Project;
+use crate::running::Request;
+use crate::settings::{Settings, Text};
+use crate::{Error, Result, Suite};
+
+/// Which clusters, with which variables.
+#[derive(clap::Args)]
+pub struct Input {
+    /// Workbooks, folders, .feature files or a suite .xml [default: `paths` in abt.toml, or clusters]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Gives every cluster a variable
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
+    vars: Vec<(String, String)>,
+    /// Gives every cluster the variable NAME, with the value of that environment variable, and masks it
+    #[arg(long = "secret", value_name = "NAME")]
+    secrets: Vec<String>,
+    /// Takes the settings of this environment of abt.toml
+    #[arg(long = "env", value_name = "NAME")]
+    environment: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Selection")]
+pub struct Choice {
+    /// Only the cases whose tags fit, as in "smoke and not slow"
+    #[arg(long, alias = "tag", value_name = "EXPRESSION")]
+    tags: Vec<Tags>,
+    /// Only this cluster. * stands for any text
+    #[arg(long = "cluster", value_name = "NAME")]
+    clusters: Vec<String>,
+    /// Only this case. * stands for any text
+    #[arg(long = "case", value_name = "NAME")]
+    cases: Vec<String>,
+    /// Only what did not pass in the run that wrote this folder
+    #[arg(long, value_name = "DIR")]
+    failed: Option<PathBuf>,
+    /// Only this share of the cases, where N jobs split a run
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<(usize, usize)>,
+    /// Repeats the random values and rounds of the run that printed this seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Input {
+    pub fn request(self, project: &Project, mut flags: Settings) -> Result<Request> {
+        if self.secrets.iter().any(|name| name.contains('=')) {
+            let error = Error::new("--secret takes a name and no value");
+            return Err(error.with_hint("put the value in the environment variable of that name"));
+        }
+        let paths = if self.paths.is_empty() {
+            project.settings(self.environment.as_deref())?.paths
+        } else {
+            self.paths
+        };
+        if paths.is_empty() {
+            return Err(Error::new("no workbook is named").with_hint("add a file or a folder to the command"));
+        }
+        flags.vars.extend(self.vars.into_iter().map(|(name, value)| (name, Text(value))));
+        flags.secrets = self.secrets;
+        Ok(Request {
+            suite: Suite::of_paths(&paths)?,
+            flags,
+            environment: self.environment,
+            ..Request::default()
+        })
+    }
+}
+
+impl Choice {
+    pub fn apply(self, request: Request) -> Result<Request> {
+        let failed = self
+            .failed
+            .map(|dir| abt_report::failed_cases(&dir).map_err(|error| Error::new(error.to_string())));
+        let failed = failed.transpose()?;
+        if failed.as_ref().is_some_and(Vec::is_empty) {
+            return Err(Error::new("no case is selected").with_hint("nothing failed in that run"));
+        }
+        let any_of = |names: Vec<String>| (!names.is_empty()).then_some(names).into_iter().collect();
+        let (clusters, cases) = (any_of(self.clusters), any_of(self.cases));
+        let selection = Selection { tags: self.tags, clusters, cases, failed, except_cases: Vec::new() };
+        Ok(Request { selection, shard: self.shard, seed: self.seed, ..request })
+    }
+}
+
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or("write NAME=VALUE")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+    numbers
+        .filter(|&(number, count)| (1..=count).contains(&number) && count <= 1000)
+        .ok_or("write 2/5 for the second of five jobs")
+}

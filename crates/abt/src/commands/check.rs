@@ -1,0 +1,33 @@
+//! `abt check`.
+
+use super::arguments::Input;
+use crate::project::Project;
+use crate::running::Runner;
+use crate::settings::Settings;
+use crate::terminal::{count, printable, say};
+use crate::{Exit, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn main(args: Args) -> Result<Exit> {
+    let project = Project::find()?;
+    let request = args.input.request(&project, Settings::default())?;
+    let mut runner = Runner::new(project)?;
+    let prepared = runner.prepare(&request)?;
+    prepared.show_mistakes()?;
+    for sheet in prepared.parts.iter().flat_map(|part| &part.plan.notes_sheets) {
+        say(format_args!("Taken for notes: {}", printable(&sheet.to_string())));
+    }
+    let warnings = match prepared.mistakes.len() {
+        0 => String::new(),
+        warnings => format!(", and {}", count(warnings, "warning")),
+    };
+    let schedule = abt_engine::run::Schedule::new(prepared.parts, 1);
+    let (cases, clusters) = (count(schedule.cases(), "case"), count(schedule.clusters().count(), "cluster"));
+    say(format_args!("No mistakes{warnings}: {cases} in {clusters}."));
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,157 @@
+//! `abt config`. Comments and the order of abt.toml are kept.
+
+use std::path::Path;
+
+use abt_engine::MASKED;
+use clap::Args as _;
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use crate::name::{suggest, suggests_secret};
+use crate::project::{self, FILE_NAME, Project};
+use crate::settings::Settings;
+use crate::terminal::{printable, say};
+use crate::{Error, Exit, Result};
+
+/// The settings that no flag of the same name gives.
+const OTHERS: [(&str, &str); 5] = [
+    ("paths", "What to run when the command names nothing [default: clusters]"),
+    ("secrets", "Environment variables that every cluster gets as masked variables"),
+    ("vars.NAME", "A variable for every cluster"),
+    ("capabilities.NAME", "A capability to ask of the driver or the Grid"),
+    ("control-types.NAME", "The CSS selector that Type=NAME stands for"),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A setting, such as base-url or vars.user. Without one, all are listed
+    name: Option<String>,
+    /// Its new value
+    value: Option<String>,
+    /// Removes the setting
+    #[arg(long, requires = "name", conflicts_with = "value")]
+    unset: bool,
+    /// The setting of this environment, in place of the whole project's
+    #[arg(long = "env", value_name = "NAME", requires = "name")]
+    environment: Option<String>,
+}
+
+pub fn main(args: Args) -> Result<Exit> {
+    let file = Project::find_root()?.unwrap_or_default().join(FILE_NAME);
+    let text = if file.exists() { project::read(&file)? } else { String::new() };
+    let Ok(mut document) = text.parse::<DocumentMut>() else {
+        return project::parse(&text, &file).map(|_| Exit::CouldNotRun);
+    };
+    let Some(name) = &args.name else {
+        project::parse(&text, &file)?;
+        say(listing(&document, &file));
+        return Ok(Exit::Passed);
+    };
+    let own = name.split_once('.').map_or(vec![name.as_str()], |(table, key)| vec![table, key]);
+    let environment = args.environment.iter().flat_map(|name| ["environments", name]);
+    let keys: Vec<&str> = environment.chain(own.iter().copied()).collect();
+    let known = known();
+    if !args.unset
+        && !known.iter().any(|(known, _)| {
+            *known == if own.len() == 1 { name.clone() } else { format!("{}.NAME", own[0]) }
+        })
+    {
+        let hint = suggest(name, known.iter().map(|(name, _)| name.as_str()), "`abt config` lists them");
+        return Err(Error::new(format!("there is no setting `{name}`")).with_hint(hint));
+    }
+    let (last, outer) = keys.split_last().expect("there is a name");
+    let not_set = || Error::new(format!("`{name}` is not set"));
+    match args.value {
+        Some(text) => put(table_at(&mut document, outer)?, last, value_of(own[0], &text)),
+        None if args.unset => drop(table_at(&mut document, outer)?.remove(last).ok_or_else(not_set)?),
+        None => {
+            let value =
+                table_at(&mut document, outer)?.get(last).and_then(Item::as_value).ok_or_else(not_set)?;
+            say(shown(name, value).trim_matches('"'));
+            return Ok(Exit::Passed);
+        }
+    }
+    if !args.unset {
+        project::parse(&document.to_string(), &file)?;
+    }
+    let draft = file.with_extension("part");
+    let written = std::fs::write(&draft, document.to_string()).and_then(|()| std::fs::rename(&draft, &file));
+    written.map_err(|error| Error::new(format!("cannot write {}: {error}", file.display())))?;
+    Ok(Exit::Passed)
+}
+
+/// Each setting's name and help.
+fn known() -> Vec<(String, String)> {
+    let flags = Settings::augment_args(clap::Command::new("settings"));
+    let flags = flags
+        .get_arguments()
+        .filter_map(|flag| Some((flag.get_long()?.into(), flag.get_help()?.to_string())));
+    flags.chain(OTHERS.map(|(name, help)| (name.into(), help.into()))).collect()
+}
+
+fn table_at<'a>(document: &'a mut DocumentMut, keys: &[&str]) -> Result<&'a mut dyn TableLike> {
+    let mut table: &mut dyn TableLike = document.as_table_mut();
+    for key in keys {
+        let mut new = Table::new();
+        new.set_implicit(true);
+        let inner = table.entry(key).or_insert(Item::Table(new)).as_table_like_mut();
+        table = inner.ok_or_else(|| Error::new(format!("`{key}` in {FILE_NAME} is not a section")))?;
+    }
+    Ok(table)
+}
+
+fn put(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, Item::Value(value))),
+    }
+}
+
+fn value_of(setting: &str, text: &str) -> Value {
+    let as_toml = text.parse::<Value>().ok();
+    match (setting, as_toml) {
+        ("paths" | "secrets", Some(list @ Value::Array(_))) => list,
+        ("paths" | "secrets", _) => text.split(',').map(str::trim).collect(),
+        ("vars" | "control-types" | "browser-path" | "reports", _) | (_, None | Some(Value::Datetime(_))) => {
+            text.into()
+        }
+        (_, Some(value)) => value,
+    }
+}
+
+fn shown(name: &str, value: &Value) -> String {
+    let mut text = value.clone().decorated("", "").to_string();
+    if let Some(password) =
+        value.as_str().and_then(|text| url::Url::parse(text).ok()?.password().map(String::from))
+    {
+        text = text.replace(&format!(":{password}@"), &format!(":{MASKED}@"));
+    }
+    printable(if suggests_secret(name) { MASKED } else { &text })
+}
+
+fn listing(document: &DocumentMut, file: &Path) -> String {
+    fn collect(table: &dyn TableLike, prefix: &str, lines: &mut Vec<String>) {
+        for (key, item) in table.iter() {
+            let name = format!("{prefix}{}", printable(key));
+            match (item.as_table_like(), item.as_value()) {
+                (Some(inner), _) => collect(inner, &format!("{name}."), lines),
+                (_, value) => lines.extend(value.map(|value| format!("  {name} = {}", shown(&name, value)))),
+            }
+        }
+    }
+    let mut lines = Vec::new();
+    collect(document.as_table(), "", &mut lines);
+    lines.insert(
+        0,
+        if lines.is_empty() {
+            format!("Nothing is set in {}.", file.display())
+        } else {
+            format!("Set in {}:", file.display())
+        },
+    );
+    lines.push("\nAll settings. `abt config NAME VALUE` sets one:".into());
+    lines.extend(known().iter().map(|(name, help)| format!("  {name:20}{help}")));
+    lines.join("\n")
+}

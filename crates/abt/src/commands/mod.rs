@@ -1,0 +1,58 @@
+//! The command line: a file for each command.
+
+mod actions;
+mod arguments;
+mod check;
+mod config;
+mod demo;
+mod plan;
+mod report;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::Exit;
+
+const EXIT_STATUS: &str = "Exit status: 0, nothing failed; 1, a case failed or had an error; 2, nothing could run; 130, interrupted.";
+
+/// Action-based testing of web applications, from spreadsheets
+#[derive(Parser)]
+#[command(name = "abt", version, after_help = EXIT_STATUS, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Checks clusters, runs them in a browser, and writes the reports
+    Run(run::Args),
+    /// Finds every mistake that needs no browser
+    Check(check::Args),
+    /// Lists the cases and rounds that a run would have, with no browser
+    Plan(plan::Args),
+    /// Writes a run's reports again, or merges those of its shards
+    Report(report::Args),
+    /// Lists the action words, with their parameters and help
+    Actions(actions::Args),
+    /// Lists or sets the project's settings in abt.toml
+    Config(config::Args),
+    /// Runs the example workbooks against a small built-in application
+    Demo(demo::Args),
+}
+
+/// The whole `abt` command line, with every action word that is linked into the program.
+pub fn main() -> ExitCode {
+    let exit = match Cli::parse().command {
+        Command::Run(args) => run::main(args),
+        Command::Check(args) => check::main(args),
+        Command::Plan(args) => plan::main(args),
+        Command::Report(args) => report::main(args),
+        Command::Actions(args) => actions::main(args),
+        Command::Config(args) => config::main(args),
+        Command::Demo(args) => demo::main(args),
+    };
+    exit.inspect_err(crate::terminal::complain).unwrap_or(Exit::CouldNotRun).into()
+}

@@ -1,0 +1,44 @@
+//! `abt report`.
+
+use std::path::PathBuf;
+
+use crate::project::Project;
+use crate::running::new_folder;
+use crate::terminal::{count, say};
+use crate::{Error, Exit, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder of a run, or those of its shards
+    #[arg(value_name = "DIR", required = true)]
+    dirs: Vec<PathBuf>,
+    /// The folder for the merged run [default: a new one under reports]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn main(args: Args) -> Result<Exit> {
+    let plain = |error: abt_report::Error| Error::new(error.to_string());
+    let out = match (&args.dirs[..], args.out) {
+        ([only], None) => only.clone(),
+        (dirs, out) => {
+            let out = out.map_or_else(
+                || new_folder(&Project::find()?.settings(None)?.reports.unwrap_or_default()),
+                Ok,
+            )?;
+            abt_report::merge(dirs, &out).map_err(plain)?;
+            out
+        }
+    };
+    let summary = abt_report::write_reports(&out).map_err(plain)?;
+    let is_whole = summary.ending == Some(abt_journal::Ending::Completed);
+    let cases = count(summary.total(), "case");
+    say(format_args!(
+        "{cases}, of which {} did not pass.{}",
+        summary.bad(),
+        if is_whole { "" } else { " The run is incomplete." }
+    ));
+    say(format_args!("Report: {}", out.join(abt_report::HTML_FILE).display()));
+    // The job that merges shards gives the verdict of the night.
+    Ok(if Exit::of(&summary) == Exit::Passed { Exit::Passed } else { Exit::Failed })
+}

@@ -1,0 +1,40 @@
+//! `abt run`.
+
+use std::path::PathBuf;
+
+use super::arguments::{Choice, Input, assignment};
+use crate::project::Project;
+use crate::running::{Request, Runner};
+use crate::settings::Settings;
+use crate::{Exit, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// The folder for the results [default: a new one under reports]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also shows the cases that pass, and every step
+    #[arg(long, short)]
+    verbose: bool,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    settings: Settings,
+    /// Asks the driver or the Grid for a capability. The value is JSON, or else text
+    #[arg(long = "capability", value_name = "NAME=VALUE", value_parser = assignment)]
+    capabilities: Vec<(String, String)>,
+}
+
+pub fn main(mut args: Args) -> Result<Exit> {
+    for (name, text) in args.capabilities {
+        // A version such as 140 looks like a number, and W3C WebDriver wants text.
+        let json = serde_json::from_str(&text).ok().filter(|_| name != "browserVersion");
+        args.settings.capabilities.insert(name, json.unwrap_or(text.into()));
+    }
+    let project = Project::find()?;
+    let request = args.choice.apply(args.input.request(&project, args.settings)?)?;
+    let request = Request { out: args.out, verbose: args.verbose, ..request };
+    Ok(Runner::new(project)?.check_and_run(&request)?.exit)
+}

@@ -1,0 +1,55 @@
+//! Finds the files that a path stands for, and reads each kind as rows.
+
+use std::path::{Path, PathBuf};
+
+use abt_cluster::Unreadable;
+use abt_sheet::Workbook;
+use chrono::NaiveDateTime;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::{Error, Result};
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// A folder stands for the workbooks in it and below it, in alphabetical order.
+pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.exists() {
+            return Err(Error::new(format!("there is no file or folder {}", path.display())));
+        }
+        let before = files.len();
+        for entry in
+            WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_searched)
+        {
+            let entry = entry.map_err(|error| Error::new(error.to_string()))?;
+            let is_wanted = entry.depth() == 0 || abt_sheet::is_workbook(entry.path());
+            if !entry.file_type().is_dir() && is_wanted {
+                files.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).into());
+            }
+        }
+        if files.len() == before {
+            let error = Error::new(format!("the folder {} holds no workbook", path.display()));
+            return Err(error.with_hint("workbooks end in .xlsx, .xlsm, .ods, .csv or .tsv"));
+        }
+    }
+    Ok(files)
+}
+
+/// The folders of earlier runs hold copies of workbooks, and those of tools hold other people's files.
+fn is_searched(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let is_foreign = || {
+        name.starts_with('.')
+            || name == "node_modules"
+            || [abt_journal::FILE_NAME, "CACHEDIR.TAG"].iter().any(|mark| entry.path().join(mark).exists())
+    };
+    entry.depth() == 0 || !entry.file_type().is_dir() || !is_foreign()
+}
+
+/// `now` is what `=TODAY()` and `=NOW()` mean.
+pub fn read(path: &Path, now: NaiveDateTime) -> Result<Workbook, Unreadable> {
+    Ok(abt_sheet::read(path, now)?)
+}

@@ -1,0 +1,176 @@
+//! From a suite and its settings to reports: check, run, and tell the outcome.
+
+mod folder;
+mod prepare;
+mod signals;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use abt_engine::browser::{Browsers, LaunchOptions};
+use abt_engine::run::{self, Options, STACK_SIZE, Schedule, Selection, Stop};
+use abt_journal::Ending;
+use abt_report::{Console, HTML_FILE, Summary};
+use tokio::runtime::Runtime;
+
+pub use folder::new_folder;
+pub use prepare::Prepared;
+pub use signals::interrupted;
+
+use crate::project::Project;
+use crate::settings::Settings;
+use crate::terminal::{printable, say, warn};
+use crate::{Error, Result, Suite};
+
+const MOST_DEFAULT_WORKERS: usize = 8;
+/// Cases mostly wait for browsers, so a few threads serve any number of them.
+const MOST_THREADS: usize = 4;
+
+/// The exit status of a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Passed = 0,
+    /// A case failed or had an error, or the run did not reach its end.
+    Failed = 1,
+    CouldNotRun = 2,
+    Interrupted = 130,
+}
+
+/// How a run went.
+#[derive(Debug)]
+pub struct Outcome {
+    pub exit: Exit,
+    pub summary: Summary,
+    /// The folder of its reports.
+    pub out: PathBuf,
+}
+
+#[derive(Clone, Default)]
+pub struct Request {
+    pub suite: Suite,
+    /// They win over the suite's parameters and abt.toml.
+    pub flags: Settings,
+    pub environment: Option<String>,
+    pub selection: Selection,
+    pub out: Option<PathBuf>,
+    pub seed: Option<u64>,
+    pub shard: Option<(usize, usize)>,
+    pub verbose: bool,
+}
+
+/// Its browsers stay warm from one run to the next, and end with it.
+pub struct Runner {
+    project: Project,
+    pub runtime: Runtime,
+    browsers: HashMap<String, Browsers>,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+impl Exit {
+    /// Only a run that reached its end can be green.
+    pub(crate) fn of(summary: &Summary) -> Self {
+        match summary.ending {
+            Some(Ending::Completed) if summary.bad() == 0 => Self::Passed,
+            Some(Ending::Interrupted) => Self::Interrupted,
+            _ => Self::Failed,
+        }
+    }
+}
+
+impl Runner {
+    pub fn new(project: Project) -> Result<Self> {
+        let mut builder = tokio::runtime::Builder::new_multi_thread();
+        let runtime = builder
+            .worker_threads(cores().clamp(2, MOST_THREADS))
+            .thread_stack_size(STACK_SIZE)
+            .enable_all()
+            .build()?;
+        Ok(Self { project, runtime, browsers: HashMap::new() })
+    }
+
+    fn browsers(&mut self, options: LaunchOptions) -> Browsers {
+        let _inside = self.runtime.enter();
+        self.browsers.entry(format!("{options:?}")).or_insert_with(|| Browsers::new(options)).clone()
+    }
+
+    pub fn check_and_run(&mut self, request: &Request) -> Result<Outcome> {
+        let prepared = self.prepare(request)?;
+        prepared.show_mistakes()?;
+        self.run(prepared, request)
+    }
+
+    /// For clusters whose mistakes have been shown, and are only warnings.
+    pub fn run(&self, mut prepared: Prepared, request: &Request) -> Result<Outcome> {
+        if let Some(name) = prepared.missing_secrets.first() {
+            let error = Error::new(format!("the secret `{name}` has no value"));
+            return Err(error.with_hint(format!("set the environment variable {name}")));
+        }
+        let seed = request.seed.unwrap_or_else(|| fastrand::u64(1..1_000_000_000));
+        let schedule = prepared.schedule(seed, request.shard)?;
+        let Prepared { registry, settings, mask, .. } = &prepared;
+        let out = match &request.out {
+            Some(out) => folder::clear(out)?,
+            None => new_folder(settings.reports.as_deref().unwrap_or(Path::new("reports")))?,
+        };
+        let options = Options {
+            name: request.suite.name.clone(),
+            out: out.clone(),
+            workers: settings.workers.as_ref().map_or(cores().min(MOST_DEFAULT_WORKERS), |count| count.0.0),
+            seed,
+            browser: prepared.browser_names.join(", "),
+            parameters: prepared.parameters.clone(),
+            slow_motion: settings.slow_motion.as_ref().map(|time| time.0.0).unwrap_or_default(),
+            time_limit: settings.time_limit.as_ref().map(|time| time.0.0),
+            max_failures: settings.max_failures.as_ref().map(|count| count.0.0),
+            shard: request.shard,
+            mask: mask.clone(),
+            stop: Stop::default(),
+        };
+        let finished = self.execute(registry.clone(), schedule, options, Console::new(&out, request.verbose));
+        // What did reach the journal is reported even where the rest did not.
+        let summary = abt_report::write_reports(&out);
+        let (finished, summary) = (finished?, summary.map_err(|error| Error::new(error.to_string()))?);
+        say(format_args!("Report: {}", printable(&out.join(HTML_FILE).display().to_string())));
+        let could_not_run = matches!(finished.ending, Ending::Aborted { .. }) && !finished.had_browser;
+        Ok(Outcome { exit: if could_not_run { Exit::CouldNotRun } else { Exit::of(&summary) }, summary, out })
+    }
+
+    fn execute(
+        &self,
+        registry: std::sync::Arc<abt_engine::Registry>,
+        schedule: Schedule,
+        options: Options,
+        mut console: Console,
+    ) -> Result<run::Finished> {
+        self.runtime.block_on(async {
+            let (stop, mut signals) = (options.stop.clone(), signals::Signals::listen()?);
+            let running = run::run(registry, schedule, options, move |event| console.show(event));
+            tokio::pin!(running);
+            loop {
+                tokio::select! {
+                    finished = &mut running => return finished,
+                    () = signals.next() => {
+                        warn("Stopping. The teardowns get 30 s; press Ctrl-C again to cut them short.");
+                        stop.interrupt();
+                    }
+                }
+            }
+        })
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.browsers.values().for_each(|browsers| self.runtime.block_on(browsers.shutdown()));
+    }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

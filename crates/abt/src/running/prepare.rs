@@ -1,0 +1,175 @@
+//! Settles the settings of each test of a suite, and checks its clusters.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use abt_cluster::Mistake;
+use abt_engine::browser::LaunchOptions;
+use abt_engine::run::{Part, Schedule, Selection};
+use abt_engine::{Mask, Registry};
+use abt_journal::Parameter;
+
+use super::{Request, Runner};
+use crate::name::suggests_secret;
+use crate::settings::{Count, Settings, Text};
+use crate::{Error, Result, Test, Value, files, mistakes};
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+const CASE_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+
+pub struct Prepared {
+    pub registry: Arc<Registry>,
+    /// Those of the run as a whole.
+    pub settings: Settings,
+    pub parameters: Vec<Parameter>,
+    pub parts: Vec<Part>,
+    pub mistakes: Vec<Mistake>,
+    pub mask: Mask,
+    /// Every file that the check read.
+    pub files: Vec<PathBuf>,
+    pub(super) browser_names: Vec<String>,
+    /// A check needs only their names.
+    pub(super) missing_secrets: Vec<String>,
+}
+
+impl Runner {
+    fn settings(&self, request: &Request, test: &Test) -> Result<Settings> {
+        let (environment, mut of_suite) = request.suite.settings(test)?;
+        of_suite.workers = request.suite.workers.map(|workers| Text(Count(workers.max(1))));
+        let of_project = self.project.settings(request.environment.as_deref().or(environment.as_deref()))?;
+        Ok(request.flags.clone().over(&of_suite.over(&of_project)))
+    }
+
+    /// An error here is one of usage. Mistakes in clusters are in the result.
+    pub fn prepare(&mut self, request: &Request) -> Result<Prepared> {
+        let (settings, now) = (self.settings(request, &Test::default())?, chrono::Local::now().naive_local());
+        let mut prepared = Prepared {
+            registry: Arc::new(Registry::new(settings.control_types.clone())?),
+            settings: settings.clone(),
+            parameters: Vec::new(),
+            parts: Vec::new(),
+            mistakes: Vec::new(),
+            mask: Mask::default(),
+            files: Vec::new(),
+            browser_names: Vec::new(),
+            missing_secrets: Vec::new(),
+        };
+        let parameter = |(name, value): (String, Value)| Parameter { name, value: value.to_string() };
+        prepared.parameters = prepared.variables(&settings).into_iter().map(parameter).collect();
+        prepared.missing_secrets.clear();
+        for test in &request.suite.tests {
+            let settings = self.settings(request, test)?;
+            let variables = prepared.variables(&settings);
+            let checked = abt_cluster::check(&abt_cluster::Request {
+                paths: &files::expand(&test.paths)?,
+                read: &|path| files::read(path, now),
+                vocabulary: &prepared.registry.vocabulary,
+                variables: &variables,
+            });
+            checked.secrets.iter().for_each(|secret| prepared.mask.add(secret));
+            prepared.mistakes.extend(checked.mistakes);
+            prepared.files.extend(checked.files);
+            let launch = launch_options(&settings);
+            if !prepared.browser_names.contains(&launch.kind.to_string()) {
+                prepared.browser_names.push(launch.kind.to_string());
+            }
+            prepared.parts.push(Part {
+                name: test.name.clone(),
+                plan: Arc::new(checked.plan),
+                selection: both(&request.selection, &test.selection),
+                variables,
+                base_url: settings.base_url.map(|url| url.0.0),
+                browsers: self.browsers(launch),
+                timeout: settings.timeout.map_or(TIMEOUT, |time| time.0.0),
+                case_time_limit: settings.case_time_limit.map_or(CASE_TIME_LIMIT, |time| time.0.0),
+                retries: settings.retries.map_or(0, |count| count.0.0 as u32),
+                viewport: settings.viewport.map(|size| size.0.0),
+            });
+        }
+        prepared.mistakes.sort_by(|a, b| (&a.place, &a.message).cmp(&(&b.place, &b.message)));
+        prepared.mistakes.dedup_by(|a, b| a.place == b.place && a.message == b.message);
+        Ok(prepared)
+    }
+}
+
+impl Prepared {
+    /// Also masks the secrets among the settings.
+    fn variables(&mut self, settings: &Settings) -> Vec<(String, Value)> {
+        for address in settings.base_url.iter().chain(&settings.webdriver) {
+            let password =
+                url::Url::parse(&address.0.0).ok().and_then(|url| url.password().map(String::from));
+            password.iter().for_each(|password| {
+                self.mask.add(&percent_encoding::percent_decode_str(password).decode_utf8_lossy())
+            });
+        }
+        let mut variables = Vec::new();
+        for (name, Text(value)) in &settings.vars {
+            if suggests_secret(name) {
+                self.mask.add(value);
+            }
+            variables.push((name.clone(), value.as_str().into()));
+        }
+        for name in &settings.secrets {
+            // A CI job that lacks a secret sets it to empty text.
+            let value = std::env::var(name).unwrap_or_default();
+            self.missing_secrets.extend(value.is_empty().then(|| name.clone()));
+            self.mask.add(&value);
+            variables.push((name.clone(), value.into()));
+        }
+        variables
+    }
+
+    /// An error if any of them keeps the run from starting.
+    pub fn show_mistakes(&self) -> Result {
+        match mistakes::show(&self.mistakes, &self.mask) {
+            0 => Ok(()),
+            errors => {
+                Err(Error::new(format!("{}, so nothing can run", crate::terminal::count(errors, "mistake"))))
+            }
+        }
+    }
+
+    /// Takes the parts.
+    pub fn schedule(&mut self, seed: u64, shard: Option<(usize, usize)>) -> Result<Schedule> {
+        let plans = || self.parts.iter().map(|part| &part.plan);
+        let has_cases = plans().any(|plan| !plan.clusters.is_empty());
+        let notes: Vec<String> =
+            plans().flat_map(|plan| &plan.notes_sheets).map(ToString::to_string).collect();
+        let mut schedule = Schedule::new(std::mem::take(&mut self.parts), seed);
+        if schedule.cases() == 0 {
+            return Err(Error::new("no case is selected").with_hint(match (has_cases, notes.is_empty()) {
+                (true, _) => {
+                    "a name must fit as a whole, and * stands for any text; `abt plan` lists the cases".into()
+                }
+                (false, true) => "a case starts with `test case`, `run action table` or `play game`".into(),
+                (false, false) => format!("these sheets were taken for notes: {}", notes.join(", ")),
+            }));
+        }
+        // A shard that gets no case still writes its journal, so that the merged run is whole.
+        shard.into_iter().for_each(|shard| schedule.keep_shard(shard));
+        Ok(schedule)
+    }
+}
+
+fn launch_options(settings: &Settings) -> LaunchOptions {
+    LaunchOptions {
+        kind: settings.browser.clone().unwrap_or_default().0,
+        browser_path: settings.browser_path.clone(),
+        webdriver_url: settings.webdriver.clone().map(|url| url.0.0),
+        capabilities: settings.capabilities.clone(),
+        headed: settings.headed.unwrap_or_default(),
+        plain_webdriver: settings.plain_webdriver.unwrap_or_default(),
+        control_types: settings.control_types.clone(),
+    }
+}
+
+fn both(one: &Selection, other: &Selection) -> Selection {
+    Selection {
+        tags: [&one.tags[..], &other.tags].concat(),
+        clusters: [&one.clusters[..], &other.clusters].concat(),
+        cases: [&one.cases[..], &other.cases].concat(),
+        except_cases: [&one.except_cases[..], &other.except_cases].concat(),
+        failed: one.failed.clone().or(other.failed.clone()),
+    }
+}

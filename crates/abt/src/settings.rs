@@ -1,0 +1,184 @@
+//! The settings of a run. Flags, abt.toml, its environments and a suite's parameters all give the same ones.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use abt_engine::browser::BrowserKind;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+
+const MOST_WORKERS: usize = 1000;
+const MOST_RETRIES: usize = 10;
+
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[command(next_help_heading = "Settings, which abt.toml can hold too")]
+pub struct Settings {
+    /// Where the application is. Addresses in `navigate` are relative to it
+    #[arg(long, value_name = "URL")]
+    pub base_url: Option<Text<WebAddress>>,
+    /// How many cases run at once [default: the number of processor cores, up to 8]
+    #[arg(long, value_name = "N")]
+    pub workers: Option<Text<Count<1, MOST_WORKERS>>>,
+    /// How long an action or a check waits [default: 10]
+    #[arg(long, value_name = "SECONDS")]
+    pub timeout: Option<Text<Time>>,
+    /// chrome, edge, firefox or safari [default: chrome]
+    #[arg(long, value_name = "NAME")]
+    pub browser: Option<Text<BrowserKind>>,
+    /// The browser's program, where abt does not find the one that you want
+    #[arg(long, value_name = "FILE")]
+    pub browser_path: Option<PathBuf>,
+    /// A WebDriver server or a Selenium Grid to use in place of a browser on this machine
+    #[arg(long, value_name = "URL")]
+    pub webdriver: Option<Text<WebAddress>>,
+    /// Shows the browser's windows
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    pub headed: Option<bool>,
+    /// A pause after each step, to follow it by eye: 0.5, or 500ms
+    #[arg(long, value_name = "SECONDS", alias = "slow-mo")]
+    pub slow_motion: Option<Text<Time>>,
+    /// Speaks only W3C WebDriver, even to a browser that offers the faster DevTools
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    pub plain_webdriver: Option<bool>,
+    /// The size of the page [default: 1280x800]
+    #[arg(long, value_name = "WIDTHxHEIGHT")]
+    pub viewport: Option<Text<Viewport>>,
+    /// How often a case that does not pass is tried again. One that then passes is flaky [default: 0]
+    #[arg(long, value_name = "N")]
+    pub retries: Option<Text<Count<0, MOST_RETRIES>>>,
+    /// The longest that one case may take [default: 30min]
+    #[arg(long, value_name = "TIME")]
+    pub case_time_limit: Option<Text<Time>>,
+    /// The longest that the whole run may take, such as 2h
+    #[arg(long, value_name = "TIME")]
+    pub time_limit: Option<Text<Time>>,
+    /// Starts no more cases once so many have not passed
+    #[arg(long, value_name = "N")]
+    pub max_failures: Option<Text<Count<1, { usize::MAX }>>>,
+    /// The folder in which each run gets a folder of its own [default: reports]
+    #[arg(long, value_name = "DIR")]
+    pub reports: Option<PathBuf>,
+    /// The names of environment variables.
+    #[arg(skip)]
+    pub secrets: Vec<String>,
+    /// What to run when the command names nothing.
+    #[arg(skip)]
+    pub paths: Vec<PathBuf>,
+    #[arg(skip)]
+    pub vars: BTreeMap<String, Text<String>>,
+    #[arg(skip)]
+    pub capabilities: Map<String, Value>,
+    #[arg(skip)]
+    pub control_types: BTreeMap<String, String>,
+    #[arg(skip)]
+    pub environments: BTreeMap<String, Settings>,
+}
+
+impl Settings {
+    /// These settings, with the gaps filled from `base`.
+    pub fn over(mut self, base: &Self) -> Self {
+        macro_rules! fill {
+            ($($field:ident)*) => { $(self.$field = self.$field.take().or_else(|| base.$field.clone());)* };
+        }
+        // Another browser cannot be started from the program of the first.
+        let is_same_browser =
+            self.browser.as_ref().is_none_or(|own| own.0 == base.browser.clone().unwrap_or_default().0);
+        self.browser_path =
+            self.browser_path.or_else(|| base.browser_path.clone().filter(|_| is_same_browser));
+        fill!(base_url workers timeout browser webdriver headed slow_motion plain_webdriver viewport retries);
+        fill!(case_time_limit time_limit max_failures reports);
+        let is_own = |name: &String| {
+            self.vars.keys().chain(&self.secrets).any(|own| crate::name::key(own) == crate::name::key(name))
+        };
+        let vars: Vec<_> = base.vars.clone().into_iter().filter(|(name, _)| !is_own(name)).collect();
+        let secrets: Vec<_> = base.secrets.iter().filter(|name| !is_own(name)).cloned().collect();
+        self.vars.extend(vars);
+        self.secrets.extend(secrets);
+        self.capabilities = base.capabilities.clone().into_iter().chain(self.capabilities).collect();
+        self.control_types = base.control_types.clone().into_iter().chain(self.control_types).collect();
+        if self.paths.is_empty() {
+            self.paths = base.paths.clone();
+        }
+        self
+    }
+
+    /// Paths in abt.toml are relative to its folder.
+    pub fn relative_to(&mut self, folder: &Path) {
+        let program = self.browser_path.iter_mut().filter(|path| path.components().count() > 1);
+        program.chain(&mut self.reports).chain(&mut self.paths).for_each(|path| *path = folder.join(&*path));
+        self.environments.values_mut().for_each(|environment| environment.relative_to(folder));
+    }
+}
+
+/// A value that is read from text, whether a flag or abt.toml gives it. In abt.toml a number needs no quotes.
+#[derive(Clone, Debug, Default)]
+pub struct Text<T>(pub T);
+
+impl<T: FromStr<Err: ToString>> FromStr for Text<T> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse().map(Self).map_err(|error: T::Err| error.to_string())
+    }
+}
+
+impl<'de, T: FromStr<Err: ToString>> Deserialize<'de> for Text<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let parsed = match Value::deserialize(deserializer)? {
+            Value::String(text) => text.parse(),
+            Value::Array(_) | Value::Object(_) => Err("expected a number, or text between quotes".into()),
+            scalar => scalar.to_string().parse(),
+        };
+        parsed.map_err(serde::de::Error::custom)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct WebAddress(pub String);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Time(pub Duration);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Viewport(pub (u32, u32));
+
+#[derive(Clone, Copy, Debug)]
+pub struct Count<const LEAST: usize, const MOST: usize>(pub usize);
+
+impl FromStr for WebAddress {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_web = url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https" | "file"));
+        is_web.then(|| Self(text.trim().into())).ok_or("write a whole address, such as http://localhost:8080")
+    }
+}
+
+impl FromStr for Time {
+    type Err = abt_sheet::Problem;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        abt_cluster::parse_duration(text).map(Self)
+    }
+}
+
+impl FromStr for Viewport {
+    type Err = abt_sheet::Problem;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        abt_cluster::parse_viewport(text).map(Self)
+    }
+}
+
+impl<const LEAST: usize, const MOST: usize> FromStr for Count<LEAST, MOST> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let limit = if MOST == usize::MAX { "on".into() } else { format!("to {MOST}") };
+        let number = text.trim().parse().ok().filter(|number| (LEAST..=MOST).contains(number));
+        number.map(Self).ok_or_else(|| format!("write a whole number from {LEAST} {limit}"))
+    }
+}
