@@ -1,0 +1,31 @@
+//! The examples pass against the demo, and each seeded fault fails just the cases that it should.
+
+use abt_journal::Status;
+
+use crate::project::{Demo, Project, repository};
+
+#[test]
+fn the_demo_passes_with_twelve_insurance_cases_and_every_path_of_the_quiz() {
+    let project = Project::new();
+    let ran =
+        project.abt(&["demo", "--out", "out"]).exits(0).says("Report: out/report.html").says("5 of 5 paths");
+    assert!(ran.cases.iter().all(|case| case.status == Status::Passed));
+    assert_eq!(ran.cases.iter().filter(|case| case.name.starts_with("apply: applicants")).count(), 12);
+    assert_eq!(project.read("out/junit.xml").matches("<testcase ").count(), ran.cases.len());
+}
+
+#[test]
+fn a_fault_fails_just_its_cases_at_the_right_cell() {
+    let (project, demo) = (Project::new(), Demo::with_faults(&["wrong-premium"]));
+    let book = repository().join("clusters/insurance.xlsx");
+    let ran = project.run(&[book.to_str().unwrap(), "--base-url", &demo.url, "--timeout", "3"]).exits(1);
+    let name = "apply: applicants row 2 (accidents=2, gender=female)";
+    let bad: Vec<_> = ran.verdicts().into_iter().filter(|(_, status)| *status != Status::Passed).collect();
+    assert_eq!(bad, [(name, Status::Failed)]);
+    let problem = ran.case(name).problems().next().unwrap();
+    assert!(problem.place.to_string().ends_with("insurance.xlsx:Insurance!C28"), "{}", problem.place);
+    assert_eq!((problem.expected.as_deref(), problem.actual.as_deref()), (Some("1000"), Some("1100")));
+    assert_eq!(problem.callers[0].cells, ["accept", "#premium"]);
+    let screenshot = std::fs::read(project.path("out").join(problem.screenshot.as_ref().unwrap())).unwrap();
+    assert!(screenshot.starts_with(b"\x89PNG"));
+}

@@ -1,0 +1,4 @@
+//! Tests of the built program. Those that open a browser need a real one, and fail without it.
+
+mod demo;
+mod project;
