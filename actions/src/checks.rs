@@ -19,13 +19,13 @@ impl FromCell for Sought {
 }
 
 /// Checks the whole visible text of a control.
-#[action]
+#[action(phrase = "the text of {control} is {expected}")]
 async fn check_text(control: Control, expected: &str) -> Result {
     control.check_text(expected).await
 }
 
 /// Checks what a field holds.
-#[action]
+#[action(phrase = "the value of {control} is {expected}")]
 async fn check_value(control: Control, expected: Value) -> Result {
     // A date input holds yyyy-mm-dd, however the page and the cell show it.
     let Some(date) = expected.known_date() else { return control.check_value(expected.as_str()).await };
@@ -36,31 +36,31 @@ async fn check_value(control: Control, expected: Value) -> Result {
 }
 
 /// Checks that a control is visible.
-#[action]
+#[action(phrase = "{control} is visible")]
 async fn check_exists(control: Control) -> Result {
     control.check_exists().await
 }
 
 /// Checks that a control is not visible, once the page has come to rest.
-#[action]
+#[action(phrase = "{control} is not visible")]
 async fn check_absent(control: Control) -> Result {
     control.check_absent().await
 }
 
 /// Checks that the page shows this text somewhere.
-#[action]
+#[action(phrase = "I see {text}", phrase = "I should see {text}")]
 async fn check_page_contains(cx: &mut Context, text: Sought) -> Result {
     Ok(cx.page().await?.check_contains(&text.0).await?)
 }
 
 /// Checks that the page shows this text nowhere, once it has come to rest.
-#[action]
+#[action(phrase = "I do not see {text}", phrase = "I should not see {text}")]
 async fn check_page_lacks(cx: &mut Context, text: Sought) -> Result {
     Ok(cx.page().await?.check_lacks(&text.0).await?)
 }
 
 /// Checks the page's whole title.
-#[action]
+#[action(phrase = "the title is {expected}")]
 async fn check_title(cx: &mut Context, expected: String) -> Result {
     Ok(cx.page().await?.check_title(&Expected::Exactly(expected)).await?)
 }

@@ -92,9 +92,9 @@ impl<'a> Loader<'a> {
             document.map = Some(MapFile::read(path, file)?);
             return Ok(document);
         }
-        for sheet in (self.read)(path)?.sheets {
-            // The rows of a feature are its lines.
-            let name = if has_extension("feature") { "" } else { &sheet.name };
+        let Workbook { sheets, rows_are_lines } = (self.read)(path)?;
+        for sheet in sheets {
+            let name = if rows_are_lines { "" } else { &sheet.name };
             let place = Place { sheet: name.into(), ..file.clone() };
             if sheet.name.starts_with('_') {
                 document.notes.push(place);

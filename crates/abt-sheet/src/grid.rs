@@ -6,6 +6,8 @@ use rust_decimal::Decimal;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Workbook {
     pub sheets: Vec<Sheet>,
+    /// It was made from a text file, and the number of a row is the line that the row came from.
+    pub rows_are_lines: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use abt_cluster::Unreadable;
+use abt_import::{Book, Faults};
 use abt_sheet::Workbook;
 use chrono::NaiveDateTime;
 use walkdir::{DirEntry, WalkDir};
@@ -13,7 +14,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// A folder stands for the workbooks in it and below it, in alphabetical order.
+/// A folder stands for the workbooks and features in it and below it, in alphabetical order.
 pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -25,17 +26,22 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_searched)
         {
             let entry = entry.map_err(|error| Error::new(error.to_string()))?;
-            let is_wanted = entry.depth() == 0 || abt_sheet::is_workbook(entry.path());
+            let is_wanted = entry.depth() == 0 || abt_sheet::is_workbook(entry.path()) || is_feature(&entry);
             if !entry.file_type().is_dir() && is_wanted {
                 files.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).into());
             }
         }
         if files.len() == before {
-            let error = Error::new(format!("the folder {} holds no workbook", path.display()));
-            return Err(error.with_hint("workbooks end in .xlsx, .xlsm, .ods, .csv or .tsv"));
+            let error = Error::new(format!("the folder {} holds no workbook and no feature", path.display()));
+            return Err(error
+                .with_hint("workbooks end in .xlsx, .xlsm, .ods, .csv or .tsv, and features in .feature"));
         }
     }
     Ok(files)
+}
+
+fn is_feature(entry: &DirEntry) -> bool {
+    has_extension(entry.path(), "feature") && !entry.file_name().to_string_lossy().starts_with('.')
 }
 
 /// The folders of earlier runs hold copies of workbooks, and those of tools hold other people's files.
@@ -51,5 +57,8 @@ fn is_searched(entry: &DirEntry) -> bool {
 
 /// `now` is what `=TODAY()` and `=NOW()` mean.
 pub fn read(path: &Path, now: NaiveDateTime) -> Result<Workbook, Unreadable> {
+    if abt_import::is_importable(path) {
+        return Ok(abt_import::read(path).map_or_else(Faults::into_grid, Book::into_grid));
+    }
     Ok(abt_sheet::read(path, now)?)
 }

@@ -29,7 +29,7 @@ fn game_of(text: &str) -> Arc<Game> {
     ];
     let mut checked = crate::check(&Request {
         paths: &["game.csv".into()],
-        read: &|_| Ok(abt_sheet::Workbook { sheets: vec![sheet.clone()] }),
+        read: &|_| Ok(abt_sheet::Workbook { sheets: vec![sheet.clone()], rows_are_lines: false }),
         vocabulary: &Vocabulary::new(words, |_| Ok(())),
         variables: &[],
     });

@@ -75,7 +75,7 @@ impl Builder {
             put_in_order(sheet);
             drop_covered_cells(sheet);
         }
-        Workbook { sheets: self.sheets }
+        Workbook { sheets: self.sheets, rows_are_lines: false }
     }
 
     fn sheet(&mut self) -> Result<&mut Sheet, Problem> {

@@ -5,6 +5,7 @@ mod arguments;
 mod check;
 mod config;
 mod demo;
+mod import;
 mod plan;
 mod report;
 mod run;
@@ -35,6 +36,8 @@ enum Command {
     Plan(plan::Args),
     /// Writes a run's reports again, or merges those of its shards
     Report(report::Args),
+    /// Turns a feature, a Selenium IDE recording or a model into a workbook
+    Import(import::Args),
     /// Lists the action words, with their parameters and help
     Actions(actions::Args),
     /// Lists or sets the project's settings in abt.toml
@@ -50,6 +53,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::main(args),
         Command::Plan(args) => plan::main(args),
         Command::Report(args) => report::main(args),
+        Command::Import(args) => import::main(args),
         Command::Actions(args) => actions::main(args),
         Command::Config(args) => config::main(args),
         Command::Demo(args) => demo::main(args),

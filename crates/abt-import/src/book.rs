@@ -1,0 +1,153 @@
+//! The rows that a file becomes.
+
+use std::path::{Path, PathBuf};
+
+use abt_sheet::write::{self, Style};
+use abt_sheet::{Cell, CellKind, Problem, Workbook};
+
+use crate::{Faults, source};
+
+const TO_DO: &str = "to do";
+
+#[derive(Debug, Default)]
+pub struct Book {
+    pub(crate) sheets: Vec<Sheet>,
+    /// All rows come from the lines of one file, so a place can name the line.
+    pub(crate) has_lines: bool,
+    /// What the paths in `use` rows start from.
+    pub(crate) folder: PathBuf,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Sheet {
+    pub name: String,
+    pub rows: Vec<Row>,
+    /// The line that the next rows come from.
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    pub line: u32,
+    pub style: Style,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn is(&self, action: &str) -> bool {
+        self.cells.first().is_some_and(|own| own == action)
+    }
+}
+
+impl Sheet {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), rows: Vec::new(), line: 1 }
+    }
+
+    pub fn at(&mut self, line: u32) -> &mut Self {
+        self.line = line;
+        self
+    }
+
+    pub fn add(&mut self, style: Style, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        let cells = cells.into_iter().map(|cell| cell.as_ref().trim().into()).collect();
+        self.rows.push(Row { line: self.line, style, cells });
+    }
+
+    pub fn step(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.add(Style::Plain, cells);
+    }
+
+    pub fn gap(&mut self) {
+        if !self.rows.is_empty() {
+            self.step([""; 0]);
+        }
+    }
+
+    pub fn heading(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.gap();
+        self.add(Style::Heading, cells);
+    }
+
+    pub fn definition(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.gap();
+        self.add(Style::Definition, cells);
+    }
+
+    /// A row of a table. The first holds the column names.
+    pub fn data(&mut self, style: Style, cells: impl IntoIterator<Item = String>) {
+        self.add(style, [String::new()].into_iter().chain(cells));
+    }
+}
+
+impl Book {
+    /// The number of rows that someone has to deal with before the workbook runs.
+    pub fn marked(&self) -> usize {
+        self.sheets.iter().flat_map(|sheet| &sheet.rows).filter(|row| row.is(TO_DO)).count()
+    }
+
+    pub fn write(self, out: &Path, overwrite: bool) -> Result<(), Problem> {
+        let own = resolved(out);
+        let row = |mut row: Row| {
+            if row.is("use") {
+                let used = resolved(&self.folder.join(row.cells[1].replace('\\', "/")));
+                row.cells[1] = path_from(source::folder(&own), Some(&used).filter(|used| **used != own)?);
+            }
+            Some(write::Row { style: row.style, cells: row.cells })
+        };
+        let sheet = |sheet: Sheet| write::Sheet {
+            name: sheet.name.trim_start_matches('_').into(),
+            rows: sheet.rows.into_iter().filter_map(row).collect(),
+        };
+        write::workbook(out, &self.sheets.into_iter().map(sheet).collect::<Vec<_>>(), overwrite)
+    }
+
+    /// The rows as `abt check` and `abt run` take them.
+    pub fn into_grid(self) -> Workbook {
+        let row = |(row, index): (Row, u32)| {
+            let filled = row.cells.into_iter().zip(1..).filter(|(text, _)| !text.is_empty());
+            let cells: Vec<Cell> =
+                filled.map(|(text, column)| Cell { column, text, kind: CellKind::Text }).collect();
+            let number = if self.has_lines { row.line } else { index };
+            (!cells.is_empty()).then_some(abt_sheet::Row { number, cells })
+        };
+        let sheet = |sheet: Sheet| abt_sheet::Sheet {
+            name: sheet.name.trim_start_matches('_').into(),
+            rows: sheet.rows.into_iter().zip(1..).filter_map(row).collect(),
+            ..Default::default()
+        };
+        Workbook { sheets: self.sheets.into_iter().map(sheet).collect(), rows_are_lines: self.has_lines }
+    }
+}
+
+impl Faults {
+    /// A grid with an unreadable cell for each fault, so that a check lists them all.
+    pub fn into_grid(self) -> Workbook {
+        let row = |number, kind| abt_sheet::Row {
+            number,
+            cells: vec![Cell { column: 1, text: "cluster".into(), kind }],
+        };
+        let faults =
+            self.0.into_iter().map(|fault| row(fault.line, CellKind::Unreadable(fault.problem.into())));
+        let sheet = abt_sheet::Sheet { rows: faults.collect(), ..Default::default() };
+        Workbook { sheets: vec![sheet], rows_are_lines: true }
+    }
+}
+
+/// The whole path with no link or `..` in the part that exists.
+fn resolved(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let real = |start: &Path| {
+        let mut real = start.canonicalize().ok()?;
+        real.extend(whole.strip_prefix(start).ok()?);
+        Some(real)
+    };
+    whole.ancestors().find_map(real).unwrap_or_else(|| whole.clone())
+}
+
+fn path_from(folder: &Path, file: &Path) -> String {
+    let found =
+        folder.ancestors().enumerate().find_map(|(up, start)| Some((up, file.strip_prefix(start).ok()?)));
+    let (up, rest) = found.unwrap_or((0, file));
+    "../".repeat(up) + &rest.to_string_lossy().replace('\\', "/")
+}
