@@ -1,7 +1,20 @@
 //! The built-in action words of abt, a file for each family. They use only what any engineer has.
 
+mod cells;
 mod checks;
+mod cookies;
 mod dialogs;
+mod files;
+mod gestures;
+mod history;
 mod input;
 mod navigation;
+mod numbers;
+mod patterns;
+mod requests;
+mod screens;
+mod scripts;
+mod states;
+mod tables;
+mod tabs;
 mod values;

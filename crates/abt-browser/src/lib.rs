@@ -26,12 +26,12 @@ pub use control::{Control, State, TableRow};
 pub use error::{Error, ErrorDetails, ErrorKind, Result};
 pub use expected::{Expected, fold};
 pub use keys::Keys;
-pub use launch::http_client_builder;
+pub use launch::{http_client_builder, http_client_for};
 pub use locator::Locator;
 pub use options::{BrowserKind, LaunchOptions, PageOptions};
 pub use page::{Evidence, Frame, Page, SavedState, Scroll};
 pub use pool::Browsers;
-pub use thirtyfour;
+pub use {reqwest, thirtyfour};
 
 /// Nothing that these locks guard is left half changed by a panic.
 pub(crate) fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use thirtyfour::manager::{Status, WebDriverManager};
 
-use super::{capabilities, http_client_builder, no_browser};
+use super::{capabilities, install_tls_provider, no_browser};
 use crate::{BrowserKind, LaunchOptions, Result};
 
 /// What to install.
@@ -99,7 +99,7 @@ pub fn driver(kind: BrowserKind, browser: Option<&Path>) -> Option<PathBuf> {
 /// Has thirtyfour's manager fetch the driver that fits the browser. The manager would start it outside
 /// our process group, so it is stopped as soon as it names the file.
 pub async fn download_driver(kind: BrowserKind, browser: Option<&Path>) -> Result<PathBuf> {
-    drop(http_client_builder());
+    install_tls_provider();
     let (found, mut paths) = tokio::sync::mpsc::unbounded_channel();
     let manager = WebDriverManager::builder()
         .match_local()

@@ -19,15 +19,33 @@ const LOCAL_START_LIMIT: Duration = Duration::from_secs(90);
 /// Longer than a Grid keeps a request in its queue by default, so that the Grid's own answer comes first.
 const REMOTE_START_LIMIT: Duration = Duration::from_secs(330);
 
-/// A builder for HTTP clients, with the TLS provider in place that they need.
-pub fn http_client_builder() -> reqwest::ClientBuilder {
-    // Fails only if the program has chosen a provider of its own, which then serves as well.
+fn install_tls_provider() {
     #[allow(
         deprecated,
         reason = "ring lacks post-quantum algorithms, but builds in a fraction of aws-lc's time"
     )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let provider = rustls::crypto::ring::default_provider();
+    // Fails only if the program has chosen a provider of its own, which then serves as well.
+    let _ = provider.install_default();
+}
+
+/// A builder for HTTP clients, with the TLS provider in place that they need.
+pub fn http_client_builder() -> reqwest::ClientBuilder {
+    install_tls_provider();
     reqwest::Client::builder()
+}
+
+/// An HTTP client for requests to this address. One on this machine is never sent through a proxy.
+pub fn http_client_for(server: &Url) -> reqwest::Result<reqwest::Client> {
+    let mut builder = http_client_builder().connect_timeout(Duration::from_secs(20));
+    if matches!(server.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
+        builder = builder.no_proxy();
+        if server.scheme() == "http" {
+            // Reading the system's certificates takes longer than a test case.
+            builder = builder.tls_certs_only([]);
+        }
+    }
+    builder.build()
 }
 
 fn no_browser(message: impl Into<String>) -> Error {

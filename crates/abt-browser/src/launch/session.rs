@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use thirtyfour::WebDriver;
 use url::Url;
 
-use super::http_client_builder;
+use super::http_client_for;
 use super::process::Guardian;
 use crate::backend::{HANG_LIMIT, crashed};
 use crate::{Error, ErrorKind, locked};
@@ -36,21 +36,10 @@ pub struct Session {
     guardian: Mutex<Option<Guardian>>,
 }
 
-fn client_for(server: &Url) -> reqwest::Result<reqwest::Client> {
-    let mut builder = http_client_builder().connect_timeout(Duration::from_secs(20));
-    if matches!(server.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
-        builder = builder.no_proxy();
-    }
-    if server.scheme() == "http" {
-        // Reading the system's certificates takes longer than a test case.
-        builder = builder.tls_certs_only([]);
-    }
-    builder.build()
-}
-
 /// What a server says about itself, if it answers at all.
 pub async fn status(server: &Url) -> Option<Value> {
-    let request = client_for(server).ok()?.get(server.join("status").ok()?).timeout(Duration::from_secs(10));
+    let request =
+        http_client_for(server).ok()?.get(server.join("status").ok()?).timeout(Duration::from_secs(10));
     let reply = request.send().await.ok()?;
     Some(reply.json::<Value>().await.map_or(Value::Null, |mut body| body["value"].take()))
 }
@@ -67,7 +56,7 @@ impl Session {
         {
             wanted.entry("se:downloadsEnabled").or_insert(true.into());
         }
-        let http = client_for(&server).map_err(|error| error.to_string())?;
+        let http = http_client_for(&server).map_err(|error| error.to_string())?;
         let connecting = WebDriver::builder(server.as_str(), wanted).client(http.clone()).connect();
         let driver = connecting.await.map_err(|error| gist(&error.to_string()))?;
         // We end the session ourselves: thirtyfour would block the executor to do it.

@@ -65,6 +65,25 @@ impl Page {
         .await
     }
 
+    /// The pattern matches some part of the visible text of one frame.
+    pub async fn check_matches(&self, pattern: &regex::Regex) -> Result<()> {
+        let expected = Expected::Pattern(pattern.clone());
+        expected.validate()?;
+        self.until(|| async {
+            let documents = self.survey_page(Care::Check, true).await?.documents;
+            if documents.iter().any(|(_, look)| expected.find_in(&look.text).is_some()) {
+                return Ok(());
+            }
+            let shown = excerpt(documents[0].1.text.first().map_or("", String::as_str), 0, SHOWN_OF_PAGE);
+            Err(Stop::Wait(Error::mismatch(
+                "The page shows no text that matches.",
+                expected.to_string(),
+                shown,
+            )))
+        })
+        .await
+    }
+
     /// All visible text, of every frame.
     pub async fn text(&self) -> Result<String> {
         let documents = self.until(|| self.survey_page(Care::Check, true)).await?.documents;

@@ -39,15 +39,20 @@ impl Page {
     /// Runs a tester's script: one expression, or statements that may `return` and `await`.
     /// A script that opens a dialog or leaves the page gives null.
     pub async fn run_script(&self, script: &str) -> Result<Value> {
+        self.run_script_with(script, &[]).await
+    }
+
+    /// As [`run_script`](Self::run_script), with texts that the script reads from `args`.
+    pub async fn run_script_with(&self, script: &str, args: &[String]) -> Result<Value> {
         self.until(|| self.glance(Care::Check)).await?;
-        let as_expression = format!("async () => (\n{}\n)", script.trim().trim_end_matches(';'));
+        let as_expression = format!("async (args) => (\n{}\n)", script.trim().trim_end_matches(';'));
         // Naming a function only parses it, so nothing runs twice.
         let function =
             match self.backend.evaluate(&[], &format!("void ({as_expression})"), self.timeout).await {
                 Ok(_) => as_expression,
-                Err(_) => format!("async () => {{\n{script}\n}}"),
+                Err(_) => format!("async (args) => {{\n{script}\n}}"),
             };
-        match self.call_function(&[], &function, &Value::Null).await {
+        match self.call_function(&[], &function, &args.into()).await {
             Err(Fault::Gone | Fault::Dialog(_)) => Ok(Value::Null),
             result => Ok(result?),
         }

@@ -40,6 +40,25 @@ impl Page {
         Ok(self.backend.cookies().await?)
     }
 
+    /// The `Cookie` header that the browser would send to an address; empty if it would send none.
+    pub async fn cookie_header(&self, address: &str) -> Result<String> {
+        let Ok(url) = Url::parse(address) else { return Ok(String::new()) };
+        let is_trusted = url.scheme() == "https" || matches!(url.host_str(), Some("localhost" | "127.0.0.1"));
+        let is_sent = |cookie: &&Cookie| {
+            let below = url.path().strip_prefix(cookie.path.trim_end_matches('/'));
+            let is_on_path = below.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+            cookie.belongs_to(address) && is_on_path && (is_trusted || !cookie.secure)
+        };
+        let pairs: Vec<_> = self
+            .cookies()
+            .await?
+            .iter()
+            .filter(is_sent)
+            .map(|cookie| format!("{}={}", cookie.name, cookie.value))
+            .collect();
+        Ok(pairs.join("; "))
+    }
+
     /// A cookie with no domain is set for the current page's host, and one with no path for `/`.
     pub async fn set_cookie(&self, cookie: &Cookie) -> Result<()> {
         let mut cookie = cookie.clone();

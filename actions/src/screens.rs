@@ -1,0 +1,39 @@
+//! The size and kind of the screen, and pictures of it.
+
+use abt::browser::Screen;
+use abt::{Context, Result, action};
+
+/// Sets the size of the window's content, in pixels.
+#[action]
+async fn set_viewport(cx: &mut Context, width: u32, height: u32) -> Result {
+    Ok(cx.page().await?.set_viewport(width, height).await?)
+}
+
+/// Makes Chrome or Edge act as a phone: its size, its user agent, and taps in place of clicks.
+///
+/// Put it before `navigate`, because sites decide what to show as they load.
+#[action]
+async fn emulate_phone(
+    cx: &mut Context,
+    #[default = "390"] width: u32,
+    #[default = "844"] height: u32,
+) -> Result {
+    Ok(cx.page().await?.set_screen(Screen { width, height, phone: true }).await?)
+}
+
+/// Makes the browser a desktop one again, after `emulate phone`.
+#[action]
+async fn emulate_desktop(
+    cx: &mut Context,
+    #[default = "1280"] width: u32,
+    #[default = "800"] height: u32,
+) -> Result {
+    Ok(cx.page().await?.set_screen(Screen { width, height, phone: false }).await?)
+}
+
+/// Puts a picture of the window in the report.
+#[action]
+async fn screenshot(cx: &mut Context, #[default = "screenshot"] name: &str) -> Result {
+    let picture = cx.page().await?.screenshot().await?;
+    cx.attach(&format!("{}.png", name.trim_end_matches(".png")), picture)
+}

@@ -1,0 +1,36 @@
+//! The page's scripts and its console, and waiting for its own sake.
+
+use std::time::Duration;
+
+use abt::{Context, Error, Result, action};
+
+use crate::checks::Sought;
+use crate::requests::plain;
+
+/// Runs JavaScript in the page, and gives its result.
+///
+/// It is one expression, or statements that may `return` and `await`. Further cells reach it as text, in
+/// `args[0]`, `args[1]` and so on.
+#[action]
+async fn run_script(cx: &mut Context, script: &str, args: Vec<String>) -> Result<String> {
+    let result = cx.page().await?.run_script_with(script, &args).await?;
+    Ok(if result.is_null() { String::new() } else { plain(&result) })
+}
+
+/// Checks that the case's pages have thrown and logged no errors, except those that contain a given text.
+#[action]
+async fn check_no_console_errors(cx: &mut Context, except: Vec<Sought>) -> Result {
+    let mut errors = cx.page().await?.console_errors().await?;
+    errors.retain(|error| !except.iter().any(|text| error.contains(&text.0)));
+    if errors.is_empty() {
+        return Ok(());
+    }
+    Err(Error::mismatch("the page's console has errors", "no errors", errors.join("\n")))
+}
+
+/// Does nothing for a while, such as `2` seconds. Other words wait by themselves, so this is only for
+/// time that must really pass.
+#[action]
+async fn wait(time: Duration) {
+    tokio::time::sleep(time).await;
+}

@@ -1,0 +1,79 @@
+//! The states, attributes and numbers of controls.
+
+use abt::browser::{Expected, State};
+use abt::{Control, Error, FromCell, Result, Value, action};
+use regex::Regex;
+
+use crate::cells::{choice, judged};
+
+struct Condition(State, bool);
+
+impl FromCell for Condition {
+    fn from_cell(value: &Value, _: Option<&str>) -> Result<Self> {
+        let conditions = [
+            ("enabled", (State::Enabled, true)),
+            ("disabled", (State::Enabled, false)),
+            ("editable", (State::Editable, true)),
+            ("read-only", (State::Editable, false)),
+            ("checked", (State::Checked, true)),
+            ("unchecked", (State::Checked, false)),
+            ("focused", (State::Focused, true)),
+            ("unfocused", (State::Focused, false)),
+            ("required", (State::Required, true)),
+            ("optional", (State::Required, false)),
+            ("valid", (State::Valid, true)),
+            ("invalid", (State::Valid, false)),
+            ("expanded", (State::Expanded, true)),
+            ("collapsed", (State::Expanded, false)),
+            ("selected", (State::Selected, true)),
+            ("unselected", (State::Selected, false)),
+        ];
+        choice(value, &conditions).map(|(state, is)| Self(state, is))
+    }
+}
+
+/// Checks the state of a control.
+///
+/// The states are enabled, disabled, editable, read-only, checked, unchecked, focused, unfocused, required,
+/// optional, valid, invalid, expanded, collapsed, selected and unselected.
+#[action]
+async fn check_state(control: Control, state: Condition) -> Result {
+    judged(control.on_page().await?.check_state(state.0, state.1).await)
+}
+
+/// Keeps the value of a control's HTML attribute, such as `href`, in a variable.
+#[action]
+async fn get_attribute(control: Control, attribute: &str) -> Result<String> {
+    let value = control.on_page().await?.attribute(attribute).await?;
+    value.ok_or_else(|| Error::new(format!("the control has no attribute `{attribute}`")).about("attribute"))
+}
+
+/// Checks the whole value of a control's HTML attribute.
+#[action]
+async fn check_attribute(control: Control, attribute: &str, expected: String) -> Result {
+    judged(control.on_page().await?.check_attribute(attribute, &Expected::Exactly(expected)).await)
+}
+
+/// Checks a control's HTML attribute against a regular expression, which may match any part of it.
+#[action]
+async fn check_attribute_matches(control: Control, attribute: &str, pattern: Regex) -> Result {
+    judged(control.on_page().await?.check_attribute(attribute, &Expected::Pattern(pattern)).await)
+}
+
+/// Checks a CSS property as the browser has worked it out, such as `color` and `rgb(255, 0, 0)`.
+#[action]
+async fn check_style(control: Control, property: &str, expected: String) -> Result {
+    judged(control.on_page().await?.check_style(property, &Expected::Exactly(expected)).await)
+}
+
+/// Keeps the number of visible controls that match in a variable. It may be 0.
+#[action]
+async fn get_count(control: Control) -> Result<usize> {
+    Ok(control.on_page().await?.count().await?)
+}
+
+/// Checks how many visible controls match.
+#[action]
+async fn check_count(control: Control, expected: usize) -> Result {
+    judged(control.on_page().await?.check_count(expected).await)
+}

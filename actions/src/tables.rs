@@ -1,0 +1,46 @@
+//! Tables and lists on the page.
+
+use abt::browser::Expected;
+use abt::{Control, Result, action};
+
+use crate::cells::judged;
+use crate::checks::Sought;
+
+/// Keeps the text of a table's cell in a variable. `check cell` tells how to name the row and the column.
+#[action]
+async fn get_cell(control: Control, row: &str, column: &str) -> Result<String> {
+    Ok(control.on_page().await?.cell(row, column).await?)
+}
+
+/// Checks the whole text of a table's cell.
+///
+/// The row is the whole text of any of its cells, or `row 2` for the second below the headers. The column
+/// is its header, or its number from 1.
+#[action]
+async fn check_cell(control: Control, row: &str, column: &str, expected: String) -> Result {
+    judged(control.on_page().await?.check_cell(row, column, &Expected::Exactly(expected)).await)
+}
+
+/// Checks how many rows a table shows, without its header and footer.
+#[action]
+async fn check_row_count(control: Control, expected: usize) -> Result {
+    judged(control.on_page().await?.check_row_count(expected).await)
+}
+
+/// Checks that a list or a drop-down has these items and no others, in this order.
+#[action]
+async fn check_items(control: Control, items: Vec<String>) -> Result {
+    judged(control.on_page().await?.check_items(&items).await)
+}
+
+/// Checks that a list or a drop-down has an item with this whole text.
+#[action]
+async fn check_has_item(control: Control, item: Sought) -> Result {
+    judged(control.on_page().await?.check_item(&item.0, true).await)
+}
+
+/// Checks that a list or a drop-down has no item with this whole text.
+#[action]
+async fn check_lacks_item(control: Control, item: Sought) -> Result {
+    judged(control.on_page().await?.check_item(&item.0, false).await)
+}

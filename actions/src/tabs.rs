@@ -1,0 +1,33 @@
+//! Tabs and pop-up windows.
+
+use abt::{Context, Result, action};
+
+/// Waits for a tab or pop-up, and goes on in it.
+///
+/// Name it by its title, by a part of its title or address, or by its number from 1. With no name, it is
+/// the newest one. When it closes, the rows go on in the tab that they came from.
+#[action]
+async fn switch_to_tab(cx: &mut Context, tab: Option<String>) -> Result {
+    Ok(cx.page().await?.switch_tab(tab.as_deref()).await?)
+}
+
+/// Opens an address in a new tab, which shares the cookies of the others, and goes on in it.
+#[action]
+async fn open_tab(cx: &mut Context, address: &str) -> Result {
+    let url = cx.url(address).map_err(|error| error.about("address"))?;
+    let page = cx.page().await?;
+    page.open_tab().await?;
+    Ok(page.navigate(&url).await?)
+}
+
+/// Closes the current tab, and goes on in the one before it.
+#[action]
+async fn close_tab(cx: &mut Context) -> Result {
+    Ok(cx.page().await?.close_tab().await?)
+}
+
+/// Checks how many tabs and pop-ups are open.
+#[action]
+async fn check_tab_count(cx: &mut Context, expected: usize) -> Result {
+    Ok(cx.page().await?.check_tab_count(expected).await?)
+}
