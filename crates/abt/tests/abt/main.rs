@@ -2,4 +2,5 @@
 
 mod demo;
 mod gherkin;
+mod fixtures;
 mod project;
