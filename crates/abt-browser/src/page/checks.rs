@@ -100,6 +100,17 @@ impl Page {
         Ok(self.until(|| self.glance(Care::Check)).await?.url)
     }
 
+    /// The address once the page has settled, or `None` while a dialog is open, which stays for the next step.
+    pub async fn resting_url(&self) -> Result<Option<String>> {
+        self.until(|| async {
+            match self.glance(Care::Check).await {
+                Err(super::wait::Stop::Fault(crate::backend::Fault::Dialog(_))) => Ok(None),
+                look => Ok(Some(look?.url)),
+            }
+        })
+        .await
+    }
+
     pub async fn check_title(&self, expected: &Expected) -> Result<()> {
         self.check_top("title", expected, |look| vec![look.title]).await
     }

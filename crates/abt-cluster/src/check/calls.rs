@@ -48,8 +48,6 @@ impl Checker<'_> {
 
     fn unknown_action(&mut self, line: &Line, site: &Site<'_>) {
         let Line { row, key, captions } = line;
-        // The row is about to be shown, and nothing says what its cells are for.
-        row.cells.windows(2).for_each(|pair| self.note_secret(&pair[0].text, &pair[1].text));
         if let Some(captions) = captions.as_ref().filter(|_| key.starts_with("//")) {
             let hint = "add its action, or make it a comment like the row below";
             return self.mistakes.at_row(captions, "this row has no action", hint);

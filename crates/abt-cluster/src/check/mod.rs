@@ -14,7 +14,6 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use abt_journal::Place;
-use abt_sheet::Problem;
 
 use crate::load::{Document, Loader};
 use crate::mistake::Mistakes;
@@ -78,14 +77,15 @@ pub fn check(request: &Request<'_>) -> Checked {
     checker.check_what_never_runs(documents, &is_given);
     checker.check_uncalled_actions();
 
-    let Checker { mistakes, routines, secrets, .. } = checker;
-    plan.routines = routines;
-    Checked {
-        plan,
-        mistakes: mistakes.into_sorted(),
-        secrets: secrets.into_iter().collect(),
-        files: loader.paths,
+    let mistakes = std::mem::take(&mut checker.mistakes).into_sorted();
+    // These rows are about to be shown, and their cells may not have been bound to parameters.
+    for pair in mistakes.iter().flat_map(|mistake| &mistake.row).flat_map(|row| row.cells.windows(2)) {
+        let is_value = !pair[1].text.starts_with(['#', '>']) && !pair[1].text.contains('=');
+        checker.note_secret(&pair[0].text, if is_value { &pair[1].text } else { "" });
     }
+    let Checker { routines, secrets, .. } = checker;
+    plan.routines = routines;
+    Checked { plan, mistakes, secrets: secrets.into_iter().collect(), files: loader.paths }
 }
 
 struct Checker<'a> {
@@ -120,8 +120,8 @@ impl Checker<'_> {
 
     /// Reports action words in cells that nothing reads. Returns whether the sheet is notes.
     fn check_outside_cells(&mut self, sheet: &SheetTree, scope: &Scope) -> bool {
-        for (why, place, text) in &sheet.outside {
-            let word = key(text);
+        for (why, row) in &sheet.outside {
+            let (text, word) = (&row.action, key(&row.action));
             let is_step = Grammar::of(&word).is_some_and(|grammar| match why {
                 Outside::Title => matches!(grammar, Grammar::Heading(_) | Grammar::Skip | Grammar::KnownBug),
                 Outside::Margin => grammar != Grammar::Comment,
@@ -141,7 +141,7 @@ impl Checker<'_> {
                 ),
             };
             let message = format!("`{text}` stands {stands}, where it would never run");
-            self.mistakes.at_place(place.clone(), Problem::new(message, hint));
+            self.mistakes.at_row(row, message, hint);
             if let Outside::SheetWithoutHeading = why {
                 return false;
             }

@@ -13,6 +13,8 @@ use crate::name::key;
 
 /// Outside a table, a cell after so many blank ones is not taken for an argument.
 const WIDEST_GAP: u32 = 100;
+/// Nearly all cells that are set aside are harmless, so only the first keep the rest of their rows to show.
+const MOST_ROWS_ASIDE: usize = 1000;
 
 /// `place` is the sheet's.
 pub fn parse(sheet: Sheet, place: Place, vocabulary: &Vocabulary, mistakes: &mut Mistakes) -> SheetTree {
@@ -23,16 +25,12 @@ pub fn parse(sheet: Sheet, place: Place, vocabulary: &Vocabulary, mistakes: &mut
     let mut cutter = Cutter { tree, mistakes, merges, captions: None, table: None, is_open: false };
     for (index, row) in rows.into_iter().enumerate() {
         match start {
-            None => {
-                let cells = uncommented(&row.cells).cloned().collect();
-                cutter.set_aside(Outside::SheetWithoutHeading, row.number, cells);
-            }
+            None => cutter.set_aside(Outside::SheetWithoutHeading, &row, uncommented(&row.cells)),
             Some((top, column)) if index < top => {
                 // Step numbers may come before the word that a row starts with.
                 let first = uncommented(&row.cells).find(|cell| could_be_word(cell)).map(|cell| cell.column);
                 let starts = |cell: &&Cell| Some(cell.column) == first || cell.column == column;
-                let cells = uncommented(&row.cells).filter(starts).cloned().collect();
-                cutter.set_aside(Outside::Title, row.number, cells);
+                cutter.set_aside(Outside::Title, &row, uncommented(&row.cells).filter(starts));
             }
             Some((_, column)) => cutter.take(row, column),
         }
@@ -54,17 +52,21 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    fn set_aside(&mut self, why: Outside, row: u32, cells: Vec<Cell>) {
-        for cell in cells.into_iter().filter(could_be_word) {
-            let place = Place { row, column: cell.column, ..self.tree.place.clone() };
-            self.tree.outside.push((why, place, cell.text));
+    fn set_aside<'c>(&mut self, why: Outside, row: &abt_sheet::Row, cells: impl Iterator<Item = &'c Cell>) {
+        for cell in cells.filter(|cell| could_be_word(cell)) {
+            let place = Place { row: row.number, column: cell.column, ..self.tree.place.clone() };
+            let shown = if self.tree.outside.len() < MOST_ROWS_ASIDE { cell.column + WIDEST_GAP } else { 0 };
+            let cells = row.cells.iter().filter(|other| (cell.column + 1..shown).contains(&other.column));
+            let row = Row { place, action: cell.text.clone(), cells: cells.cloned().collect() };
+            self.tree.outside.push((why, Arc::new(row)));
         }
     }
 
     fn take(&mut self, row: abt_sheet::Row, column: u32) {
+        let margin = row.cells.partition_point(|cell| cell.column < column);
+        self.set_aside(Outside::Margin, &row, row.cells[..margin].iter());
         let abt_sheet::Row { number, mut cells } = row;
-        let margin = cells.drain(..cells.partition_point(|cell| cell.column < column)).collect();
-        self.set_aside(Outside::Margin, number, margin);
+        cells.drain(..margin);
         let place = Place { row: number, column, ..self.tree.place.clone() };
         let action = cells.first().is_some_and(|cell| cell.column == column).then(|| cells.remove(0));
         if let Some(Cell { kind: CellKind::Unreadable(problem), .. }) = action {

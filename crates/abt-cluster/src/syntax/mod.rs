@@ -61,8 +61,8 @@ pub(crate) struct SheetTree {
     pub hidden: bool,
     /// None in a sheet with no heading.
     pub blocks: Vec<Block>,
-    /// Cells that nothing reads. They are mistakes if they turn out to hold action words.
-    pub outside: Vec<(Outside, Place, String)>,
+    /// Cells that nothing reads, each as a row's action. They are mistakes if they turn out to be action words.
+    pub outside: Vec<(Outside, Arc<Row>)>,
 }
 
 #[derive(Clone, Copy)]

@@ -155,8 +155,7 @@ impl Context {
                 )
             } else if is_idle {
                 let message = format!(
-                    "this loop seems endless: no variable has changed in {} rounds",
-                    round - last_change.0
+                    "this loop seems endless: no variable has changed in over {MOST_IDLE_ROUNDS} rounds"
                 );
                 (message, "if it waits for something slow, raise the cluster's timeout")
             } else if round >= MOST_ROUNDS {
@@ -229,7 +228,11 @@ impl Context {
         else {
             return Ok(());
         };
-        let Some(url) = page.evidence().await.url else { return Ok(()) };
+        let url = match page.resting_url().await {
+            Ok(Some(url)) => url,
+            Ok(None) => return Ok(()),
+            Err(error) => return Err(Halt::Problem(self.record(error.into(), None).await)),
+        };
         let outer =
             (std::mem::replace(&mut self.scope, cluster.scope.clone()), std::mem::take(&mut self.is_strict));
         self.is_auditing = true;

@@ -98,7 +98,14 @@ impl Log {
             outer.map(|step| Caller { place: step.place.clone(), cells: step.cells.clone() }).collect();
         let step = self.current();
         problem.place = step.place.in_column(column.unwrap_or(step.place.column));
-        problem.callers.retain(|caller| caller.place != step.place || caller.cells != step.cells);
+        // What a handler reports while it goes on is a step inside its own row.
+        if problem
+            .callers
+            .first()
+            .is_some_and(|caller| caller.place == step.place && caller.cells == step.cells)
+        {
+            problem.callers.remove(0);
+        }
         if status == StepStatus::Error {
             problem.cause = problem.cause.or(Some(problem.message.clone()));
         }

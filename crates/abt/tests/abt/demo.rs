@@ -29,3 +29,14 @@ fn a_fault_fails_just_its_cases_at_the_right_cell() {
     let screenshot = std::fs::read(project.path("out").join(problem.screenshot.as_ref().unwrap())).unwrap();
     assert!(screenshot.starts_with(b"\x89PNG"));
 }
+
+#[test]
+fn the_workbooks_in_the_repository_are_the_demos() {
+    let project = Project::new();
+    project.abt(&["demo", "--write", "."]).exits(0);
+    let read = |path: std::path::PathBuf| abt_sheet::read(&path, Default::default()).unwrap();
+    for name in abt_demo::EXAMPLES.iter().map(|example| format!("{}.xlsx", example.name)) {
+        let is_same = read(project.path(&name)) == read(repository().join("clusters").join(&name));
+        assert!(is_same, "delete clusters/{name}, and run `abt demo --write clusters`");
+    }
+}

@@ -30,14 +30,19 @@ fn digest(ran: &Ran) -> String {
             if let (Some(expected), Some(actual)) = (&problem.expected, &problem.actual) {
                 writeln!(text, "      expected `{expected}`, actual `{actual}`").unwrap();
             }
-            problem.callers.iter().take(3).for_each(|caller| writeln!(text, "      from {}", caller.place).unwrap());
+            problem
+                .callers
+                .iter()
+                .take(3)
+                .for_each(|caller| writeln!(text, "      from {}", caller.place).unwrap());
         }
         case.warnings.iter().for_each(|warning| writeln!(text, "    warning: {warning}").unwrap());
         case.reproduction.iter().for_each(|row| writeln!(text, "    > {}", row.join(" | ")).unwrap());
     }
     for event in &ran.events {
         if let abt_journal::Event::Game(game) = event {
-            let moves: Vec<String> = game.moves.iter().map(|each| format!("{} {:?}", each.name, each.status)).collect();
+            let moves: Vec<String> =
+                game.moves.iter().map(|each| format!("{} {:?}", each.name, each.status)).collect();
             writeln!(text, "game: {}", moves.join(", ")).unwrap();
             game.warnings.iter().for_each(|warning| writeln!(text, "    warning: {warning}").unwrap());
         }
@@ -54,8 +59,11 @@ fn outcome(given: &str) -> String {
     }
     // An argument with spaces stands between single quotes.
     let pieces = command.split('\'').enumerate();
-    let arguments: Vec<&str> =
-        pieces.flat_map(|(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() }).collect();
+    let arguments: Vec<&str> = pieces
+        .flat_map(
+            |(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() },
+        )
+        .collect();
     let ran = if arguments[0] == "run" { project.run(&arguments[1..]) } else { project.abt(&arguments) };
     format!("{EXPECTED}{}\n{}", ran.code, if ran.cases.is_empty() { ran.text.clone() } else { digest(&ran) })
 }
@@ -63,7 +71,8 @@ fn outcome(given: &str) -> String {
 #[test]
 fn each_fixture_gives_what_it_expects() {
     let mut differences = Vec::new();
-    let files: Vec<_> = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")).unwrap().collect();
+    let files: Vec<_> =
+        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")).unwrap().collect();
     assert!(!files.is_empty());
     for file in files.into_iter().map(|entry| entry.unwrap().path()) {
         let text = fs::read_to_string(&file).unwrap();
