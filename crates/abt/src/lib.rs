@@ -41,3 +41,7 @@ pub use abt_report::Summary;
 pub use commands::main;
 pub use running::{Exit, Outcome};
 pub use suite::{Suite, Test};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/action-words.md")]
+struct ActionWordsPage;

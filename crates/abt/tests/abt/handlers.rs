@@ -158,7 +158,7 @@ fn a_panic_is_an_error_of_its_case_only() {
         "{}",
         problem.message
     );
-    assert!(problem.backtrace.as_ref().unwrap().contains("explode"));
+    assert!(problem.backtrace.as_ref().unwrap().contains("handlers.rs"));
 }
 
 #[test]

@@ -16,8 +16,9 @@ fn assert_no_marker(project: &Project, ran: &Ran) {
     for file in files {
         let mut bytes = std::fs::read(file.path()).unwrap();
         if let Ok(mut archive) = zip::ZipArchive::new(std::io::Cursor::new(bytes.clone())) {
-            (0..archive.len())
-                .for_each(|index| drop(archive.by_index(index).unwrap().read_to_end(&mut bytes).unwrap()));
+            for index in 0..archive.len() {
+                archive.by_index(index).unwrap().read_to_end(&mut bytes).unwrap();
+            }
         }
         assert!(
             !String::from_utf8_lossy(&bytes).contains(MARKER),
