@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# Installs what the scripts here need. On Debian and Ubuntu that is done with apt; elsewhere it says what to get.
+
+missing_packages=()
+missing_advice=()
+
+has() { command -v "$1" > /dev/null; }
+
+has_any() {
+  local program
+  for program in "$@"; do has "$program" && return; done
+  return 1
+}
+
+# need "PROGRAM..." "PACKAGE..." ADVICE: any one of the programs will do.
+need() {
+  local programs packages
+  read -ra programs <<< "$1"
+  read -ra packages <<< "$2"
+  has_any "${programs[@]}" && return
+  missing_packages+=("${packages[@]}")
+  missing_advice+=("$3")
+}
+
+is_ubuntu() { grep -qs '^ID=ubuntu' /etc/os-release; }
+
+need_rust() {
+  has cargo || { echo "Install Rust first: https://rustup.rs" >&2; exit 2; }
+  need cc "gcc libc6-dev" "a C compiler"
+}
+
+# With a browser and no driver, abt downloads the driver that fits it.
+need_chromium() {
+  if has_any google-chrome google-chrome-stable || [[ -d "/Applications/Google Chrome.app" || $OSTYPE == msys* ]]; then
+    return
+  elif is_ubuntu; then
+    need "chromium chromium-browser" "chromium-browser chromium-chromedriver" "Chrome or Chromium"
+  else
+    need "chromium chromium-browser" "chromium fonts-dejavu-core" "Chrome or Chromium"
+    if has apt-get; then
+      need chromedriver chromium-driver "ChromeDriver"
+      need chromium-headless-shell chromium-headless-shell "Chromium's headless shell"
+    fi
+  fi
+}
+
+install_missing() {
+  [[ ${#missing_packages[@]} -eq 0 ]] && return
+  if ! has apt-get; then
+    printf 'Install %s, and run this again.\n' "${missing_advice[@]}" >&2
+    exit 2
+  fi
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  [[ $(id -u) -eq 0 ]] || as_root=(sudo "${as_root[@]}")
+  echo "Installing ${missing_packages[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" apt-get install -qq --yes --no-install-recommends "${missing_packages[@]}" > /dev/null
+  missing_packages=()
+  missing_advice=()
+}
+
+# Debian has no package of it. It goes into the build folder.
+install_geckodriver() {
+  export PATH="$PWD/target/tools/bin:$PATH"
+  if has geckodriver; then
+    return
+  elif has micromamba; then
+    micromamba create --quiet --yes --prefix "$PWD/target/tools" --channel conda-forge geckodriver
+  else
+    cargo install --quiet --locked --debug --root target/tools geckodriver
+  fi
+}
