@@ -12,6 +12,7 @@ use abt_sheet::Cell;
 
 pub(crate) use bind::{Bound, bind, result_name};
 pub(crate) use blocks::parse;
+pub use layout::first_heading;
 pub use words::grammar_words;
 pub(crate) use words::{Grammar, Heading};
 

@@ -5,18 +5,25 @@ use umya_spreadsheet::{Border, VerticalAlignmentValues};
 use super::{Row, Style};
 
 const NARROWEST: f64 = 12.0;
-const WIDEST: f64 = 60.0;
+pub const WIDEST: f64 = 60.0;
 const PADDING: f64 = 3.0;
 
+impl Style {
+    /// Of the text and of the background, as ARGB.
+    pub fn colours(self) -> (&'static str, Option<&'static str>) {
+        match self {
+            Self::Plain | Self::Data => ("FF1F2937", None),
+            Self::Title => ("FF1E3A5F", None),
+            Self::Heading => ("FFFFFFFF", Some("FF1E4E8C")),
+            Self::Definition => ("FF14453D", Some("FFD5EDE6")),
+            Self::Caption => ("FF374151", Some("FFEEF1F5")),
+            Self::Comment => ("FF5F6B7A", None),
+        }
+    }
+}
+
 pub fn of(style: Style, wraps: bool) -> umya_spreadsheet::Style {
-    let (ink, paper) = match style {
-        Style::Plain | Style::Data => ("FF1F2937", None),
-        Style::Title => ("FF1E3A5F", None),
-        Style::Heading => ("FFFFFFFF", Some("FF1E4E8C")),
-        Style::Definition => ("FF14453D", Some("FFD5EDE6")),
-        Style::Caption => ("FF374151", Some("FFEEF1F5")),
-        Style::Comment => ("FF5F6B7A", None),
-    };
+    let (ink, paper) = style.colours();
     let mut look = umya_spreadsheet::Style::default();
     look.number_format_mut().set_format_code("@");
     let font = look.font_mut();
@@ -37,11 +44,11 @@ pub fn of(style: Style, wraps: bool) -> umya_spreadsheet::Style {
     look
 }
 
-pub fn column_widths(rows: &[Row]) -> Vec<f64> {
+pub fn column_widths(rows: &[Row], widest: f64) -> Vec<f64> {
     let mut widths = vec![NARROWEST; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
     for row in rows {
         for (index, cell) in row.cells.iter().enumerate().filter(|(index, _)| !spills(row, *index)) {
-            widths[index] = widths[index].max((width_of(cell) + PADDING).min(WIDEST));
+            widths[index] = widths[index].max((width_of(cell) + PADDING).min(widest));
         }
     }
     widths

@@ -49,6 +49,11 @@ pub struct Sheet {
 
 /// Writes the whole file or nothing, and makes its folder if need be.
 pub fn workbook(path: &Path, sheets: &[Sheet], overwrite: bool) -> Result<(), Problem> {
+    save(path, &build(sheets, look::WIDEST)?, overwrite)
+}
+
+/// The workbook in memory, to add to before [`save`]. Text wraps in columns that would be wider than `widest`.
+pub fn build(sheets: &[Sheet], widest: f64) -> Result<umya_spreadsheet::Workbook, Problem> {
     let blank = [Sheet::default()];
     let sheets = if sheets.is_empty() { &blank } else { sheets };
     let mut book = umya_spreadsheet::new_file_empty_worksheet();
@@ -62,17 +67,15 @@ pub fn workbook(path: &Path, sheets: &[Sheet], overwrite: bool) -> Result<(), Pr
                 "divide it over several sheets",
             ));
         }
-        fill(
-            book.new_sheet(name).map_err(|error| unwritten(path, &io::Error::other(error.to_string())))?,
-            sheet,
-        );
+        let refused = |error| Problem::new(format!("a sheet cannot be named `{name}`: {error}"), "rename it");
+        fill(book.new_sheet(&name).map_err(refused)?, sheet, widest);
     }
     book.set_active_sheet(0);
-    save(path, &book, overwrite)
+    Ok(book)
 }
 
-fn fill(target: &mut Worksheet, sheet: &Sheet) {
-    let widths = look::column_widths(&sheet.rows);
+fn fill(target: &mut Worksheet, sheet: &Sheet, widest: f64) {
+    let widths = look::column_widths(&sheet.rows, widest);
     let plain = look::of(Style::Plain, false);
     for (width, column) in widths.iter().zip(1..) {
         // The text format keeps a 007 that the tester types later.

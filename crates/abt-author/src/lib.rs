@@ -1,0 +1,15 @@
+//! Authoring tools: new workbooks and projects, workbooks as text, and results and mistakes as workbooks.
+
+mod annotated;
+pub mod marks;
+mod outline;
+pub mod reference;
+pub mod results;
+mod secrets;
+pub mod show;
+pub mod template;
+pub mod uses;
+mod words;
+
+pub use secrets::Mask;
+pub use words::Word;

@@ -1,0 +1,157 @@
+//! What became of each row, over all the times that it ran.
+
+use std::collections::{BTreeMap, HashSet};
+
+use abt_cluster::name::key;
+use abt_journal::{Case, CaseKind, Place, Problem, Status, Step, StepStatus, Table};
+use abt_sheet::write::Style;
+
+use super::{Tally, shorten};
+use crate::annotated::{Line, Link, sheet_of};
+use crate::outline::style_of_word;
+
+const MOST_DETAILS: usize = 4;
+
+#[derive(Default)]
+pub struct Rows {
+    sheets: BTreeMap<Place, BTreeMap<u32, Ran>>,
+    /// Every cell and value in the journal. They have been masked.
+    public: HashSet<String>,
+}
+
+#[derive(Default)]
+struct Ran {
+    line: Line,
+    steps: Tally,
+    cases: Tally,
+    /// Each with the name of its case.
+    details: Vec<(String, String)>,
+    has_more_details: bool,
+    screenshot: Option<String>,
+}
+
+impl Rows {
+    pub fn add_case(&mut self, case: &Case) {
+        self.add_steps(case, &case.steps);
+        if case.status == Status::Flaky {
+            case.earlier_attempts.iter().for_each(|attempt| self.add_steps(case, &attempt.steps));
+        }
+        let earlier = case.earlier_attempts.iter().flat_map(|attempt| &attempt.steps);
+        let problem = case.problems().chain(earlier.filter_map(|step| step.problem.as_deref())).next();
+        let Some(ran) = self.at(&case.place) else { return };
+        ran.cases.add(case.status);
+        if ran.line.cells.is_empty() && case.kind == CaseKind::Test {
+            ran.set_cells(Style::Heading, case.place.column, ["test case", &case.name, &case.description]);
+        }
+        if let Some(reason) = &case.reason {
+            ran.add_detail(case, reason.clone());
+        }
+        // The rows of a test case tell their own problems, right below.
+        if let Some(problem) = problem.filter(|_| case.kind != CaseKind::Test) {
+            ran.add_problem(case, problem, &case.place);
+        }
+    }
+
+    fn add_steps(&mut self, case: &Case, steps: &[Step]) {
+        let mut callers: Vec<&Step> = Vec::new();
+        for step in steps {
+            callers.retain(|caller| caller.depth < step.depth);
+            callers.push(step);
+            for text in step.cells.iter().chain(&step.values) {
+                if !self.public.contains(text) {
+                    self.public.insert(text.clone());
+                }
+            }
+            let Some(ran) = self.at(&step.place) else { continue };
+            if ran.steps.total() == 0 {
+                ran.set_cells(Style::Plain, step.place.column, step.cells.iter().map(String::as_str));
+            }
+            ran.steps.add(match (step.status, case.status) {
+                (StepStatus::Passed, _) => Status::Passed,
+                (_, excused @ (Status::KnownBug | Status::Flaky)) => excused,
+                (StepStatus::Failed, _) => Status::Failed,
+                (StepStatus::Error, _) => Status::Error,
+            });
+            let Some(problem) = &step.problem else { continue };
+            for caller in &callers {
+                self.at(&caller.place)
+                    .into_iter()
+                    .for_each(|ran| ran.add_problem(case, problem, &caller.place));
+            }
+        }
+    }
+
+    pub fn add_table(&mut self, table: &Table) {
+        for row in &table.rows {
+            self.public.extend(row.cells.iter().cloned());
+            if let Some(ran) = self.at(&row.place) {
+                ran.set_cells(Style::Data, row.place.column + 1, row.cells.iter().map(String::as_str));
+            }
+        }
+    }
+
+    fn at(&mut self, place: &Place) -> Option<&mut Ran> {
+        let is_row = (1..=1_048_576).contains(&place.row);
+        is_row.then(|| self.sheets.entry(sheet_of(place)).or_default().entry(place.row).or_default())
+    }
+
+    pub fn finish(self) -> (BTreeMap<Place, BTreeMap<u32, Line>>, HashSet<String>) {
+        let lines =
+            |rows: BTreeMap<u32, Ran>| rows.into_iter().map(|(row, ran)| (row, ran.finish())).collect();
+        (self.sheets.into_iter().map(|(sheet, rows)| (sheet, lines(rows))).collect(), self.public)
+    }
+}
+
+impl Ran {
+    fn set_cells<'a>(&mut self, style: Style, first: u32, texts: impl IntoIterator<Item = &'a str>) {
+        let cells = (first.max(1)..).zip(texts).filter(|(_, text)| !text.is_empty());
+        self.line.cells = cells.map(|(column, text)| (column, text.to_owned())).collect();
+        let word = self.line.cells.values().next().map(|action| key(action)).unwrap_or_default();
+        self.line.style = if style == Style::Plain { style_of_word(&word) } else { style };
+    }
+
+    fn add_problem(&mut self, case: &Case, problem: &Problem, row: &Place) {
+        let is_here = problem.place.in_column(0) == row.in_column(0);
+        if is_here && !self.line.culprits.contains(&problem.place.column) {
+            self.line.culprits.push(problem.place.column);
+        }
+        let detail = match (&problem.actual, &problem.expected) {
+            (Some(actual), _) if is_here => format!("Actual: {}", or_empty(actual)),
+            (Some(actual), Some(expected)) => {
+                format!("Expected: {}\nActual: {}", or_empty(expected), or_empty(actual))
+            }
+            _ => problem.message.clone(),
+        };
+        self.add_detail(case, detail);
+        self.screenshot = self.screenshot.take().or_else(|| problem.screenshot.clone());
+    }
+
+    fn add_detail(&mut self, case: &Case, detail: String) {
+        let detail = shorten(&detail);
+        if self.details.iter().all(|(_, known)| *known != detail) {
+            self.has_more_details = self.details.len() == MOST_DETAILS;
+            self.details.extend((!self.has_more_details).then(|| (shorten(&case.name), detail)));
+        }
+    }
+
+    fn finish(mut self) -> Line {
+        let tally = if self.cases.total() > 0 { self.cases } else { self.steps };
+        self.line.tone = tally.tone();
+        if self.line.tone.is_some() {
+            let is_one = self.details.len() == 1;
+            let detail =
+                |(case, detail): (String, String)| if is_one { detail } else { format!("{detail} ({case})") };
+            let more = self.has_more_details.then(|| "… and more".to_owned());
+            let details: Vec<String> = self.details.into_iter().map(detail).chain(more).collect();
+            self.line.remarks = vec![(tally.words(), None), (details.join("\n"), None)];
+            self.line
+                .remarks
+                .extend(self.screenshot.map(|path| ("screenshot".into(), Some(Link::File(path)))));
+        }
+        self.line
+    }
+}
+
+fn or_empty(text: &str) -> &str {
+    if text.is_empty() { "<empty>" } else { text }
+}

@@ -1,0 +1,102 @@
+//! The first sheet of the results: the totals, and a row for each case, the worst first.
+
+use std::collections::HashMap;
+
+use abt_journal::{Case, Ending, Event, RunStart};
+use abt_sheet::write::Style;
+use chrono::{DateTime, Local};
+
+use super::{Tally, shorten};
+use crate::annotated::{Annotated, Line, Link, MOST_ROWS, Tone};
+
+const MOST_CASES: usize = 5000;
+const COLUMNS: [&str; 8] = ["Result", "Cluster", "Case", "Where", "Why", "Expected", "Actual", "Screenshot"];
+
+#[derive(Default)]
+pub struct Summary {
+    /// Some rows were left out of the copies.
+    pub is_cut: bool,
+    start: RunStart,
+    ending: Option<Ending>,
+    clusters: HashMap<usize, String>,
+    tally: Tally,
+    cases: Vec<((usize, (usize, usize)), Line)>,
+}
+
+impl Summary {
+    pub fn add(&mut self, event: Event) {
+        match event {
+            Event::RunStarted(start) => self.start = start,
+            Event::RunFinished(end) => self.ending = Some(end.ending),
+            Event::Cluster(cluster) => {
+                let values = cluster.parameters.iter().map(|parameter| format!(", {}", parameter.value));
+                self.clusters.insert(cluster.id, shorten(&(cluster.name + &values.collect::<String>())));
+            }
+            Event::CaseFinished(case) => {
+                self.tally.add(case.status);
+                self.cases.push(((case.cluster, case.order), self.line(&case)));
+            }
+            _ => {}
+        }
+    }
+
+    fn line(&self, case: &Case) -> Line {
+        let (tally, problem) = (Tally::of(case.status), case.problems().next());
+        let place = problem.map_or(&case.place, |problem| &problem.place);
+        let text = |text: Option<&String>| shorten(text.map_or("", String::as_str));
+        let texts = [
+            tally.words(),
+            text(self.clusters.get(&case.cluster)),
+            shorten(&case.name),
+            place.to_string().rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
+            text(case.reason.as_ref().or(problem.map(|problem| &problem.message))),
+            text(problem.and_then(|problem| problem.expected.as_ref())),
+            text(problem.and_then(|problem| problem.actual.as_ref())),
+        ];
+        let mut line = Line { tone: tally.tone(), ..Line::of_remarks(Style::Data, texts) };
+        line.remarks[3].1 = Some(Link::Cell(place.clone()));
+        let screenshot = problem.and_then(|problem| problem.screenshot.clone());
+        line.remarks.extend(screenshot.map(|path| ("screenshot".into(), Some(Link::File(path)))));
+        line
+    }
+
+    pub fn finish(mut self) -> Annotated {
+        let totals = match self.tally.total() {
+            0 => "No case ran".to_owned(),
+            1 => format!("1 case: {}", self.tally.words()),
+            total => format!("{total} cases: {}", self.tally.words()),
+        };
+        let RunStart { name, browser, base_url, started_ms, .. } = &self.start;
+        let moment =
+            DateTime::from_timestamp_millis(*started_ms as i64).unwrap_or_default().with_timezone(&Local);
+        let about =
+            [name, &moment.format("%Y-%m-%d %H:%M").to_string(), browser, base_url.as_deref().unwrap_or("")];
+        let about: Vec<&str> = about.into_iter().filter(|text| !text.is_empty()).collect();
+        let incomplete = match &self.ending {
+            Some(Ending::Completed) => None,
+            Some(Ending::Stopped { reason } | Ending::Aborted { reason }) => Some(reason.as_str()),
+            Some(Ending::Interrupted) => Some("it was interrupted"),
+            None => Some("it was killed"),
+        };
+        let note = |text: String| Line::of_remarks(Style::Comment, [text]);
+        let mut lines = vec![Line::of_remarks(Style::Title, [totals]), note(about.join(" · "))];
+        lines.extend(
+            incomplete
+                .map(|why| Line { tone: Some(Tone::Red), ..note(format!("The run is incomplete: {why}")) }),
+        );
+        lines.push(note(
+            "These are copies. A cell with … did not run and may hold a password, so it was left out.".into(),
+        ));
+        if self.is_cut || self.cases.len() > MOST_CASES {
+            lines.push(note(format!(
+                "This workbook holds {MOST_CASES} cases and {MOST_ROWS} rows at most, the worst first."
+            )));
+        }
+        let report = ("Open the full report".to_owned(), Some(Link::File("report.html".into())));
+        lines.push(Line { style: Style::Comment, remarks: vec![report], ..Line::default() });
+        lines.extend([Line::default(), Line::of_remarks(Style::Caption, COLUMNS)]);
+        self.cases.sort_by_key(|(order, line)| (line.tone, *order));
+        lines.extend(self.cases.into_iter().take(MOST_CASES).map(|(_, line)| line));
+        Annotated::of_lines("Summary", lines)
+    }
+}

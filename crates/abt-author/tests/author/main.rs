@@ -1,0 +1,5 @@
+mod marks;
+mod project;
+mod results;
+mod text;
+mod words;
