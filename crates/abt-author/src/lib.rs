@@ -3,8 +3,10 @@
 mod annotated;
 pub mod marks;
 mod outline;
+pub mod project;
 pub mod reference;
 pub mod results;
+pub mod scan;
 mod secrets;
 pub mod show;
 pub mod template;

@@ -12,6 +12,9 @@ use crate::annotated::{self, Annotated, Line, Link, MOST_ROWS, Tone, sheet_of};
 use crate::outline::{Outlined, outline};
 use crate::secrets::{self, Mask, WITHHELD};
 
+pub const FILE_NAME: &str = "mistakes.xlsx";
+/// Every sheet's name starts with `_`, so that a run of the folder takes them for notes.
+const LIST: &str = "_Mistakes";
 const MOST_MISTAKES: usize = 2000;
 
 /// The tester's sheets, and what it takes to copy them without their secrets.
@@ -53,6 +56,14 @@ impl<'a> Originals<'a> {
 
 /// Writes one workbook: a list of the mistakes, and a copy of each sheet that has any.
 pub fn write(path: &Path, mistakes: &[Mistake], originals: &mut Originals<'_>) -> Result<(), Problem> {
+    let is_earlier_copy =
+        |book: abt_sheet::Workbook| book.sheets.first().is_some_and(|sheet| sheet.name == LIST);
+    if path.exists() && !abt_sheet::read(path, Default::default()).is_ok_and(is_earlier_copy) {
+        return Err(Problem::new(
+            format!("{} is somebody's own file", path.display()),
+            "choose another folder",
+        ));
+    }
     let mask = originals.mask;
     let mut list = vec![
         Line::of_remarks(Style::Title, [if mistakes.is_empty() { "No mistakes" } else { "Mistakes" }]),
@@ -75,6 +86,7 @@ pub fn write(path: &Path, mistakes: &[Mistake], originals: &mut Originals<'_>) -
             continue;
         }
         let copy = copies.entry(sheet_of(place)).or_insert_with_key(|sheet| Annotated {
+            name: format!("_{}", sheet.sheet),
             lines: originals.copy(sheet, |_, _, _| false),
             ..Annotated::copy_of(sheet.clone())
         });
@@ -95,6 +107,6 @@ pub fn write(path: &Path, mistakes: &[Mistake], originals: &mut Originals<'_>) -
         ));
     }
     let sheets: Vec<Annotated> =
-        [Annotated::of_lines("_Mistakes", list)].into_iter().chain(copies.into_values()).collect();
+        [Annotated::of_lines(LIST, list)].into_iter().chain(copies.into_values()).collect();
     annotated::save(path, &sheets)
 }

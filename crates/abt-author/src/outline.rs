@@ -6,7 +6,9 @@ use abt_sheet::write::Style;
 use abt_sheet::{Row, Sheet};
 
 /// Headings that start steps. The other headings define something.
-const STARTS_STEPS: [&str; 11] = [
+const STARTS_STEPS: [&str; 13] = [
+    "move",
+    "run action table",
     "test case",
     "define action",
     "initial",
@@ -21,7 +23,7 @@ const STARTS_STEPS: [&str; 11] = [
 ];
 
 pub fn style_of_word(word: &str) -> Style {
-    if STARTS_STEPS.contains(&word) || word == "run action table" {
+    if STARTS_STEPS.contains(&word) {
         Style::Heading
     } else if word == "end table"
         || grammar_words().any(|(known, is_heading)| is_heading && known.name == word)

@@ -60,12 +60,21 @@ pub fn is_possible(line: &Outlined<'_>, index: usize, action_column: u32, vocabu
                 .and_then(|signature| signature.parameters.get((cell.column - action_column - 1) as usize));
             let is_only_seen = word.starts_with("check ") && !word.contains("value") && word != "check equal";
             let is_harmless = parameter.is_some_and(|parameter| match parameter.kind {
-                Kind::Value => is_only_seen,
+                Kind::Value => is_only_seen || is_choice(word, &parameter.name, &cell.text),
                 Kind::Secret => false,
                 Kind::Control | Kind::Table | Kind::Column | Kind::Variable => true,
             });
             !is_harmless && !NEVER_INPUT.contains(&word)
         }
+    }
+}
+
+/// Keys, options and plain addresses, which are never typed into a field.
+fn is_choice(word: &str, parameter: &str, text: &str) -> bool {
+    match word {
+        "press" | "select" | "set" => true,
+        "navigate" => !text.contains(['@', '=', '"']),
+        _ => word.ends_with(" dialog") && parameter.starts_with("expected"),
     }
 }
 

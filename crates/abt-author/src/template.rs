@@ -18,6 +18,26 @@ const COLUMN_WIDTHS: [f64; 12] = [24.0, 36.0, 36.0, 22.0, 22.0, 22.0, 18.0, 18.0
 const ACTION_CELLS: &str = "A1:A10000";
 const ALL_CELLS: &str = "A1:L10000";
 
+/// A first case that suits any application, and rows that show how to go on.
+pub fn starter_rows() -> Vec<Vec<String>> {
+    let rows: [&[&str]; 10] = [
+        &[
+            "comment",
+            "Choose each action from the list in column A. The sheet _Actions says what follows it.",
+        ],
+        &[],
+        &["test case", "The home page opens"],
+        &["navigate", "/"],
+        &["check page lacks", "Not Found"],
+        &[],
+        &["comment", "Name a control as you see it on the page. Remove the // to make a row run."],
+        &["// enter", "Search", "red shoes"],
+        &["// click", "Find"],
+        &["// check page contains", "3 results"],
+    ];
+    rows.iter().map(|cells| cells.iter().map(|cell| (*cell).to_owned()).collect()).collect()
+}
+
 /// Writes a workbook that starts with a title and `rows`. It never replaces a file.
 pub fn write(path: &Path, name: &str, rows: &[Vec<String>], words: &[Word]) -> Result<(), Problem> {
     let mut words: Vec<&Word> = words.iter().collect();
@@ -31,7 +51,7 @@ pub fn write(path: &Path, name: &str, rows: &[Vec<String>], words: &[Word]) -> R
     let rows =
         [title, Row::default()].into_iter().chain(rows.iter().map(|cells| Row::new(Style::Plain, cells)));
     let sheets = [Sheet { name: name.into(), rows: rows.collect() }, reference(&words)];
-    let mut book = write::build(&sheets, 90.0)?;
+    let mut book = write::build(&sheets, 60.0)?;
     let cluster = &mut book.sheet_collection_mut()[0];
     for (width, column) in COLUMN_WIDTHS.into_iter().zip(1..) {
         cluster.column_dimension_by_number_mut(column).set_width(width);

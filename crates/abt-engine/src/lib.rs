@@ -13,6 +13,7 @@ pub use abt_browser::thirtyfour;
 pub use abt_cluster::{Problem, Signature, Value, name};
 pub use abt_journal::Status;
 pub use abt_macros::action;
+pub use context::address::resolve as resolve_address;
 pub use context::{Context, Control, Table};
 pub use error::{Error, Result};
 pub use mask::{MASKED, Mask};

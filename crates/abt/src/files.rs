@@ -26,7 +26,8 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_searched)
         {
             let entry = entry.map_err(|error| Error::new(error.to_string()))?;
-            let is_wanted = entry.depth() == 0 || abt_sheet::is_workbook(entry.path()) || is_feature(&entry);
+            let is_workbook = abt_sheet::is_workbook(entry.path()) && !is_results(entry.path());
+            let is_wanted = entry.depth() == 0 || is_workbook || is_feature(&entry);
             if !entry.file_type().is_dir() && is_wanted {
                 files.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).into());
             }
@@ -42,6 +43,10 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 fn is_feature(entry: &DirEntry) -> bool {
     has_extension(entry.path(), "feature") && !entry.file_name().to_string_lossy().starts_with('.')
+}
+
+fn is_results(file: &Path) -> bool {
+    file.ends_with(abt_author::results::FILE_NAME) && file.with_file_name(abt_journal::FILE_NAME).exists()
 }
 
 /// The folders of earlier runs hold copies of workbooks, and those of tools hold other people's files.

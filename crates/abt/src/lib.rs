@@ -27,6 +27,7 @@ mod running;
 mod settings;
 mod suite;
 mod terminal;
+mod words;
 
 // A crate that no code names is not linked, and its words would be missing.
 use abt_actions as _;

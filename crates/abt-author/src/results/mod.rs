@@ -9,6 +9,7 @@ use std::path::Path;
 use abt_cluster::name::key;
 use abt_journal::{Event, Place, ReadError, Reader, Status};
 use abt_sheet::Problem;
+use abt_sheet::write::Style;
 
 use crate::annotated::{self, Annotated, Line, MOST_ROWS, Tone};
 use crate::marks::Originals;
@@ -72,7 +73,7 @@ fn copy(originals: &mut Originals<'_>, place: &Place, public: &HashSet<String>) 
 fn lay_over(mut copy: BTreeMap<u32, Line>, ran: BTreeMap<u32, Line>) -> BTreeMap<u32, Line> {
     let is_in_place = |(number, line): (&u32, &Line)| {
         let Some(original) = copy.get(number) else { return copy.len() == MOST_ROWS };
-        let mut actions = line.cells.iter().take(usize::from(line.style == abt_sheet::write::Style::Plain));
+        let mut actions = line.cells.iter().take(usize::from(line.style == Style::Plain));
         actions
             .all(|(column, action)| original.cells.get(column).is_some_and(|text| key(text) == key(action)))
     };
@@ -81,7 +82,8 @@ fn lay_over(mut copy: BTreeMap<u32, Line>, ran: BTreeMap<u32, Line>) -> BTreeMap
     }
     for (number, mut line) in ran {
         if let Some(mut original) = copy.remove(&number) {
-            if line.style != abt_sheet::write::Style::Heading {
+            // Only for a step does the journal have each cell in its own column.
+            if line.style == Style::Plain {
                 original.cells.append(&mut line.cells);
             }
             (line.style, line.cells) = (original.style, original.cells);

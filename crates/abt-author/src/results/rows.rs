@@ -63,7 +63,12 @@ impl Rows {
                 }
             }
             let Some(ran) = self.at(&step.place) else { continue };
-            if ran.steps.total() == 0 {
+            // The end of a case is told as a step at the place of its last row.
+            let is_row = !step.cells.first().is_some_and(|action| action.starts_with('('));
+            if ran.steps.total() == 0
+                && is_row
+                && (step.place != case.place || case.kind == CaseKind::Initial)
+            {
                 ran.set_cells(Style::Plain, step.place.column, step.cells.iter().map(String::as_str));
             }
             ran.steps.add(match (step.status, case.status) {
@@ -85,7 +90,7 @@ impl Rows {
         for row in &table.rows {
             self.public.extend(row.cells.iter().cloned());
             if let Some(ran) = self.at(&row.place) {
-                ran.set_cells(Style::Data, row.place.column + 1, row.cells.iter().map(String::as_str));
+                ran.set_cells(Style::Data, row.place.column, row.cells.iter().map(String::as_str));
             }
         }
     }
@@ -115,13 +120,16 @@ impl Ran {
         if is_here && !self.line.culprits.contains(&problem.place.column) {
             self.line.culprits.push(problem.place.column);
         }
-        let detail = match (&problem.actual, &problem.expected) {
-            (Some(actual), _) if is_here => format!("Actual: {}", or_empty(actual)),
-            (Some(actual), Some(expected)) => {
-                format!("Expected: {}\nActual: {}", or_empty(expected), or_empty(actual))
-            }
-            _ => problem.message.clone(),
-        };
+        let stands_in_row =
+            |expected: &String| is_here && self.line.cells.values().any(|cell| cell == expected);
+        let detail =
+            match (&problem.actual, problem.expected.as_ref().filter(|expected| !stands_in_row(expected))) {
+                (Some(actual), None) => format!("Actual: {}", or_empty(actual)),
+                (Some(actual), Some(expected)) => {
+                    format!("Actual: {}, expected: {}", or_empty(actual), or_empty(expected))
+                }
+                (None, _) => problem.message.clone(),
+            };
         self.add_detail(case, detail);
         self.screenshot = self.screenshot.take().or_else(|| problem.screenshot.clone());
     }

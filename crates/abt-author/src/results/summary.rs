@@ -20,7 +20,8 @@ pub struct Summary {
     ending: Option<Ending>,
     clusters: HashMap<usize, String>,
     tally: Tally,
-    cases: Vec<((usize, (usize, usize)), Line)>,
+    /// Each with its cluster and its order there.
+    cases: Vec<([usize; 3], Line)>,
 }
 
 impl Summary {
@@ -30,11 +31,12 @@ impl Summary {
             Event::RunFinished(end) => self.ending = Some(end.ending),
             Event::Cluster(cluster) => {
                 let values = cluster.parameters.iter().map(|parameter| format!(", {}", parameter.value));
-                self.clusters.insert(cluster.id, shorten(&(cluster.name + &values.collect::<String>())));
+                self.clusters
+                    .insert(cluster.id, shorten(&format!("{}{}", cluster.name, values.collect::<String>())));
             }
             Event::CaseFinished(case) => {
                 self.tally.add(case.status);
-                self.cases.push(((case.cluster, case.order), self.line(&case)));
+                self.cases.push(([case.cluster, case.order.0, case.order.1], self.line(&case)));
             }
             _ => {}
         }
@@ -84,9 +86,7 @@ impl Summary {
             incomplete
                 .map(|why| Line { tone: Some(Tone::Red), ..note(format!("The run is incomplete: {why}")) }),
         );
-        lines.push(note(
-            "These are copies. A cell with … did not run and may hold a password, so it was left out.".into(),
-        ));
+        lines.push(note("These are copies. A cell with … may hold a password, so it was left out.".into()));
         if self.is_cut || self.cases.len() > MOST_CASES {
             lines.push(note(format!(
                 "This workbook holds {MOST_CASES} cases and {MOST_ROWS} rows at most, the worst first."

@@ -81,7 +81,7 @@ fn each_row_keeps_its_place_and_gets_its_result() {
             "1 case: failed",
             "failed | Shop | Pay | shop.xlsx:Shop!C11 | the text differs | 12 | 13 | screenshot\n",
             "\n1 Shop tests\n2 test case | Pay | | | failed\n3 enter | Code | *** | | passed\n",
-            "\n5 pay | Bob | | | failed | Expected: 12\\nActual: 13 | screenshot\n",
+            "\n5 pay | Bob | | | failed | Actual: 13, expected: 12 | screenshot\n",
             "\n6 enter | Other code | … | // a remark\n7 enter | Name | Bob\n",
             "\n9 check text | Title | Thanks\n",
             "\n11 check text | Total | 12 | | failed | Actual: 13 | screenshot\n",

@@ -17,7 +17,10 @@ fn a_workbook_is_shown_a_row_to_a_line() {
         row(1_048_576, &[(16_384, "stray")]),
     ];
     let merges = vec![Merge { first_row: 3, last_row: 5, first_column: 3, last_column: 3 }];
-    let workbook = Workbook { sheets: vec![Sheet { name: "Old".into(), hidden: true, rows, merges }] };
+    let workbook = Workbook {
+        sheets: vec![Sheet { name: "Old".into(), hidden: true, rows, merges }],
+        ..Workbook::default()
+    };
     let expected = [
         "== Old (hidden) ==",
         r"click              |  | a\|b\nc",

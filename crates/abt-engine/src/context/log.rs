@@ -134,7 +134,23 @@ impl Context {
                 (problem.console, problem.failed_requests) = (evidence.console, evidence.failed_requests);
             }
         }
+        self.pause_at_problem().await;
         error
+    }
+
+    async fn pause_at_problem(&mut self) {
+        let options = &self.job.run.options;
+        let can_look = !self.is_probing && self.tab.if_open().is_some();
+        if let (Some(pause), Some(problem)) =
+            (options.pause.filter(|_| can_look), &self.log.current().problem)
+        {
+            self.tab.collect_passwords();
+            let values = problem.expected.iter().zip(&problem.actual);
+            let values: String = values
+                .map(|(expected, actual)| format!("\n  expected: {expected}\n  actual:   {actual}"))
+                .collect();
+            pause(options.mask.masked(&format!("{}: {}{values}", problem.place, problem.message))).await;
+        }
     }
 
     /// Reports a problem that belongs to no row that is running, as a step of its own.

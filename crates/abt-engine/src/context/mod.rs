@@ -1,6 +1,6 @@
 //! A case while it runs, and what a handler can ask of it.
 
-mod address;
+pub(crate) mod address;
 mod calls;
 mod control;
 mod flow;

@@ -190,6 +190,7 @@ impl Job {
 
     /// The error that says why the phase was cut short, if it was, and whether the run is the cause.
     async fn within(&self, limit: Duration, level: Level, phase: impl Future) -> Option<(Error, bool)> {
+        let limit = if self.run.options.pause.is_some() { Duration::MAX } else { limit };
         tokio::select! {
             biased;
             () = self.run.stop.reached(level) => Some((Error::new(self.run.stop.reason().unwrap_or_default()), true)),

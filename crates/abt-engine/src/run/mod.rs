@@ -70,7 +70,12 @@ pub struct Options {
     pub shard: Option<(usize, usize)>,
     pub mask: Mask,
     pub stop: Stop,
+    /// Cases have no time limit while this is set.
+    pub pause: Option<Pause>,
 }
+
+/// Is told of each failure, masked, while the page still shows it. The case goes on when it returns.
+pub type Pause = fn(String) -> std::pin::Pin<Box<dyn Future<Output = ()> + Send>>;
 
 pub struct Finished {
     pub ending: Ending,

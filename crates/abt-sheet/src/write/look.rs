@@ -6,6 +6,7 @@ use super::{Row, Style};
 
 const NARROWEST: f64 = 12.0;
 pub const WIDEST: f64 = 60.0;
+const HIGHEST: f64 = 409.0;
 const PADDING: f64 = 3.0;
 
 impl Style {
@@ -15,7 +16,7 @@ impl Style {
             Self::Plain | Self::Data => ("FF1F2937", None),
             Self::Title => ("FF1E3A5F", None),
             Self::Heading => ("FFFFFFFF", Some("FF1E4E8C")),
-            Self::Definition => ("FF14453D", Some("FFD5EDE6")),
+            Self::Definition => ("FF1E3A5F", Some("FFDCE6F5")),
             Self::Caption => ("FF374151", Some("FFEEF1F5")),
             Self::Comment => ("FF5F6B7A", None),
         }
@@ -37,7 +38,11 @@ pub fn of(style: Style, wraps: bool) -> umya_spreadsheet::Style {
         look.set_background_color(paper);
     }
     if matches!(style, Style::Caption | Style::Data) {
-        look.borders_mut().bottom_mut().set_border_style(Border::BORDER_HAIR);
+        let mut grey = umya_spreadsheet::Color::default();
+        grey.set_argb_str("FFD0D5DD");
+        let line = look.borders_mut().bottom_mut();
+        line.set_border_style(Border::BORDER_THIN);
+        line.set_color(grey);
     }
     look.alignment_mut().set_vertical(VerticalAlignmentValues::Top);
     look.alignment_mut().set_wrap_text(wraps);
@@ -57,6 +62,18 @@ pub fn column_widths(rows: &[Row], widest: f64) -> Vec<f64> {
 pub fn wraps(row: &Row, index: usize, width: f64) -> bool {
     let too_wide = |cell: &str| width_of(cell) > width && !spills(row, index);
     row.cells.get(index).is_some_and(|cell| cell.contains('\n') || too_wide(cell))
+}
+
+/// In points. LibreOffice does not fit rows to their text when it opens a file.
+pub fn height(row: &Row, widths: &[f64]) -> f64 {
+    let lines = |(index, (cell, width)): (usize, (&String, &f64))| -> f64 {
+        // Words seldom end just at the column's edge.
+        let wrapped =
+            |line: &str| if width_of(line) > *width { (width_of(line) * 1.15 / width).ceil() } else { 1.0 };
+        if wraps(row, index, *width) { cell.lines().map(wrapped).sum() } else { 1.0 }
+    };
+    let line = if row.style == Style::Title { 24.0 } else { 15.0 };
+    (row.cells.iter().zip(widths).enumerate().map(lines).fold(1.0, f64::max) * line).min(HIGHEST)
 }
 
 /// Prose at the end of a row runs on over the empty cells to its right.

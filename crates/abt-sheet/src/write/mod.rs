@@ -85,6 +85,9 @@ fn fill(target: &mut Worksheet, sheet: &Sheet, widest: f64) {
         let is_band = matches!(row.style, Style::Heading | Style::Definition) && !row.cells.is_empty();
         let indent = row.cells.iter().take_while(|cell| cell.is_empty()).count();
         let columns = if is_band { 0..widths.len() } else { indent..row.cells.len() };
+        if !row.cells.is_empty() {
+            target.row_dimension_mut(number).set_height(look::height(row, &widths)).set_custom_height(false);
+        }
         for index in columns {
             let value = row.cells.get(index).map_or("", String::as_str);
             let wraps = look::wraps(row, index, widths[index]);

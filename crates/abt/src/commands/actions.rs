@@ -11,9 +11,15 @@ use crate::{Error, Exit, Result};
 pub struct Args {
     /// Lists only the words that have this text in their name or help
     search: Option<String>,
+    /// Writes a web page with every word, those of the language and of the project's workbooks too
+    #[arg(long, value_name = "FILE", conflicts_with = "search")]
+    html: Option<std::path::PathBuf>,
 }
 
 pub fn main(args: Args) -> Result<Exit> {
+    if let Some(file) = &args.html {
+        return crate::words::write_reference(file).map(|()| Exit::Passed);
+    }
     let (registry, search) = (Registry::new(Default::default())?, key(&args.search.unwrap_or_default()));
     let mut entries = Vec::new();
     for (signature, word) in registry.words() {

@@ -11,6 +11,12 @@ use crate::{Exit, Result};
 pub struct Args {
     #[command(flatten)]
     input: Input,
+    /// Also writes mistakes.xlsx, a copy of the sheets with each mistake marked
+    #[arg(long)]
+    mark: bool,
+    /// The folder for mistakes.xlsx [default: reports]
+    #[arg(long, value_name = "DIR", requires = "mark")]
+    out: Option<std::path::PathBuf>,
 }
 
 pub fn main(args: Args) -> Result<Exit> {
@@ -18,7 +24,12 @@ pub fn main(args: Args) -> Result<Exit> {
     let request = args.input.request(&project, Settings::default())?;
     let mut runner = Runner::new(project)?;
     let prepared = runner.prepare(&request)?;
-    prepared.show_mistakes()?;
+    let verdict = prepared.show_mistakes();
+    if args.mark {
+        let folder = args.out.or(prepared.settings.reports.clone()).unwrap_or_default();
+        say(format_args!("Marked copy: {}", prepared.write_marks(&folder)?.display()));
+    }
+    verdict?;
     for sheet in prepared.parts.iter().flat_map(|part| &part.plan.notes_sheets) {
         say(format_args!("Taken for notes: {}", printable(&sheet.to_string())));
     }

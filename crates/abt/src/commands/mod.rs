@@ -3,12 +3,17 @@
 mod actions;
 mod arguments;
 mod check;
+mod completions;
 mod config;
 mod demo;
 mod import;
+mod init;
+mod new;
 mod plan;
 mod report;
 mod run;
+mod scan;
+mod show;
 
 use std::process::ExitCode;
 
@@ -40,10 +45,20 @@ enum Command {
     Import(import::Args),
     /// Lists the action words, with their parameters and help
     Actions(actions::Args),
+    /// Makes a project: abt.toml, and a first workbook in clusters
+    Init(init::Args),
+    /// Makes a workbook with a list of all actions and their help
+    New(new::Args),
+    /// Writes the controls of a page as an interface map
+    Scan(scan::Args),
+    /// Prints workbooks as text, or where an action or a control is used
+    Show(show::Args),
     /// Lists or sets the project's settings in abt.toml
     Config(config::Args),
     /// Runs the example workbooks against a small built-in application
     Demo(demo::Args),
+    /// Prints the script that completes abt's commands in a shell
+    Completions(completions::Args),
 }
 
 /// The whole `abt` command line, with every action word that is linked into the program.
@@ -55,6 +70,11 @@ pub fn main() -> ExitCode {
         Command::Report(args) => report::main(args),
         Command::Import(args) => import::main(args),
         Command::Actions(args) => actions::main(args),
+        Command::Init(args) => init::main(args),
+        Command::New(args) => new::main(args),
+        Command::Scan(args) => scan::main(args),
+        Command::Show(args) => show::main(args),
+        Command::Completions(args) => completions::main(args),
         Command::Config(args) => config::main(args),
         Command::Demo(args) => demo::main(args),
     };

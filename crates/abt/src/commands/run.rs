@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::arguments::{Choice, Input, assignment};
 use crate::project::Project;
-use crate::running::{Request, Runner};
-use crate::settings::Settings;
+use crate::running::{Request, Runner, has_screen};
+use crate::settings::{Count, Settings, Text};
 use crate::{Exit, Result};
 
 #[derive(clap::Args)]
@@ -18,6 +18,12 @@ pub struct Args {
     /// Also shows the cases that pass, and every step
     #[arg(long, short)]
     verbose: bool,
+    /// Runs again each time that a workbook is saved, on a browser that stays warm
+    #[arg(long)]
+    watch: bool,
+    /// Shows the browser, runs one case at a time, and waits for Enter at each failure
+    #[arg(long)]
+    pause: bool,
     #[command(flatten)]
     choice: Choice,
     #[command(flatten)]
@@ -33,8 +39,15 @@ pub fn main(mut args: Args) -> Result<Exit> {
         let json = serde_json::from_str(&text).ok().filter(|_| name != "browserVersion");
         args.settings.capabilities.insert(name, json.unwrap_or(text.into()));
     }
+    if args.pause {
+        args.settings.workers = Some(Text(Count(1)));
+        args.settings.headed = args.settings.headed.or(has_screen().then_some(true));
+    }
     let project = Project::find()?;
     let request = args.choice.apply(args.input.request(&project, args.settings)?)?;
-    let request = Request { out: args.out, verbose: args.verbose, ..request };
+    let request = Request { out: args.out, verbose: args.verbose, pauses: args.pause, ..request };
+    if args.watch {
+        return Runner::new(project)?.watch(&request);
+    }
     Ok(Runner::new(project)?.check_and_run(&request)?.exit)
 }

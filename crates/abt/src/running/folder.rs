@@ -8,8 +8,13 @@ use chrono::{DateTime, Local};
 use crate::terminal::warn;
 use crate::{Error, Result};
 
-const WRITTEN: [&str; 4] =
-    [abt_journal::FILE_NAME, abt_report::HTML_FILE, abt_report::JUNIT_FILE, "attachments"];
+const WRITTEN: [&str; 5] = [
+    abt_journal::FILE_NAME,
+    abt_report::HTML_FILE,
+    abt_report::JUNIT_FILE,
+    abt_author::results::FILE_NAME,
+    "attachments",
+];
 
 /// A new folder in `parent`, named after this moment.
 pub fn new_folder(parent: &Path) -> Result<PathBuf> {

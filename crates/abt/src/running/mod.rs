@@ -1,8 +1,11 @@
 //! From a suite and its settings to reports: check, run, and tell the outcome.
 
+mod copies;
 mod folder;
+mod pause;
 mod prepare;
 mod signals;
+mod watch;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -15,7 +18,8 @@ use abt_report::{Console, HTML_FILE, Summary};
 use tokio::runtime::Runtime;
 
 pub use folder::new_folder;
-pub use prepare::Prepared;
+pub use pause::{has_screen, wait_for_enter};
+pub use prepare::{Prepared, launch_options};
 pub use signals::interrupted;
 
 use crate::project::Project;
@@ -57,6 +61,8 @@ pub struct Request {
     pub seed: Option<u64>,
     pub shard: Option<(usize, usize)>,
     pub verbose: bool,
+    /// Waits for Enter at each failure.
+    pub pauses: bool,
 }
 
 /// Its browsers stay warm from one run to the next, and end with it.
@@ -94,7 +100,7 @@ impl Runner {
         Ok(Self { project, runtime, browsers: HashMap::new() })
     }
 
-    fn browsers(&mut self, options: LaunchOptions) -> Browsers {
+    pub fn browsers(&mut self, options: LaunchOptions) -> Browsers {
         let _inside = self.runtime.enter();
         self.browsers.entry(format!("{options:?}")).or_insert_with(|| Browsers::new(options)).clone()
     }
@@ -115,7 +121,7 @@ impl Runner {
         let schedule = prepared.schedule(seed, request.shard)?;
         let Prepared { registry, settings, mask, .. } = &prepared;
         let out = match &request.out {
-            Some(out) => folder::clear(out)?,
+            Some(out) => folder::clear(prepared.spare_own_files(out)?)?,
             None => new_folder(settings.reports.as_deref().unwrap_or(Path::new("reports")))?,
         };
         let options = Options {
@@ -131,11 +137,13 @@ impl Runner {
             shard: request.shard,
             mask: mask.clone(),
             stop: Stop::default(),
+            pause: request.pauses.then_some(pause::at_failure),
         };
         let finished = self.execute(registry.clone(), schedule, options, Console::new(&out, request.verbose));
         // What did reach the journal is reported even where the rest did not.
         let summary = abt_report::write_reports(&out);
         let (finished, summary) = (finished?, summary.map_err(|error| Error::new(error.to_string()))?);
+        prepared.write_results(&out);
         say(format_args!("Report: {}", printable(&out.join(HTML_FILE).display().to_string())));
         let could_not_run = matches!(finished.ending, Ending::Aborted { .. }) && !finished.had_browser;
         Ok(Outcome { exit: if could_not_run { Exit::CouldNotRun } else { Exit::of(&summary) }, summary, out })

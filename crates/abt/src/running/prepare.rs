@@ -152,7 +152,7 @@ impl Prepared {
     }
 }
 
-fn launch_options(settings: &Settings) -> LaunchOptions {
+pub fn launch_options(settings: &Settings) -> LaunchOptions {
     LaunchOptions {
         kind: settings.browser.clone().unwrap_or_default().0,
         browser_path: settings.browser_path.clone(),

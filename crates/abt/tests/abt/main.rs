@@ -12,3 +12,9 @@ mod secrets;
 mod site;
 #[cfg(target_os = "linux")]
 mod trouble;
+mod authoring;
+mod demo;
+mod gherkin;
+mod interactive;
+mod project;
+mod scan;

@@ -1,0 +1,57 @@
+//! Every word that this program and the project's workbooks know, for new workbooks and the reference.
+
+use std::path::Path;
+
+use abt_author::Word;
+use abt_engine::Registry;
+
+use crate::project::Project;
+use crate::terminal::say;
+use crate::{Error, Result, files};
+
+/// A workbook with mistakes still gives the actions that it defines.
+pub fn all(project: &Project) -> Result<Vec<Word>> {
+    let settings = project.settings(None)?;
+    let registry = Registry::new(settings.control_types)?;
+    let paths: Vec<_> =
+        settings.paths.chunks(1).flat_map(|path| files::expand(path).unwrap_or_default()).collect();
+    let now = chrono::Local::now().naive_local();
+    let checked = abt_cluster::check(&abt_cluster::Request {
+        paths: &paths,
+        read: &|path| files::read(path, now),
+        vocabulary: &registry.vocabulary,
+        variables: &[],
+    });
+    let mut written: Vec<_> = registry.words().collect();
+    written.sort_by_key(|(_, word)| (word.is_built_in(), word.file));
+    let written = written.into_iter().map(|(signature, word)| Word {
+        signature: signature.clone(),
+        help: word.help.into(),
+        family: family(word),
+    });
+    Ok(Word::defined_in(&checked.plan).into_iter().chain(written).chain(Word::of_grammar()).collect())
+}
+
+/// The source files are named after the families of words in them.
+fn family(word: &crate::Word) -> String {
+    let name = Path::new(word.file).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
+    if !word.is_built_in() {
+        return if name == "main" || name == "lib" {
+            "This project".into()
+        } else {
+            format!("This project: {name}")
+        };
+    }
+    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
+}
+
+pub fn write_reference(file: &Path) -> Result {
+    if !files::has_extension(file, "html") {
+        return Err(Error::new("the reference is a web page").with_hint("end its name in .html"));
+    }
+    let page = abt_author::reference::html(&all(&Project::find()?)?)?;
+    std::fs::write(file, page)
+        .map_err(|error| Error::new(format!("cannot write {}: {error}", file.display())))?;
+    say(format_args!("Reference: {}", file.display()));
+    Ok(())
+}
