@@ -121,7 +121,14 @@ impl Control {
         let more = if sight.count > listed.len() { "; and more" } else { "" };
         let message =
             format!("`{}` matches {} controls: {}{more}.", self.locator, sight.count, listed.join("; "));
-        let hint = "Say which one: add `in row` and a text of its row, or name it by `id=` or `css=`.";
+        // A sign-in page often has a link and a button with one text.
+        let name_of = |kind: &str| listed.iter().find_map(|each| each.strip_prefix(kind)?.split('"').nth(1));
+        let hint = match (name_of("link "), name_of("button ")) {
+            (Some(link), Some(button)) if sight.count == 2 => {
+                format!("Say which one: `link={link}` or `role=button;label={button}`.")
+            }
+            _ => "Say which one: add `in row` and a text of its row, or name it by `id=` or `css=`.".into(),
+        };
         Err(Stop::Wait(Error::new(ErrorKind::Control, message).with_hint(hint)))
     }
 }
