@@ -54,6 +54,8 @@ struct TableView<'a> {
 
 #[derive(Serialize)]
 struct RowView<'a> {
+    /// In the table, as the names of its cases have it.
+    number: usize,
     row: u32,
     cells: &'a [String],
     pairwise: bool,
@@ -150,6 +152,7 @@ fn table_view<'a>(table: &'a Table, group: &'a Group) -> TableView<'a> {
         let entries = by_row.get(&row.place.row).map_or(&[][..], Vec::as_slice);
         let bad = entries.iter().find(|entry| entry.case.status.is_bad());
         (index < MOST_ROWS || bad.is_some()).then(|| RowView {
+            number: index + 1,
             row: row.place.row,
             cells: &row.cells,
             pairwise: row.pairwise,

@@ -1,20 +1,17 @@
 //! Tests of the built program. Those that open a browser need a real one, and fail without it.
 
+mod authoring;
 mod cases;
 mod demo;
-mod gherkin;
 mod docs;
 mod fixtures;
+mod gherkin;
 mod handlers;
+mod interactive;
 mod nightly;
 mod project;
+mod scan;
 mod secrets;
 mod site;
 #[cfg(target_os = "linux")]
 mod trouble;
-mod authoring;
-mod demo;
-mod gherkin;
-mod interactive;
-mod project;
-mod scan;
