@@ -4,6 +4,7 @@ mod authoring;
 mod cases;
 mod demo;
 mod docs;
+mod faults;
 mod fixtures;
 mod gherkin;
 mod handlers;
