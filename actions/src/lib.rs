@@ -11,6 +11,7 @@ mod input;
 mod navigation;
 mod numbers;
 mod patterns;
+mod recorded;
 mod requests;
 mod screens;
 mod scripts;

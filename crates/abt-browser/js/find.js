@@ -1,6 +1,6 @@
 // Recognition within one document. The host carries a search on into the frames that this reports.
 import { isFrame, isPresent, roleOf, targetFor } from './kinds.js';
-import { isCalled, spokenNames, visibleNames, waysOfSeeing } from './names.js';
+import { attributeNames, isCalled, spokenNames, visibleNames, waysOfSeeing } from './names.js';
 import { textOf, withText } from './text.js';
 import { elementsIn, fold, innermost, isWithin } from './tree.js';
 import { isShown } from './visible.js';
@@ -10,7 +10,7 @@ import { isShown } from './visible.js';
 
 /**
  * @typedef {object} Filter
- * @property {'css'|'xpath'|'attribute'|'property'|'text'|'caption'|'label'|'role'|'index'|'row'|'seen'} by
+ * @property {'css'|'xpath'|'attribute'|'property'|'text'|'caption'|'label'|'role'|'index'|'row'|'seen'|'hidden'} by
  * @property {string} name The attribute or property.
  * @property {string} value
  * @property {'exact' | 'contains' | 'pattern'} mode
@@ -120,6 +120,11 @@ function documentPasses(filter) {
   return testOf(filter)(fold(document.title));
 }
 
+/** @param {Step} step */
+function takesHidden(step) {
+  return step.filters.some((filter) => filter.by === 'hidden');
+}
+
 /**
  * @param {Step} step
  * @param {Scope[]} scopes
@@ -137,9 +142,13 @@ function ranksOf(step, scopes, purpose, countOn) {
   }
   let pool = [...new Set(scopes.flatMap((scope) => elementsIn(scope)))];
   for (const filter of step.filters) {
-    if (filter.by === 'seen') return waysOfSeeing(pool, filter.value, purpose);
+    if (filter.by === 'hidden') continue;
+    if (filter.by === 'seen') {
+      const byAttribute = () => pool.filter((element) => attributeNames(element).includes(filter.value));
+      return [...(filter.name ? [byAttribute] : []), ...waysOfSeeing(pool, filter.value, purpose)];
+    }
     if (filter.by === 'index') {
-      const present = pool.filter((element) => isPresent(element, purpose));
+      const present = pool.filter((element) => takesHidden(step) || isPresent(element, purpose));
       const chosen = present[Number(filter.value) - 1 - countOn(present.length)];
       pool = chosen ? [chosen] : [];
     } else {
@@ -154,8 +163,9 @@ function ranksOf(step, scopes, purpose, countOn) {
  * @param {(() => Element[])[]} ranks
  * @param {Purpose} purpose
  * @param {boolean} byName
+ * @param {boolean} evenHidden
  */
-function best(ranks, purpose, byName) {
+function best(ranks, purpose, byName, evenHidden = false) {
   /** @type {Set<Element>} */
   const unfit = new Set();
   let hidden = false;
@@ -164,7 +174,7 @@ function best(ranks, purpose, byName) {
     const found = new Set();
     for (const element of matchesOf()) {
       const target = targetFor(element, purpose);
-      if (target && isPresent(target, purpose)) found.add(target);
+      if (target && (evenHidden || isPresent(target, purpose))) found.add(target);
       else if (!target && isShown(element)) unfit.add(element);
       else hidden = true;
     }
@@ -190,7 +200,7 @@ export function find({ steps, whole, purpose, entries, counts: before }) {
     const seen = step.filters.find((filter) => filter.by === 'seen');
     const ranks = ranksOf(step, scopes, last ? purpose : 'text', countOn);
     if (last) {
-      found = best(ranks, purpose, !!seen);
+      found = best(ranks, purpose, !!seen, takesHidden(step));
     } else {
       const matches = seen ? windowsCalled(seen.value, ranks, scopes) : ranks[0]();
       scopes = matches.map((element) => (element === document.documentElement ? document : element));

@@ -93,6 +93,18 @@ export function reach(target) {
 }
 
 /**
+ * As `reach`, for one point of a control that is in view.
+ * @param {Element} target
+ * @param {Point} offset From its top left corner.
+ * @returns {Reach}
+ */
+export function reachAt(target, offset) {
+  const { left, top } = target.getBoundingClientRect();
+  const point = { x: Math.ceil(left + offset.x), y: Math.ceil(top + offset.y) };
+  return lands(elementAt(point), target) ? { point } : { blocked: `cannot be reached at ${offset.x}, ${offset.y}` };
+}
+
+/**
  * Turns a point inside a frame into a point of this document, at which nothing covers the frame.
  * @param {Element} frame
  * @param {Point} inner

@@ -1,7 +1,7 @@
 // What an action does to its control, or how it prepares the control for real input.
 import { guardKeys, guardPointer, takeKeyGuard } from './guard.js';
 import { isDisabled, isFileField, isFrame, isOn, isReadOnly, roleOf } from './kinds.js';
-import { reach } from './reach.js';
+import { reach, reachAt } from './reach.js';
 import { READERS, focusedElement, valueOf } from './read.js';
 import { announceInput } from './settle.js';
 import { closest, fold, isWithin } from './tree.js';
@@ -139,6 +139,42 @@ function sendDrag(target, type, dataTransfer) {
   return !target.dispatchEvent(new DragEvent(type, { ...place, dataTransfer, bubbles: true, cancelable: true, composed: true }));
 }
 
+/**
+ * @param {Element} element
+ * @param {string} type
+ * @param {{ key: string, code: string, keyCode: number } | null} key
+ */
+function sendEvent(element, type, key) {
+  announceInput();
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const bubbles = !/^(focus|blur|mouseenter|mouseleave)$/.test(type);
+  const init = { ...key, clientX: left + width / 2, clientY: top + height / 2, bubbles, cancelable: true, composed: true };
+  const form = type === 'submit' ? element.closest('form') : null;
+  if (form) {
+    HTMLFormElement.prototype.requestSubmit.call(form);
+  } else if (type === 'focus') {
+    takeFocus(element);
+  } else if (type === 'blur' && element === focusedElement() && element instanceof HTMLElement) {
+    element.blur();
+  } else {
+    const Kind = type.startsWith('key') ? KeyboardEvent : /^mouse|click$|menu$/.test(type) ? MouseEvent : Event;
+    element.dispatchEvent(new Kind(type, init));
+  }
+}
+
+/**
+ * The options that `index=2`, `value=x`, `id=x` or `matches=pattern` names.
+ * @param {HTMLOptionElement[]} options
+ * @param {string} wanted
+ */
+function optionsByKey(options, wanted) {
+  const [, key, value] = /^(index|value|id|matches)=(.*)$/.exec(wanted) ?? [];
+  if (key === 'index') return options.filter((option) => option.index + 1 === Number(value));
+  if (key !== 'matches') return options.filter((option) => key && Reflect.get(option, key) === value);
+  const pattern = new RegExp(value);
+  return options.filter((option) => pattern.test(option.label) || pattern.test(fold(option.label))).slice(0, 1);
+}
+
 /** @type {{ source: Element, transfer: DataTransfer } | null} */
 let dragged = null;
 
@@ -168,8 +204,13 @@ export const TASKS = {
     return takeFocus(element) ? { done: null } : { blocked: 'does not take the keyboard focus' };
   },
 
-  click(target, { uploads }, findAgain) {
-    const way = operable(target, false);
+  send(element, { event, key }) {
+    return prepare(element, () => sendEvent(element, event, key));
+  },
+
+  click(target, { uploads, offset }, findAgain) {
+    const usual = operable(target, false);
+    const way = offset && !('blocked' in usual) ? reachAt(target, offset) : usual;
     if ('blocked' in way) return way;
     const choose = uploads ? (/** @type {HTMLInputElement} */ field) => attach(field, uploads) : null;
     // The events of a click on a frame go to another document.
@@ -215,7 +256,8 @@ export const TASKS = {
     if (!on && !list.multiple) return { refused: 'always has one option selected. Select another one' };
     const options = [...list.options].filter((option) => !option.hidden);
     const byText = options.filter((option) => fold(option.label) === wanted);
-    const matches = byText.length ? byText : options.filter((option) => option.value === wanted);
+    const byValue = options.filter((option) => option.value === wanted);
+    const matches = [byText, byValue].find((found) => found.length) ?? optionsByKey([...list.options], wanted);
     if (!matches.length) {
       const offered = options.slice(0, 20).map((option) => `"${fold(option.label)}"`);
       return { blocked: `has no option "${wanted}". It offers ${offered.join(', ') || 'nothing'}` };

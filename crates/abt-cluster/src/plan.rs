@@ -90,6 +90,8 @@ pub struct Call {
     pub rest: Vec<Argument>,
     /// The key of the variable in the `>>` cell.
     pub result: Option<String>,
+    /// It is a check that is written with `assert`, so the case ends if it does not hold.
+    pub is_assertion: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,6 +135,10 @@ pub struct Settings {
     pub retries: Option<u32>,
     pub date_format: Option<String>,
     pub viewport: Option<(u32, u32)>,
+    /// For a run that has none.
+    pub base_url: Option<String>,
+    /// Of several controls that match, the first is meant.
+    pub takes_first_match: bool,
     /// The cluster runs once for each row.
     pub data: Option<Arc<Table>>,
     /// Calls that are made once on each distinct page of a run.

@@ -24,6 +24,8 @@ pub(crate) struct Details {
     pub parameter: Option<String>,
     /// It is in the report already, at the step where it arose.
     pub is_recorded: bool,
+    /// It is the failure of an `assert` row, which ends the case from within a defined action too.
+    pub ends_case: bool,
 }
 
 impl Error {

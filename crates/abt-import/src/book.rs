@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use abt_cluster::name::fold;
 use abt_sheet::write::{self, Style};
 use abt_sheet::{Cell, CellKind, Problem, Workbook};
 
@@ -16,6 +17,9 @@ pub struct Book {
     pub(crate) has_lines: bool,
     /// What the paths in `use` rows start from.
     pub(crate) folder: PathBuf,
+    /// The number of a recording's commands, and of those among them that got no translation.
+    pub commands: usize,
+    pub untranslated: usize,
 }
 
 #[derive(Debug, Default)]
@@ -34,6 +38,10 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    pub fn is_comment(&self) -> bool {
+        self.style == Style::Comment
+    }
+
     pub fn is(&self, action: &str) -> bool {
         self.cells.first().is_some_and(|own| own == action)
     }
@@ -56,6 +64,18 @@ impl Sheet {
 
     pub fn step(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
         self.add(Style::Plain, cells);
+    }
+
+    pub fn comment(&mut self, text: &str) {
+        let text = fold(text.trim().trim_start_matches('/'));
+        if !text.is_empty() {
+            self.add(Style::Comment, ["comment", &text]);
+        }
+    }
+
+    /// A row that `abt check` reports until someone deletes it.
+    pub fn to_do(&mut self, note: &str) {
+        self.add(Style::Caption, [TO_DO, note]);
     }
 
     pub fn gap(&mut self) {
@@ -84,6 +104,11 @@ impl Book {
     /// The number of rows that someone has to deal with before the workbook runs.
     pub fn marked(&self) -> usize {
         self.sheets.iter().flat_map(|sheet| &sheet.rows).filter(|row| row.is(TO_DO)).count()
+    }
+
+    pub(crate) fn count_commands(&mut self, commands: usize, untranslated: usize) {
+        self.commands += commands;
+        self.untranslated += untranslated;
     }
 
     pub fn write(self, out: &Path, overwrite: bool) -> Result<(), Problem> {

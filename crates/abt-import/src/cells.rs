@@ -48,3 +48,76 @@ impl Names {
         name
     }
 }
+
+/// A variable's name as a part of an expression.
+pub fn variable(name: &str) -> String {
+    let is_plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == ' ')
+        && !["true", "false"].contains(&key(name).as_str());
+    if is_plain { name.into() } else { format!("[{name}]") }
+}
+
+/// A name that [`variable`] can write.
+pub fn variable_name(wanted: &str) -> String {
+    label(&wanted.replace(['[', ']'], " "))
+}
+
+/// Text in which a variable may stand between these two, which no imported text holds.
+const OPEN: char = '\u{1}';
+const CLOSE: char = '\u{2}';
+
+/// Stands for a variable's value in a text that goes to [`template`].
+pub fn slot(name: &str) -> String {
+    format!("{OPEN}{name}{CLOSE}")
+}
+
+pub fn has_slot(text: &str) -> bool {
+    text.contains(OPEN)
+}
+
+/// Replaces each `${name}` by what `fill` gives for the name.
+pub fn fill_in(text: &str, mut fill: impl FnMut(&str) -> String) -> String {
+    let text = text.replace([OPEN, CLOSE], "");
+    let (mut filled, mut rest) = (String::new(), text.as_str());
+    while let Some((before, (name, after))) =
+        rest.split_once("${").and_then(|(a, b)| Some((a, b.split_once('}')?)))
+    {
+        filled += before;
+        filled += &fill(name.trim());
+        rest = after;
+    }
+    filled + rest
+}
+
+/// The expression, without its `#`, for a text with slots.
+pub fn joined(text: &str) -> String {
+    let parts = text.split([OPEN, CLOSE]).enumerate().filter(|(_, part)| !part.is_empty());
+    let parts: Vec<String> =
+        parts.map(|(index, part)| if index % 2 == 0 { quoted(part) } else { variable(part) }).collect();
+    if parts.is_empty() { quoted("") } else { parts.join(" & ") }
+}
+
+/// A cell whose value is the text, with its slots filled.
+pub fn template(text: &str) -> String {
+    if has_slot(text) { format!("#{}", joined(text)) } else { literal(text) }
+}
+
+/// A key's name, its character, or its code such as `13` or `\13`, as `press` takes it.
+pub fn key_name(key: &str) -> Option<String> {
+    let code =
+        key.strip_prefix('\\').or(Some(key).filter(|key| key.len() > 1)).and_then(|code| code.parse().ok());
+    let name = match code.or((key == " ").then_some(32)) {
+        None => return Some(key.trim().to_owned()).filter(|key| !key.is_empty()),
+        Some(8) => "Backspace",
+        Some(9) => "Tab",
+        Some(10 | 13) => "Enter",
+        Some(27) => "Escape",
+        Some(32) => "Space",
+        Some(code @ 33..=40) => {
+            ["PageUp", "PageDown", "End", "Home", "Left", "Up", "Right", "Down"][code as usize - 33]
+        }
+        Some(46 | 127) => "Delete",
+        Some(code) => return char::from_u32(code).filter(char::is_ascii_alphanumeric).map(String::from),
+    };
+    Some(name.into())
+}

@@ -2,9 +2,11 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use abt_sheet::Problem;
 use encoding_rs::Encoding;
+use regex::bytes;
 
 const MEGABYTE: u64 = 1_000_000;
 const LARGEST_FILE: u64 = 50 * MEGABYTE;
@@ -72,4 +74,30 @@ pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<String, Fault
 
 pub fn text(path: &Path) -> Result<String, Fault> {
     decode(&bytes(path)?, encoding_rs::UTF_8)
+}
+
+/// XML or HTML, in the encoding that its start names.
+pub fn markup(path: &Path) -> Result<String, Fault> {
+    static NAMED: LazyLock<bytes::Regex> = LazyLock::new(|| {
+        bytes::Regex::new(r#"(?i-u)<(?:\?xml|meta)[^>]*(?:encoding|charset)\s*=\s*["']?([\w-]+)"#)
+            .expect("a valid pattern")
+    });
+    let bytes = bytes(path)?;
+    let named =
+        NAMED.captures(&bytes[..bytes.len().min(1024)]).and_then(|found| Encoding::for_label(&found[1]));
+    // Text whose start could be read here is no UTF-16, whatever it says.
+    decode(&bytes, named.map_or(encoding_rs::UTF_8, Encoding::output_encoding))
+}
+
+/// Tells the line of a place in a text.
+pub struct Lines(Vec<usize>);
+
+impl Lines {
+    pub fn of(text: &str) -> Self {
+        Self(text.match_indices('\n').map(|(at, _)| at).collect())
+    }
+
+    pub fn at(&self, offset: usize) -> u32 {
+        self.0.partition_point(|end| *end < offset) as u32 + 1
+    }
 }

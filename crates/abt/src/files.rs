@@ -63,7 +63,7 @@ fn is_searched(entry: &DirEntry) -> bool {
 /// `now` is what `=TODAY()` and `=NOW()` mean.
 pub fn read(path: &Path, now: NaiveDateTime) -> Result<Workbook, Unreadable> {
     if abt_import::is_importable(path) {
-        return Ok(abt_import::read(path).map_or_else(Faults::into_grid, Book::into_grid));
+        return Ok(abt_import::read(path, Default::default()).map_or_else(Faults::into_grid, Book::into_grid));
     }
     Ok(abt_sheet::read(path, now)?)
 }

@@ -111,7 +111,8 @@ impl Control {
     }
 
     fn only(&self, sight: &mut Sight, purpose: Purpose) -> Attempt<Match> {
-        if sight.count <= 1 {
+        if sight.count <= 1 || self.locator.takes_first {
+            sight.matches.truncate(1);
             return sight.matches.pop().ok_or_else(|| Stop::Wait(self.not_found(sight, purpose)));
         }
         let place = |found: &Match| {

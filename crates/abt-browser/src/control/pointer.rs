@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Control, Done};
 use crate::backend::{Gesture, Point, Spot};
+use crate::keys::{Keys, Stroke};
 use crate::page::survey::{Care, Purpose};
 use crate::page::wait::{Attempt, Stop};
 use crate::{Error, Result};
@@ -27,6 +28,25 @@ impl Control {
 
     pub async fn right_click(&self) -> Result<()> {
         self.operate(Gesture::RightClick).await
+    }
+
+    /// `x` and `y` are pixels from the control's top left corner.
+    pub async fn click_at(&self, x: u32, y: u32) -> Result<()> {
+        let task = json!({ "do": "click", "offset": { "x": x, "y": y } });
+        self.until(Purpose::Click, || async {
+            let aimed = self.attempt(Care::Action, Purpose::Click, &task).await?;
+            self.strike(&aimed, self.plain_click()).await.map(drop)
+        })
+        .await
+    }
+
+    /// Hands the control one event that no device made. A key event tells of the first of `keys`.
+    pub async fn send_event(&self, event: &str, keys: Option<&Keys>) -> Result<()> {
+        let key = keys.and_then(|keys| keys.0.first()).map(|Stroke { key, .. }| {
+            json!({ "key": key.name, "code": key.code, "keyCode": key.key_code, "which": key.key_code })
+        });
+        let task = json!({ "do": "send", "event": event, "key": key });
+        self.until(Purpose::Any, || self.attempt(Care::Action, Purpose::Any, &task)).await.map(drop)
     }
 
     pub(super) fn plain_click(&self) -> Gesture {

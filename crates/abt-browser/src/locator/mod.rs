@@ -28,6 +28,8 @@ pub(crate) enum By {
     Row,
     /// What a person sees.
     Seen,
+    /// Lets the step match what is not visible too.
+    Hidden,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -82,6 +84,7 @@ pub struct Locator {
     pub(crate) whole: Option<Step>,
     /// Where the control's own steps begin, after those of its window.
     own: usize,
+    pub(crate) takes_first: bool,
     types: Arc<BTreeMap<String, String>>,
 }
 
@@ -106,7 +109,14 @@ impl Locator {
             (Some(_), Ok([step])) if is_wording(step) => Some(step.clone()),
             _ => None,
         };
-        let mut locator = Self { shown: text.into(), steps, whole, own: 0, types: Arc::new(types.clone()) };
+        let mut locator = Self {
+            shown: text.into(),
+            steps,
+            whole,
+            own: 0,
+            takes_first: false,
+            types: Arc::new(types.clone()),
+        };
         if let Some(row) = row {
             locator.narrow_to_row(row);
         }
@@ -137,6 +147,11 @@ impl Locator {
         self
     }
 
+    /// Makes several matches mean the first of them, and no error.
+    pub fn first(self) -> Self {
+        Self { takes_first: true, ..self }
+    }
+
     /// Gives it the name that messages use.
     pub fn named(mut self, map_name: &str) -> Self {
         self.shown = map_name.into();
@@ -147,7 +162,14 @@ impl Locator {
     pub(crate) fn option(text: &str) -> Self {
         let mut step = Step::of(By::Css, "[role=option]");
         step.filters.push(Filter::new(By::Seen, fold(text)));
-        Self { shown: text.into(), steps: vec![step], whole: None, own: 0, types: Arc::default() }
+        Self {
+            shown: text.into(),
+            steps: vec![step],
+            whole: None,
+            own: 0,
+            takes_first: false,
+            types: Arc::default(),
+        }
     }
 
     fn narrow_to_row(&mut self, text: &str) {

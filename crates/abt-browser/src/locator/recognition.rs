@@ -13,7 +13,7 @@ const SEGMENT_BREAK: &str = r";\;";
 
 /// The keys that mark a text as a recognition string when it starts with one. Later keys may be any attribute.
 const OPENING_KEYS: &str = "type id name css xpath link text label role index caption htmlid htmltext htmltitle property \
-                            frameid framename class title href src alt value placeholder tagname";
+                            frameid framename class title href src alt value placeholder tagname any";
 
 static KEY: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\s*([A-Za-z][A-Za-z0-9_.:-]*)=").expect("a valid pattern"));
@@ -157,6 +157,8 @@ fn filters_of(key: &str, value: &str) -> Result<Vec<Filter>> {
         "xpath" => vec![Filter::new(By::XPath, value)],
         "text" | "htmltext" => vec![text(By::Text)],
         "link" => vec![Filter::new(By::Css, LINK), text(By::Text)],
+        "any" => vec![Filter { name: "attributes first".into(), ..text(By::Seen) }],
+        "including" if value.eq_ignore_ascii_case("hidden") => vec![Filter::new(By::Hidden, "")],
         "label" => vec![text(By::Label)],
         "role" => role(value)?,
         "caption" => match value.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {

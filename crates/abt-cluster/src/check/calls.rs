@@ -31,7 +31,10 @@ impl Checker<'_> {
     /// `None` for a row that is commented out or has no action.
     pub(super) fn call(&mut self, line: &Line, site: &Site<'_>) -> Option<Call> {
         let commented = line.key.strip_prefix("//").map(str::trim);
-        let Some(callee) = self.callee(commented.unwrap_or(&line.key), site) else {
+        let name = commented.unwrap_or(&line.key);
+        let plain = self.callee(name, site);
+        let asserted = || self.callee(&format!("check {}", name.strip_prefix("assert ")?), site);
+        let Some(callee) = plain.or_else(asserted) else {
             if super::phrases::KEYWORDS.contains(&line.key.as_str()) {
                 return self.call_by_phrase(line, site);
             }
@@ -43,7 +46,8 @@ impl Checker<'_> {
             Callee::Defined(id) | Callee::Outcome(id) => &self.routines[id].signature,
         };
         let bound = bind(line, signature, &mut self.mistakes);
-        commented.is_none().then(|| self.bound_call(callee, bound, &line.row, site.scope))
+        let call = commented.is_none().then(|| self.bound_call(callee, bound, &line.row, site.scope))?;
+        Some(Call { is_assertion: plain.is_none(), ..call })
     }
 
     fn unknown_action(&mut self, line: &Line, site: &Site<'_>) {
@@ -82,6 +86,7 @@ impl Checker<'_> {
             arguments: Vec::with_capacity(bound.cells.len()),
             rest: Vec::new(),
             result: bound.result,
+            is_assertion: false,
         };
         let mut table = None;
         for (index, cell) in bound.cells.iter().enumerate() {

@@ -109,7 +109,9 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn is_action(&self, scope: &Scope, key: &str) -> bool {
-        scope.defined_action(key).is_some() || self.vocabulary.index_of(key).is_some()
+        let is_known =
+            |key: &str| scope.defined_action(key).is_some() || self.vocabulary.index_of(key).is_some();
+        is_known(key) || key.strip_prefix("assert ").is_some_and(|rest| is_known(&format!("check {rest}")))
     }
 
     fn note_secret(&mut self, name: &str, value: &str) {

@@ -10,8 +10,18 @@ use crate::name::{key, listed, suggest};
 use crate::syntax::{Heading, Line, SheetTree};
 use crate::{Row, Scope, Settings, Step, StepKind, parse_duration, parse_viewport};
 
-const NAMES: [&str; 8] =
-    ["cases", "timeout", "time limit", "retries", "date format", "viewport", "data", "every page"];
+const NAMES: [&str; 10] = [
+    "cases",
+    "timeout",
+    "time limit",
+    "retries",
+    "date format",
+    "viewport",
+    "data",
+    "every page",
+    "base url",
+    "several matches",
+];
 const MOST_RETRIES: u32 = 10;
 
 /// Needed before the settings are checked, to read the dates in the sheet's rows.
@@ -95,6 +105,20 @@ fn apply(settings: &mut Settings, name: &str, value: &str, scope: &Scope) -> Res
         "time limit" => settings.time_limit = Some(parse_duration(value)?),
         "retries" => settings.retries = Some(whole_number(value, 0, MOST_RETRIES.into())? as u32),
         "viewport" => settings.viewport = Some(parse_viewport(value)?),
+        "base url"
+            if ["http://", "https://", "file://"].iter().any(|start| key(value).starts_with(start)) =>
+        {
+            settings.base_url = Some(value.into())
+        }
+        "base url" => {
+            return Err(Problem::new(
+                format!("`{value}` is not a web address"),
+                "start it with http:// or https://",
+            ));
+        }
+        "several matches" => {
+            settings.takes_first_match = choice(value, "a way to treat them", &["error", "first"])? == 1
+        }
         "data" => settings.data = Some(scope.table(value)?),
         _ => {
             abt_sheet::format_date(chrono::NaiveDateTime::default(), value)?;

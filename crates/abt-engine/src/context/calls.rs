@@ -100,6 +100,7 @@ impl Context {
         if let (Some(ErrorKind::Missing), Some(control)) = (error.0.browser_kind, control) {
             error.0.problem.cause.get_or_insert_with(|| format!("control `{control}` not found"));
         }
+        error.0.ends_case |= call.is_assertion;
         let column = column_at_fault(&error, signature, call);
         Err(self.record(error, column).await)
     }

@@ -32,6 +32,9 @@ impl Control {
                 locator = locator.in_window(&window)?;
             }
             locator = rows.iter().fold(locator, |locator, row| locator.in_row(row));
+            if cx.job.cluster().settings.takes_first_match {
+                locator = locator.first();
+            }
             Ok(if entry.is_some() { locator.named(name) } else { locator })
         };
         Self { tab: cx.tab.clone(), timeout: cx.timeout, locator: locator(), cause }

@@ -70,7 +70,9 @@ impl Context {
         }
         match kind {
             StepKind::Call(call) => match self.run_call(row, call).await {
-                Err(error) if self.is_strict || !error.is_failure() => Err(Halt::Problem(error)),
+                Err(error) if self.is_strict || error.0.ends_case || !error.is_failure() => {
+                    Err(Halt::Problem(error))
+                }
                 _ => self.audit_page().await,
             },
             StepKind::While { condition, body } => self.run_while(condition, body).await,

@@ -97,7 +97,7 @@ impl Context {
     }
 
     pub fn base_url(&self) -> Option<&str> {
-        self.job.part.base_url.as_deref()
+        self.job.part.base_url.as_deref().or(self.job.cluster().settings.base_url.as_deref())
     }
 
     /// The whole URL of an address that may be relative to the base URL.

@@ -17,7 +17,7 @@ use crate::{Book, Fault, Faults, source};
 pub(crate) fn read(path: &Path) -> Result<Book, Faults> {
     let feature = parse(&source::text(path)?)?;
     let sheet = rows::sheet(&feature, &source::stem(path), &workbooks_beside(path)?)?;
-    Ok(Book { sheets: vec![sheet], has_lines: true, folder: source::folder(path).into() })
+    Ok(Book { sheets: vec![sheet], has_lines: true, folder: source::folder(path).into(), ..Book::default() })
 }
 
 fn workbooks_beside(path: &Path) -> Result<Vec<String>, Fault> {

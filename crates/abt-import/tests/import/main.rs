@@ -2,4 +2,5 @@
 
 mod gherkin;
 mod outside;
+mod selenium;
 mod support;

@@ -78,3 +78,19 @@ fn bad_features_are_refused_at_cucumbers_lines() {
         assert_eq!(lines, expected, "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn nearly_every_command_of_the_recordings_is_translated() {
+    let files = outside("selenese").into_iter().flat_map(|folder| outside(folder.to_str().unwrap()));
+    let (mut commands, mut untranslated) = (0, 0);
+    // A suite would count its scripts again.
+    for file in
+        files.chain(outside("side")).filter(|file| !file.to_string_lossy().to_lowercase().contains("suite"))
+    {
+        let book = abt_import::read(&file, Default::default()).unwrap();
+        (commands, untranslated) = (commands + book.commands, untranslated + book.untranslated);
+    }
+    println!("{untranslated} of {commands} commands have no translation");
+    assert!(commands > 500 && untranslated * 50 <= commands);
+}

@@ -5,7 +5,7 @@ use abt_import::{Book, Faults};
 pub fn read(name: &str, content: impl AsRef<[u8]>) -> Result<Book, Faults> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), content).unwrap();
-    abt_import::read(&folder.path().join(name))
+    abt_import::read(&folder.path().join(name), Default::default())
 }
 
 /// Each row with `|` between its cells.

@@ -11,6 +11,7 @@ mod handlers;
 mod interactive;
 mod nightly;
 mod project;
+mod recordings;
 mod scan;
 mod secrets;
 mod site;

@@ -1,0 +1,108 @@
+//! What recordings and navigation models ask for beyond the words of daily work.
+
+use std::time::{Duration, Instant};
+
+use abt::browser::{Expected, Keys};
+use abt::{Context, Control, Error, FromCell, Result, Value, action};
+use regex::Regex;
+
+use crate::cells::choice;
+
+const BETWEEN_TRIES: Duration = Duration::from_millis(50);
+
+/// Whether a dialog is accepted.
+struct Reply(bool);
+
+impl FromCell for Reply {
+    fn from_cell(value: &Value, _: Option<&str>) -> Result<Self> {
+        choice(value, &[("accept", true), ("dismiss", false)]).map(Self)
+    }
+}
+
+/// Clicks a point of a control, given in pixels from its top left corner.
+#[action]
+async fn click_at(control: Control, x: u32, y: u32) -> Result {
+    Ok(control.on_page().await?.click_at(x, y).await?)
+}
+
+/// Sends a control a single event, such as `mousedown`, `keyup`, `blur` or `submit`.
+///
+/// The page's scripts hear of it, but no mouse moves and nothing is typed. Prefer `click`, `hover` and `press`.
+#[action]
+async fn send_event(control: Control, event: &str, key: Option<Keys>) -> Result {
+    Ok(control.on_page().await?.send_event(event, key.as_ref()).await?)
+}
+
+/// Types a value into a field, after what is there.
+#[action]
+async fn enter_more(control: Control, value: &str) -> Result {
+    control.enter(control.value().await? + value).await
+}
+
+/// Leaves no option selected, in a list that allows several.
+#[action]
+async fn deselect_all(control: Control) -> Result {
+    let list = control.on_page().await?;
+    let selected = list.value().await?;
+    for option in list.items().await?.iter().filter(|option| selected.contains(*option)) {
+        list.deselect(option).await?;
+    }
+    Ok(())
+}
+
+/// Keeps the text of the dialog that the row above opened in a variable. The dialog stays open.
+#[action]
+async fn get_dialog_text(cx: &mut Context) -> Result<String> {
+    Ok(cx.page().await?.dialog_text().await?)
+}
+
+/// Checks the whole text of the dialog that the row above opened, and gives it the reply in any case.
+#[action]
+async fn check_dialog(
+    cx: &mut Context,
+    expected: String,
+    #[default = "accept"] reply: Reply,
+    answer: Option<String>,
+) -> Result {
+    close_dialog(cx, Expected::Exactly(expected), reply, answer).await
+}
+
+/// As `check dialog`, with a regular expression that may match any part of the text.
+#[action]
+async fn check_dialog_matches(
+    cx: &mut Context,
+    pattern: Regex,
+    #[default = "accept"] reply: Reply,
+    answer: Option<String>,
+) -> Result {
+    close_dialog(cx, Expected::Pattern(pattern), reply, answer).await
+}
+
+async fn close_dialog(cx: &mut Context, expected: Expected, reply: Reply, answer: Option<String>) -> Result {
+    let page = cx.page().await?;
+    let text = page.dialog_text().await?;
+    match reply {
+        Reply(true) => page.accept_dialog(None, answer.as_deref()).await?,
+        Reply(false) => page.dismiss_dialog(None).await?,
+    }
+    if expected.matches(&text) {
+        return Ok(());
+    }
+    Err(Error::mismatch("the dialog's text is not as expected", expected, text))
+}
+
+/// Checks that a script gives `true`, and runs it again until it does. It is written as for `run script`.
+#[action]
+async fn check_script(cx: &mut Context, script: &str, args: Vec<String>) -> Result {
+    let (page, start) = (cx.page().await?, Instant::now());
+    loop {
+        let result = page.run_script_with(script, &args).await?;
+        if result == true {
+            return Ok(());
+        }
+        if start.elapsed() >= cx.timeout() {
+            return Err(Error::mismatch("the script does not give true", true, result));
+        }
+        tokio::time::sleep(BETWEEN_TRIES).await;
+    }
+}

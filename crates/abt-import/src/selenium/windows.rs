@@ -1,0 +1,163 @@
+//! Addresses, windows and frames. abt counts its tabs, and names a frame in each control inside it.
+
+use url::{Position, Url};
+
+use super::Command;
+use super::locators::recognition;
+use super::translator::{Outcome, Translator};
+use crate::cells::{has_slot, template};
+
+pub struct Windows {
+    /// The names and handles of each open window, oldest first.
+    open: Vec<Vec<String>>,
+    /// `None` for one that was chosen by its title.
+    current: Option<usize>,
+    /// The recognition of each frame around the commands' controls, outermost first.
+    pub frames: Vec<String>,
+}
+
+impl Default for Windows {
+    fn default() -> Self {
+        let first = ["", "null", "win_ser_local"].map(String::from).into();
+        Self { open: vec![first], current: Some(0), frames: Vec::new() }
+    }
+}
+
+impl Windows {
+    fn find(&self, name: &str) -> Option<usize> {
+        self.open.iter().rposition(|names| names.iter().any(|own| own == name))
+    }
+
+    pub fn opened(&mut self, name: &str) -> usize {
+        self.open.push(vec![name.into()]);
+        self.open.len() - 1
+    }
+}
+
+impl Translator<'_> {
+    /// The address as abt resolves it to the same page. What lies under the base URL moves with `--base-url`.
+    pub(super) fn address(&mut self, source: &str) -> String {
+        let text = self.text(source.trim());
+        let own_base = Url::parse(&self.script.base_url).ok();
+        if source.trim().starts_with("${") {
+            return template(&text);
+        }
+        let Some(base) = &self.base_url else { return template(if text.is_empty() { "/" } else { &text }) };
+        let root = |url: &Url| url[..Position::BeforePath].to_owned();
+        let address = match (text.strip_prefix(&root(base)).filter(|rest| rest.starts_with('/')), own_base) {
+            (Some(rest), _) => rest.into(),
+            (None, Some(own)) if Url::parse(&text).is_err() => {
+                // Only the part before any variable can be resolved now.
+                let (start, rest) = text.split_at(
+                    text.find(|c: char| has_slot(c.encode_utf8(&mut [0; 4]))).unwrap_or(text.len()),
+                );
+                match own.join(start) {
+                    Ok(url) if root(&url) == root(base) => format!("{}{rest}", &url[Position::BeforePath..]),
+                    Ok(url) => format!("{url}{rest}"),
+                    Err(_) => text,
+                }
+            }
+            _ => text,
+        };
+        template(if address.is_empty() { "/" } else { &address })
+    }
+
+    /// `None` for a command that is about something else.
+    pub(super) fn window_command(&mut self, key: &str, command: &Command) -> Option<Outcome> {
+        let target = command.target.trim();
+        match key {
+            "open" => {
+                let address = self.address(target);
+                self.row(["navigate", &address]);
+            }
+            "openwindow" => {
+                let (address, back) = (self.address(target), self.windows.current.unwrap_or(0));
+                self.row(["open tab", &address]);
+                self.windows.opened(&command.value);
+                self.switch_to(back);
+            }
+            "goback" => self.row(["go back"]),
+            "refresh" => self.row(["refresh"]),
+            "deselectpopup" => self.switch_to(0),
+            "selectpopup" if target.is_empty() || target == "null" => {
+                self.windows.current = None;
+                self.row(["switch to tab"]);
+            }
+            "selectwindow" | "selectpopup" => self.select_window(target),
+            "close" => self.close(command),
+            "waitforpopup" => {
+                if self.windows.find(target).is_none_or(|found| found == 0) {
+                    self.windows.opened(if self.windows.find(target).is_some() { "_blank" } else { target });
+                }
+                self.keep_as_comment(command, "`switch to tab` waits for it");
+                return Some(Ok(()));
+            }
+            "storewindowhandle" => {
+                let Some(current) = self.windows.current else {
+                    return Some(Err("abt goes to a tab by its title or number".into()));
+                };
+                self.windows.open[current].push(format!("${{{target}}}"));
+                self.keep_as_comment(command, &format!("it is tab {}", current + 1));
+                return Some(Ok(()));
+            }
+            "selectframe" => return Some(self.select_frame(command)),
+            _ => return None,
+        }
+        self.windows.frames.clear();
+        Some(Ok(()))
+    }
+
+    fn switch_to(&mut self, index: usize) {
+        self.windows.current = Some(index);
+        self.row(["switch to tab", &(index + 1).to_string()]);
+    }
+
+    fn select_window(&mut self, target: &str) {
+        let name = ["name=", "handle=", "var="].iter().find_map(|prefix| target.strip_prefix(prefix));
+        let number =
+            ["win_ser_", "tab="].iter().find_map(|prefix| target.strip_prefix(prefix)?.parse::<u8>().ok());
+        if let Some(number) = number.map(usize::from) {
+            self.windows.open.resize(self.windows.open.len().max(number + 1), Vec::new());
+            return self.switch_to(number);
+        }
+        // A name that no command has given belongs to the window that the page has just opened.
+        match self.windows.find(name.unwrap_or(target)).or_else(|| name.map(|name| self.windows.opened(name)))
+        {
+            Some(index) => self.switch_to(index),
+            None => {
+                let title = self.cell(target.strip_prefix("title=").unwrap_or(target));
+                self.windows.current = None;
+                self.row(["switch to tab", &title]);
+            }
+        }
+    }
+
+    fn close(&mut self, command: &Command) {
+        match self.windows.current {
+            Some(_) if self.windows.open.len() == 1 => {
+                return self.keep_as_comment(command, "abt closes the last tab itself");
+            }
+            Some(index) => drop(self.windows.open.remove(index)),
+            None => self.windows.open.truncate(self.windows.open.len().max(2) - 1),
+        }
+        self.windows.current = Some(0);
+        self.row(["close tab"]);
+    }
+
+    fn select_frame(&mut self, command: &Command) -> Outcome {
+        let target = command.target.trim();
+        match (target, target.strip_prefix("index=").unwrap_or(target).parse::<u16>()) {
+            ("relative=top" | "", _) => self.windows.frames.clear(),
+            ("relative=up" | "relative=parent", _) => drop(self.windows.frames.pop()),
+            (_, Ok(index)) => {
+                self.windows.frames.push(format!("css=iframe, frame;index={}", u32::from(index) + 1))
+            }
+            _ => {
+                let frame = recognition(&self.text(target), self.script.is_side)?;
+                self.windows.frames.push(frame);
+            }
+        }
+        self.keep_as_comment(command, "each control names its frame");
+        Ok(())
+    }
+}
