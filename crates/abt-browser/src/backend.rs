@@ -79,10 +79,13 @@ pub fn not_loaded(url: &str, code: &str) -> Error {
         Error::action(format!("The browser does not trust the certificate of {url} ({code})."))
             .with_hint("For a test server, set the capability `acceptInsecureCerts` to true.")
     } else if has(&["name_not_resolved", "dnsnotfound"]) {
-        Error::action(format!("The application cannot be reached: the host of {url} is unknown."))
-            .with_hint("Check the spelling of the base URL.")
+        Error::new(
+            ErrorKind::Down,
+            format!("The application cannot be reached: the host of {url} is unknown."),
+        )
+        .with_hint("Check the spelling of the base URL.")
     } else if has(&["connection", "unreachable", "timed_out", "nettimeout", "netreset", "empty_response"]) {
-        Error::action(format!("The application is down: nothing answers at {url} ({code})."))
+        Error::new(ErrorKind::Down, format!("The application is down: nothing answers at {url} ({code})."))
             .with_hint("Start the application, or check the base URL.")
     } else {
         Error::action(format!("The browser could not load {url} ({code})."))

@@ -15,6 +15,8 @@ pub enum ErrorKind {
     Control,
     /// Anything else that could not be done.
     Action,
+    /// The application does not answer.
+    Down,
     /// No browser can be started.
     NoBrowser,
     /// The browser crashed or hangs.

@@ -28,7 +28,7 @@ pub use plan::{
     StepKind, TableRun, TestCase,
 };
 pub use scope::Scope;
-pub use syntax::{Row, first_heading, grammar_words};
+pub use syntax::{Row, first_heading, grammar_words, is_reserved};
 pub use units::{parse_duration, parse_viewport};
 pub use value::{Record, Value};
 pub use vocabulary::{Kind, LiteralCheck, Need, Parameter, Returns, Signature, Vocabulary};

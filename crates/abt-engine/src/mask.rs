@@ -1,6 +1,6 @@
 //! Keeps secrets out of everything that a run writes, by their values.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -9,6 +9,7 @@ use aho_corasick::AhoCorasick;
 pub const MASKED: &str = "•••••";
 /// A shorter secret is masked only where it stands alone, or a password `a` would garble every word.
 const SHORTEST_INSIDE_WORDS: usize = 4;
+const LONGEST_WORD: usize = 9;
 
 /// Its clones share their secrets.
 #[derive(Clone, Default)]
@@ -18,6 +19,7 @@ pub struct Mask(Arc<Mutex<Secrets>>);
 struct Secrets {
     spellings: BTreeSet<String>,
     finder: Option<AhoCorasick>,
+    titles: HashSet<String>,
 }
 
 impl Mask {
@@ -44,6 +46,12 @@ impl Mask {
         secrets.finder = None;
     }
 
+    /// In a name that a tester gave, a password such as `wrong` or `admin` is just a word. To mask it there
+    /// would give it away, and change the name.
+    pub(crate) fn add_title(&self, title: &str) {
+        self.secrets().titles.insert(title.into());
+    }
+
     /// Grows whenever a secret is added.
     pub(crate) fn size(&self) -> usize {
         self.secrets().spellings.len()
@@ -68,6 +76,11 @@ impl Mask {
                     find(&finder, &once.bytes).into_iter().chain(in_twice).map(|span| once.source_of(span)),
                 );
             }
+        }
+        if !spans.is_empty() && self.secrets().titles.contains(text) {
+            let is_word =
+                |part: &str| part.len() <= LONGEST_WORD && part.bytes().all(|byte| byte.is_ascii_lowercase());
+            spans.retain(|span| span.len() == text.len() || !is_word(&text[span.clone()]));
         }
         if spans.is_empty() {
             return;
@@ -154,5 +167,8 @@ mod tests {
             assert_eq!(mask.masked(&format!("é?x={spelling}&100%")), "é?x=•••••&100%", "{spelling}");
         }
         assert_eq!(mask.masked("a table"), "a table");
+        ["abcd", "an abcd case with p@ss wörd&\"1"].iter().for_each(|title| mask.add_title(title));
+        assert_eq!(mask.masked("abcd"), MASKED);
+        assert_eq!(mask.masked("an abcd case with p@ss wörd&\"1"), "an abcd case with •••••");
     }
 }

@@ -40,6 +40,9 @@ pub struct Case {
     pub reproduction: Vec<Vec<String>>,
 }
 
+/// How the reason starts for a case that is skipped because its run stopped first.
+pub const NOT_REACHED: &str = "it did not run: ";
+
 impl Case {
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.steps.iter().filter_map(|step| step.problem.as_deref())

@@ -46,6 +46,9 @@ pub struct RunStart {
     /// `--shard 2/5` is `(2, 5)`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<(usize, usize)>,
+    /// Shards that dealt out the same cases in the same order have the same text here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub split: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

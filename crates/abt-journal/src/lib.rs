@@ -9,7 +9,9 @@ mod model;
 mod place;
 mod texts;
 
-pub use case::{Attachment, Attempt, Caller, Case, CaseKind, Parameter, Problem, Status, Step, StepStatus};
+pub use case::{
+    Attachment, Attempt, Caller, Case, CaseKind, NOT_REACHED, Parameter, Problem, Status, Step, StepStatus,
+};
 pub use event::{CaseStart, Cluster, Ending, Event, FORMAT, RunEnd, RunStart};
 pub use file::{FILE_NAME, Position, ReadError, Reader, Writer};
 pub use model::{Game, Move, MoveStatus, Paths, Situation, Table, TableRow};

@@ -22,6 +22,7 @@ impl Event {
                 expected_cases: _,
                 notes_sheets: _,
                 shard: _,
+                split: _,
             }) => {
                 [name].into_iter().chain(base_url).chain(values(parameters)).for_each(visit);
             }

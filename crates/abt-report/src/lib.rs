@@ -16,7 +16,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use abt_journal::Cluster;
+use abt_journal::{Case, Cluster, NOT_REACHED};
 
 pub use crate::console::Console;
 pub use crate::error::Error;
@@ -39,13 +39,19 @@ pub fn write_reports(dir: &Path) -> Result<Summary, Error> {
     Ok(run.summary)
 }
 
-/// The cluster and name of each case that failed, had an error, or began and never ended.
+/// The cluster and name of each case that failed, had an error, or was not reached before the run stopped.
 pub fn failed_cases(dir: &Path) -> Result<Vec<(Cluster, String)>, Error> {
     let run = Run::read(dir)?;
+    if run.summary.ending.is_none() {
+        return Err(Error::Killed(dir.into()));
+    }
     let mut failed = Vec::new();
     for group in &run.groups {
-        let bad = group.cases.iter().filter(|entry| entry.case.status.is_bad()).map(|entry| &entry.case.name);
-        failed.extend(bad.chain(&group.unfinished).map(|name| (group.cluster.clone(), name.clone())));
+        let was_not_reached =
+            |case: &Case| case.reason.as_ref().is_some_and(|reason| reason.starts_with(NOT_REACHED));
+        let cases = group.cases.iter().map(|entry| &entry.case);
+        let bad = cases.filter(|case| case.status.is_bad() || was_not_reached(case)).map(|case| &case.name);
+        failed.extend(bad.map(|name| (group.cluster.clone(), name.clone())));
     }
     Ok(failed)
 }

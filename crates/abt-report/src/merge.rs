@@ -90,6 +90,12 @@ fn read_shards(dirs: &[PathBuf]) -> Result<(Vec<Shard<'_>>, usize), Error> {
                 kind(total)
             )));
         }
+        if shards.values().any(|shard| shard.run.start.split != run.start.split) {
+            let (first, dir) = (first.display(), dir.display());
+            return Err(Error::Merge(format!(
+                "{first} and {dir} split different cases, so some ran twice or never; give every job the same workbooks, paths and selection"
+            )));
+        }
         let same = |shard: &&Shard<'_>| shard.number == number || shard.run.start == run.start;
         if let Some(twin) = shards.values().find(same) {
             let (twin, dir) = (twin.dir.display(), dir.display());
@@ -112,6 +118,7 @@ fn start(shards: &[Shard<'_>]) -> RunStart {
         expected_cases: shards.iter().map(|shard| shard.run.expected_cases).sum(),
         notes_sheets: starts().flat_map(|start| start.notes_sheets.clone()).collect(),
         shard: None,
+        split: None,
         ..shards[0].run.start.clone()
     };
     start.notes_sheets.sort();

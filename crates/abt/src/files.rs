@@ -49,13 +49,16 @@ fn is_results(file: &Path) -> bool {
     file.ends_with(abt_author::results::FILE_NAME) && file.with_file_name(abt_journal::FILE_NAME).exists()
 }
 
-/// The folders of earlier runs hold copies of workbooks, and those of tools hold other people's files.
+/// The subfolders that a run makes hold copies of workbooks, and those of tools hold other people's files.
 fn is_searched(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
+    let is_of_a_run = ["attachments", "examples", abt_report::EARLIER_FOLDER].contains(&&*name)
+        || name.starts_with("shard-");
     let is_foreign = || {
         name.starts_with('.')
             || name == "node_modules"
-            || [abt_journal::FILE_NAME, "CACHEDIR.TAG"].iter().any(|mark| entry.path().join(mark).exists())
+            || entry.path().join("CACHEDIR.TAG").exists()
+            || (is_of_a_run && entry.path().with_file_name(abt_journal::FILE_NAME).exists())
     };
     entry.depth() == 0 || !entry.file_type().is_dir() || !is_foreign()
 }

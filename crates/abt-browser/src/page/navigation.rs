@@ -86,10 +86,13 @@ impl Page {
             LogEntry::FailedRequest(request) => Some(format!(": {request}")),
             LogEntry::Console { .. } => None,
         });
-        Error::action(format!(
-            "The application is down or sent no page, and the browser shows its error page{}",
-            request.unwrap_or(".".into())
-        ))
+        Error::new(
+            crate::ErrorKind::Down,
+            format!(
+                "The application is down or sent no page, and the browser shows its error page{}",
+                request.unwrap_or(".".into())
+            ),
+        )
     }
 
     /// Oldest first.

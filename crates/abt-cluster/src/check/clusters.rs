@@ -27,6 +27,36 @@ impl<'a> Checker<'a> {
         clusters
     }
 
+    /// For a file that is only used. Its cases are checked when they are to run.
+    pub(super) fn check_sheets_without_cases(&mut self, document: &'a Document, scopes: &[Scope]) {
+        for (sheet, scope) in document.sheets.iter().zip(scopes) {
+            if !sheet.blocks.iter().any(makes_cases) {
+                self.cluster(sheet, scope);
+            }
+        }
+    }
+
+    /// Only definitions reach other sheets.
+    fn refuse_idle_frame(&mut self, sheet: &SheetTree) {
+        for syntax::Block { heading, line, .. } in &sheet.blocks {
+            let (name, hint) = (&line.key, "move it to the sheet that has the cases");
+            match heading {
+                Heading::Initial | Heading::Final | Heading::BeforeEach | Heading::AfterEach => {
+                    let message = format!("this sheet has no cases, so its `{name}` would never run");
+                    self.mistakes.at_row(&line.row, message, hint);
+                }
+                Heading::Setting | Heading::Tags => {
+                    self.mistakes.warn(
+                        &line.row,
+                        format!("this sheet has no cases, so this `{name}` has no effect"),
+                        hint,
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn cluster(&mut self, sheet: &'a SheetTree, scope: &Scope) -> Cluster {
         let settings = self.settings(sheet, scope);
         self.date_format = settings.date_format.clone();
@@ -43,12 +73,7 @@ impl<'a> Checker<'a> {
         // What the cases that share a browser have set so far, and what any case sets.
         let (mut shared, mut anywhere) = (known.clone(), known.clone());
         let (mut case_rows, mut names) = (HashMap::<String, &Arc<Row>>::new(), Unique::default());
-        let mut makes_cases = false;
-        for block in &sheet.blocks {
-            if !matches!(block.heading, Heading::TestCase | Heading::RunActionTable | Heading::PlayGame) {
-                continue;
-            }
-            makes_cases = true;
+        for block in sheet.blocks.iter().filter(|block| makes_cases(block)) {
             let is_shared = block.heading == Heading::TestCase && !cluster.settings.independent;
             let mut own = if is_shared { std::mem::take(&mut shared) } else { known.clone() };
             self.follow_routines(cluster.before_each, &mut own);
@@ -83,20 +108,8 @@ impl<'a> Checker<'a> {
         self.follow_steps(&cluster.settings.every_page, scope, &mut anywhere);
         self.follow_routines(cluster.finally, &mut shared);
         self.check_pools(&cluster);
-        for id in
-            [cluster.initial, cluster.finally, cluster.before_each, cluster.after_each].into_iter().flatten()
-        {
-            if !makes_cases {
-                let message = format!(
-                    "this sheet has no cases, so its `{}` would never run",
-                    self.routines[id].signature.name
-                );
-                self.mistakes.at_row(
-                    &self.routines[id].row,
-                    message,
-                    "move it to the sheet that has the cases",
-                );
-            }
+        if !sheet.blocks.iter().any(makes_cases) {
+            self.refuse_idle_frame(sheet);
         }
         cluster
     }
@@ -182,4 +195,8 @@ impl<'a> Checker<'a> {
 fn tags(cells: &[&abt_sheet::Cell]) -> Vec<String> {
     let tags = cells.iter().flat_map(|cell| cell.text.split([',', ';']));
     tags.map(|tag| fold(tag).trim_start_matches('@').to_owned()).filter(|tag| !tag.is_empty()).collect()
+}
+
+fn makes_cases(block: &syntax::Block) -> bool {
+    matches!(block.heading, Heading::TestCase | Heading::RunActionTable | Heading::PlayGame)
 }

@@ -189,7 +189,7 @@ impl<'a> Checker<'a> {
         let (bound, row) = (self.bind_grammar(&block.line), &block.line.row);
         let id = self.new_routine(block, bound.text(0), Scope::default());
         if let (Heading::DefineAction, Some(cell)) = (block.heading, bound.cells[0])
-            && (Grammar::of(&key(&cell.text)).is_some() || cell.text.starts_with("//"))
+            && (crate::is_reserved(&key(&cell.text)) || cell.text.starts_with("//"))
         {
             let message =
                 format!("`{}` is a word of the language, so no action can have that name", cell.text);

@@ -59,9 +59,21 @@ impl Checker<'_> {
         }
         let before: Vec<RoutineId> =
             [cluster.initial, cluster.before_each, game.reset].into_iter().flatten().collect();
-        // A column of the cluster's data takes the place of a variable from the command line.
-        let given = if cluster.settings.data.is_some() { &[] } else { &self.given[..] };
-        game.graph = unfold(&game, &before, given, &self.routines, self.vocabulary);
+        // A guard that this run's variables keep shut is no mistake: another run may open it.
+        game.graph = unfold(&game, &before, &[], &self.routines, self.vocabulary);
+        for Move { name, row, guard, .. } in game.barred_moves().map(|index| &game.moves[index]) {
+            let message = format!("this guard never holds, so the move `{name}` would never be made");
+            let column = guard.as_ref().map_or(row.place.column, |guard| guard.column);
+            self.mistakes.at_cell(
+                row,
+                column,
+                Problem::new(message, "look at the rows that set its variables"),
+            );
+        }
+        // A column of the cluster's data may take the place of a variable from the command line.
+        if cluster.settings.data.is_none() && game.graph.edges.iter().any(|edge| edge.may_be_barred) {
+            game.graph = unfold(&game, &before, &self.given, &self.routines, self.vocabulary);
+        }
         self.check_playable(&mut game);
         Some(game)
     }
@@ -183,9 +195,7 @@ impl Checker<'_> {
     }
 
     fn check_playable(&mut self, game: &mut Game) {
-        let (mut is_reached, mut is_possible) =
-            (vec![false; game.situations.len()], vec![false; game.moves.len()]);
-        game.graph.nodes.iter().for_each(|node| is_reached[node.situation] = true);
+        let mut is_possible = vec![false; game.moves.len()];
         game.graph.edges.iter().for_each(|edge| is_possible[edge.step] = true);
         let is_on_a_path = if game.strategy == Strategy::AllMoves {
             vec![true; game.moves.len()]
@@ -194,12 +204,8 @@ impl Checker<'_> {
             game.paths = paths;
             is_on_a_path
         };
-        for (index, Move { name, row, from, guard, .. }) in game.moves.iter().enumerate() {
-            if let Some(guard) = guard.as_ref().filter(|_| is_reached[*from] && !is_possible[index]) {
-                let message = format!("this guard never holds, so the move `{name}` would never be made");
-                let problem = Problem::new(message, "look at the rows that set its variables");
-                self.mistakes.at_cell(row, guard.column, problem);
-            } else if is_possible[index] && !is_on_a_path[index] && game.strategy == Strategy::AllPaths {
+        for (index, Move { name, row, .. }) in game.moves.iter().enumerate() {
+            if is_possible[index] && !is_on_a_path[index] && game.strategy == Strategy::AllPaths {
                 let message = format!(
                     "`all paths` never makes `{name}`: a guard on the way needs a move to be made twice"
                 );

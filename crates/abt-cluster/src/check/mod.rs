@@ -12,6 +12,7 @@ mod variables;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use abt_journal::Place;
 
@@ -19,7 +20,7 @@ use crate::load::{Document, Loader};
 use crate::mistake::Mistakes;
 use crate::name::{key, suggests_secret};
 use crate::syntax::{Block, Grammar, Heading, Outside, SheetTree};
-use crate::{Mistake, Plan, Reader, Routine, RoutineId, Scope, Value, Vocabulary};
+use crate::{Mistake, Plan, Reader, Routine, RoutineId, Row, Scope, Value, Vocabulary};
 
 pub struct Request<'a> {
     /// The files whose clusters are to run.
@@ -58,10 +59,12 @@ pub fn check(request: &Request<'_>) -> Checked {
         is_run: HashSet::new(),
         phrases: phrases::Phrases::of_words(request.vocabulary),
         needs: HashMap::new(),
+        mentioned: HashSet::new(),
         secrets: HashSet::new(),
         date_format: None,
     };
     let scopes = checker.declare(documents);
+    checker.find_mentioned_names(documents);
     checker.fill_routines(documents, &scopes);
     let mut plan = Plan::default();
     for (index, document) in documents.iter().enumerate() {
@@ -74,15 +77,18 @@ pub fn check(request: &Request<'_>) -> Checked {
         plan.notes_sheets.extend(documents[index].notes.iter().cloned());
         plan.clusters.extend(checker.clusters(&documents[index], &scopes[index]));
     }
-    checker.check_what_never_runs(documents, &is_given);
-    checker.check_uncalled_actions();
-
-    let mistakes = std::mem::take(&mut checker.mistakes).into_sorted();
-    // These rows are about to be shown, and their cells may not have been bound to parameters.
-    for pair in mistakes.iter().flat_map(|mistake| &mistake.row).flat_map(|row| row.cells.windows(2)) {
-        let is_value = !pair[1].text.starts_with(['#', '>']) && !pair[1].text.contains('=');
-        checker.note_secret(&pair[0].text, if is_value { &pair[1].text } else { "" });
+    for (index, document) in documents.iter().enumerate().filter(|(index, _)| !is_given[*index]) {
+        checker.check_sheets_without_cases(document, &scopes[index]);
     }
+    checker.check_what_never_runs(documents, &is_given);
+    checker.check_uncalled_actions(&plan.clusters);
+
+    let mut mistakes = std::mem::take(&mut checker.mistakes).into_sorted();
+    mistakes
+        .iter_mut()
+        .filter(|mistake| !mistake.is_warning)
+        .for_each(|mistake| checker.hide_password(mistake));
+    mistakes.dedup_by(|a, b| a.place == b.place && a.message == b.message);
     let Checker { routines, secrets, .. } = checker;
     plan.routines = routines;
     Checked { plan, mistakes, secrets: secrets.into_iter().collect(), files: loader.paths }
@@ -102,6 +108,8 @@ struct Checker<'a> {
     phrases: phrases::Phrases,
     /// For each defined action, the variables that it leaves to its caller's case.
     needs: HashMap<RoutineId, Vec<variables::Read>>,
+    /// The keys of the variables that some case may set.
+    mentioned: HashSet<String>,
     secrets: HashSet<String>,
     /// Of the sheet whose rows are being checked.
     date_format: Option<String>,
@@ -120,13 +128,40 @@ impl Checker<'_> {
         }
     }
 
+    /// The row is about to be shown, and its cells may never have been bound to parameters.
+    fn hide_password(&mut self, mistake: &mut Mistake) {
+        let is_step = |row: &&Arc<Row>| !row.action.is_empty() && Grammar::of(&key(&row.action)).is_none();
+        let pairs = mistake.row.iter().filter(is_step).flat_map(|row| row.cells.windows(2));
+        for cell in pairs.filter(|pair| suggests_secret(&pair[0].text)).map(|pair| &pair[1]) {
+            let name = cell.text.trim_start_matches(['#', '>']);
+            let is_variable =
+                name != cell.text && (suggests_secret(name) || self.mentioned.contains(&key(name)));
+            if is_variable {
+                continue;
+            }
+            self.secrets.insert(cell.text.clone());
+            if name != cell.text && cell.column == mistake.place.column {
+                mistake.message =
+                    "this password starts with # or >>, and is no variable or expression that abt knows"
+                        .into();
+                mistake.hint =
+                    "for plain text, put \\ before it; a variable comes from --secret or an earlier row"
+                        .into();
+            }
+        }
+    }
+
     /// Reports action words in cells that nothing reads. Returns whether the sheet is notes.
     fn check_outside_cells(&mut self, sheet: &SheetTree, scope: &Scope) -> bool {
         for (why, row) in &sheet.outside {
             let (text, word) = (&row.action, key(&row.action));
             let is_step = Grammar::of(&word).is_some_and(|grammar| match why {
                 Outside::Title => matches!(grammar, Grammar::Heading(_) | Grammar::Skip | Grammar::KnownBug),
-                Outside::Margin => grammar != Grammar::Comment,
+                Outside::Margin { has_action } => match grammar {
+                    Grammar::Comment => false,
+                    Grammar::Heading(Heading::TestCase) | Grammar::Skip | Grammar::KnownBug => true,
+                    _ => !has_action,
+                },
                 Outside::SheetWithoutHeading => false,
             });
             if !is_step && !self.is_action(scope, &word) {
@@ -134,7 +169,7 @@ impl Checker<'_> {
             }
             let (stands, hint) = match why {
                 Outside::Title => ("above the first heading", "move it below a heading such as `test case`"),
-                Outside::Margin => {
+                Outside::Margin { .. } => {
                     ("left of the action column", "move it to the column of the first heading")
                 }
                 Outside::SheetWithoutHeading => (

@@ -61,7 +61,8 @@ impl Phrase {
 
 impl Checker<'_> {
     pub(super) fn add_phrases(&mut self, id: RoutineId) {
-        for line in self.blocks[id].body.iter().filter(|line| line.key == "phrase") {
+        let is_keyword = !self.is_action(&self.routines[id].scope, "phrase");
+        for line in self.blocks[id].body.iter().filter(|line| is_keyword && line.key == "phrase") {
             let Some(cell) = line.row.cells.first() else { continue };
             let phrase = Phrase::new(&cell.text, &self.routines[id].signature, Callee::Defined(id));
             self.phrases.0.extend(self.mistakes.take(&line.row, cell.column, phrase));

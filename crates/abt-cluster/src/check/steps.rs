@@ -57,6 +57,11 @@ impl Checker<'_> {
         (routine.marks, routine.steps, routine.written) = (marks, steps, written);
     }
 
+    /// `None` for a row that calls an action.
+    pub(super) fn grammar(&self, line: &Line, scope: &Scope) -> Option<Grammar> {
+        Grammar::of(&line.key).filter(|_| crate::is_reserved(&line.key) || !self.is_action(scope, &line.key))
+    }
+
     /// The marks below a heading that has no steps of its own.
     pub(super) fn only_marks(&mut self, body: &[Line], site: &Site<'_>) -> Marks {
         let mut lines = body.iter().peekable();
@@ -71,7 +76,7 @@ impl Checker<'_> {
     fn marks(&mut self, lines: &mut Lines<'_>, site: &Site<'_>) -> Marks {
         use Heading::{BeforeEach, DefineAction, Initial, PlayGame, RunActionTable, Scenario, TestCase};
         let makes_cases = matches!(site.heading, TestCase | Scenario | RunActionTable | PlayGame);
-        let is_mark = |line: &&Line| match Grammar::of(&line.key) {
+        let is_mark = |grammar: Option<Grammar>| match grammar {
             Some(Grammar::Skip | Grammar::KnownBug) => makes_cases,
             Some(Grammar::Lock | Grammar::Borrow) => {
                 makes_cases || matches!(site.heading, Initial | BeforeEach)
@@ -80,11 +85,22 @@ impl Checker<'_> {
             _ => false,
         };
         let mut marks = Marks::default();
-        while let Some(line) = lines.next_if(is_mark) {
+        while let Some(line) = lines.next_if(|line| is_mark(self.grammar(line, site.scope))) {
             let bound = self.bind_grammar(line);
             let text = bound.text(0);
             match (Grammar::of(&line.key), bound.cells[0]) {
-                (Some(Grammar::Skip), _) => marks.skip = Some(text.into()),
+                (Some(Grammar::Skip | Grammar::Lock), Some(cell))
+                    if matches!(Source::of_text(text), Ok(Source::Expression(_))) =>
+                {
+                    let message =
+                        format!("`{}` is settled before the run, so it takes no expression", line.key);
+                    self.mistakes.at_cell(
+                        &line.row,
+                        cell.column,
+                        Problem::new(message, format!("for plain text, write \\{text}")),
+                    );
+                }
+                (Some(Grammar::Skip), _) => marks.skip = Some(text.trim_start_matches('\\').into()),
                 // A ticket's number is often written #123.
                 (Some(Grammar::KnownBug), _) => marks.known_bug = Some(text.trim_start_matches('\\').into()),
                 (Some(Grammar::Lock), _) => marks.claims.push(Claim::Lock(key(text))),
@@ -111,7 +127,7 @@ impl Checker<'_> {
                 let message = "this row follows a `return`, so it would never run";
                 self.mistakes.at_row(&line.row, message, "move it above the `return`");
             }
-            let kind = match Grammar::of(&line.key) {
+            let kind = match self.grammar(line, site.scope) {
                 None => self.call(line, site).map(StepKind::Call),
                 Some(Grammar::If | Grammar::While | Grammar::ForEach) if open.len() >= DEEPEST_NESTING => {
                     let message = format!("blocks are nested more than {DEEPEST_NESTING} deep");

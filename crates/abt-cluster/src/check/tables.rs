@@ -66,16 +66,17 @@ impl Checker<'_> {
                 format!("{scenario_name}: {} row {}{}", table.name, row + 1, values_in_name(&table, &shown));
             TableCase { name: names.name(name), row, conditions }
         };
-        let Some(outcome) = table.outcome else {
+        if table.outcome.is_none() {
             let texts = |row| (0..table.columns.len()).map(|column| table.text(row, column)).collect();
             run.cases = (0..table.rows.len()).map(|row| case(row, texts(row), Vec::new())).collect();
             return Some(run);
-        };
+        }
         let conditions = Conditions::new(&table, self.date_format.as_deref(), &mut self.mistakes)?;
-        let results: Vec<usize> = (outcome + 1..table.columns.len())
-            .filter(|c| known.read.contains(&table.columns[*c].key))
-            .collect();
-        find_overlaps(&conditions, &results, &mut self.mistakes);
+        let is_read = |row: usize, column: usize| {
+            let by_outcome = known.read_by_outcome.get(&run.outcomes[row]);
+            by_outcome.into_iter().chain([&known.read]).any(|read| read.contains(&table.columns[column].key))
+        };
+        find_overlaps(&conditions, &is_read, &mut self.mistakes);
         find_gaps(&conditions, &mut self.mistakes);
         let expansion = expand(&conditions, combinations == Some(0)).map_err(|row| {
             let message = format!("with this row, the table makes more than {MOST_CASES} cases");

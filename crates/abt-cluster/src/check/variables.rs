@@ -7,9 +7,11 @@ use abt_sheet::Problem;
 
 use super::Checker;
 use crate::expr::record_and_field;
+use crate::load::Document;
+use crate::name::key;
 use crate::syntax::{Heading, result_name};
 use crate::table::Table;
-use crate::{Argument, Callee, Claim, Kind, Marks, Returns, RoutineId, Row, Scope, Step, StepKind};
+use crate::{Argument, Callee, Claim, Cluster, Kind, Marks, Returns, RoutineId, Row, Scope, Step, StepKind};
 
 /// The variables that may have a value at some row.
 #[derive(Clone, Default)]
@@ -18,8 +20,9 @@ pub struct Known {
     variables: HashMap<String, Option<Arc<Table>>>,
     /// A table whose name only the run knows has set its columns.
     is_anything: bool,
-    /// Every variable that was read.
+    /// Every variable that was read, apart from those that only an outcome reads.
     pub read: HashSet<String>,
+    pub read_by_outcome: HashMap<RoutineId, HashSet<String>>,
 }
 
 /// A variable's key, and the cell that reads it.
@@ -150,6 +153,8 @@ impl Checker<'_> {
             let row = &step.row;
             match &step.kind {
                 StepKind::Call(call) => {
+                    let outer =
+                        matches!(call.callee, Callee::Outcome(_)).then(|| std::mem::take(&mut known.read));
                     let arguments = call.arguments.iter().flatten().chain(&call.rest);
                     self.require(arguments.flat_map(|argument| reads(row, argument)), known, unknown);
                     self.require(
@@ -164,6 +169,13 @@ impl Checker<'_> {
                             let needs = self.needs_of(id);
                             self.require(needs, known, unknown);
                         }
+                    }
+                    if let (Callee::Outcome(id), Some(outer)) = (call.callee, outer) {
+                        known
+                            .read_by_outcome
+                            .entry(id)
+                            .or_default()
+                            .extend(std::mem::replace(&mut known.read, outer));
                     }
                 }
                 StepKind::If(branches) => {
@@ -218,7 +230,7 @@ impl Checker<'_> {
 
     fn settle_needs(&mut self, id: RoutineId) {
         let routine = &mut self.routines[id];
-        let mut known = Known::new(routine.signature.parameters.iter().map(|p| crate::name::key(&p.name)));
+        let mut known = Known::new(routine.signature.parameters.iter().map(|p| key(&p.name)));
         let defaults: Vec<Read> =
             routine.defaults.iter().flatten().flat_map(|d| reads(&routine.row, d)).collect();
         let (steps, scope, mut unknown) =
@@ -243,18 +255,11 @@ impl Checker<'_> {
     }
 
     /// An action that no case of this run calls may get its variables from a cluster that is not here.
-    pub(super) fn check_uncalled_actions(&mut self) {
+    pub(super) fn check_uncalled_actions(&mut self, clusters: &[Cluster]) {
+        let with_cases: HashSet<&str> = clusters.iter().map(|cluster| &*cluster.place.file).collect();
         for id in 0..self.routines.len() {
             if self.blocks[id].heading == Heading::DefineAction && !self.needs.contains_key(&id) {
-                let has_cases = |sheet: &Arc<crate::scope::Definitions>| {
-                    let mut cases = self
-                        .routines
-                        .iter()
-                        .zip(&self.blocks)
-                        .filter(|(_, b)| b.heading == Heading::TestCase);
-                    cases.any(|(case, _)| Arc::ptr_eq(&case.scope.sheet, sheet))
-                };
-                let is_library = !self.routines[id].scope.book.own_sheets.iter().any(has_cases);
+                let is_library = !with_cases.contains(&*self.routines[id].row.place.file);
                 let mut needs = self.needs_of(id);
                 needs.retain(|read| !is_library && !self.is_set_anywhere(&read.0));
                 self.report_unknown(needs, &Known::default());
@@ -263,17 +268,29 @@ impl Checker<'_> {
     }
 
     fn is_set_anywhere(&self, key: &str) -> bool {
-        let is_it = |name: &str| name == key || record_and_field(key).any(|(record, _)| record == name);
-        let in_tables = |routine: &crate::Routine| {
-            let sheets = routine.scope.book.own_sheets.iter().flat_map(|sheet| sheet.tables.values());
-            sheets.flat_map(|table| &table.columns).any(|column| is_it(&column.key))
-        };
-        let sets = |id: RoutineId| {
-            self.blocks[id].heading != Heading::DefineAction
-                && self.sets_of(Some(id)).iter().any(|(n, _)| is_it(n))
-        };
-        self.given.iter().any(|(name, _)| is_it(name))
-            || (0..self.routines.len()).any(|id| sets(id) || in_tables(&self.routines[id]))
+        self.mentioned.contains(key)
+            || record_and_field(key).any(|(record, _)| self.mentioned.contains(record))
+    }
+
+    /// Notes every name that the command line, a table, or a row outside a defined action may give a value.
+    pub(super) fn find_mentioned_names(&mut self, documents: &[Document]) {
+        self.mentioned.extend(self.given.iter().map(|(name, _)| name.clone()));
+        self.mentioned
+            .extend(self.vocabulary.words().iter().flat_map(|word| &word.sets).map(|name| key(name)));
+        let blocks = documents.iter().flat_map(|document| &document.sheets).flat_map(|sheet| &sheet.blocks);
+        for block in blocks.filter(|block| block.heading != Heading::DefineAction) {
+            let is_table = block.heading == Heading::Table;
+            for line in block.body.iter().take(if is_table { 1 } else { usize::MAX }) {
+                let word = self.vocabulary.index_of(&line.key).map(|word| &self.vocabulary.words()[word]);
+                let names_one =
+                    word.is_some_and(|word| word.parameters.iter().any(|each| each.kind == Kind::Variable));
+                let names = line.row.cells.iter().filter_map(|cell| match result_name(cell) {
+                    None if is_table || names_one || line.key == "borrow" => cell.text.split('(').next(),
+                    name => name,
+                });
+                self.mentioned.extend(names.map(key));
+            }
+        }
     }
 
     pub(super) fn sets_of(&self, ids: impl IntoIterator<Item = RoutineId>) -> Sets {
@@ -298,9 +315,7 @@ impl Checker<'_> {
                 // A misplaced `>>` cell is reported once, and not again wherever its variable is read.
                 let misplaced =
                     step.row.cells.iter().filter_map(result_name).filter(|_| call.result.is_none());
-                own.chain(self.sets_of(outcome))
-                    .chain(misplaced.map(|name| (crate::name::key(name), None)))
-                    .collect()
+                own.chain(self.sets_of(outcome)).chain(misplaced.map(|name| (key(name), None))).collect()
             }
             StepKind::ForEach { record: Some(record), .. } => {
                 vec![(record.clone(), self.table_of(step, scope))]

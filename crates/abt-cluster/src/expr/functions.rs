@@ -38,7 +38,7 @@ functions! {
     "IFERROR" 2 2 |a| a.value(0).or_else(|_| a.value(1));
     "CHOOSE" 2 MANY |a| { let choice = a.within(0, 1, a.all.len() - 1)?; a.value(choice) };
     "ISBLANK" 1 1 |a| Ok(a.text(0)?.is_empty().into());
-    "ISNUMBER" 1 1 |a| Ok(a.number(0).is_ok().into());
+    "ISNUMBER" 1 1 |a| Ok(a.value(0).is_ok_and(|value| value.known_date().is_some() || (!value.is_quoted() && value.number().is_ok())).into());
     "EXACT" 2 2 |a| Ok((a.text(0)? == a.text(1)?).into());
 
     "LEN" 1 1 |a| Ok(a.text(0)?.chars().count().into());
@@ -72,8 +72,8 @@ functions! {
     "MOD" 2 2 remainder;
     "POWER" 2 2 |a| Operator::Power.apply(&a.value(0)?, &a.value(1)?, None);
     "SQRT" 1 1 |a| Operator::Power.apply(&a.value(0)?, &Decimal::new(5, 1).into(), None);
-    "MIN" 1 MANY |a| in_range(a.numbers()?.into_iter().min());
-    "MAX" 1 MANY |a| in_range(a.numbers()?.into_iter().max());
+    "MIN" 1 MANY |a| extreme(a, Operator::Less);
+    "MAX" 1 MANY |a| extreme(a, Operator::Greater);
     "SUM" 1 MANY |a| in_range(sum(a.numbers()?));
     "AVERAGE" 1 MANY |a| in_range(sum(a.numbers()?).map(|total| total / Decimal::from(a.all.len())));
 
@@ -84,8 +84,8 @@ functions! {
     "YEAR" 1 1 |a| Ok(a.date(0)?.year().into());
     "MONTH" 1 1 |a| Ok(a.date(0)?.month().into());
     "DAY" 1 1 |a| Ok(a.date(0)?.day().into());
-    "HOUR" 1 1 |a| Ok(a.date(0)?.hour().into());
-    "MINUTE" 1 1 |a| Ok(a.date(0)?.minute().into());
+    "HOUR" 1 1 |a| Ok(a.time(0)?.hour().into());
+    "MINUTE" 1 1 |a| Ok(a.time(0)?.minute().into());
     "WEEKDAY" 1 2 weekday;
     "DAYS" 2 2 |a| Ok((a.date(0)?.date() - a.date(1)?.date()).num_days().into());
     "EDATE" 2 2 |a| dates::in_range(dates::add_months(a.date(0)?.date().into(), a.whole(1)?));
@@ -159,6 +159,13 @@ impl Args<'_> {
 
     fn date(&mut self, index: usize) -> Result<NaiveDateTime, Problem> {
         self.value(index)?.date(self.env.date_format())
+    }
+
+    fn time(&mut self, index: usize) -> Result<NaiveTime, Problem> {
+        let value = self.value(index)?;
+        let mut spellings = ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p"].into_iter();
+        let alone = spellings.find_map(|code| NaiveTime::parse_from_str(value.as_str(), code).ok());
+        alone.map_or_else(|| Ok(value.date(self.env.date_format())?.time()), Ok)
     }
 
     fn whole(&mut self, index: usize) -> Result<i64, Problem> {
@@ -283,7 +290,7 @@ fn text(a: &mut Args<'_>) -> Outcome {
         (None, Ok(number)) => abt_sheet::format_number(number, &code),
         (_, number) => match value.maybe_date(a.env.date_format())? {
             Some(date) => abt_sheet::format_date(date, &code),
-            None => abt_sheet::format_number(number?, &code),
+            None => number.map_or(Ok(value.to_string()), |number| abt_sheet::format_number(number, &code)),
         },
     };
     shown.map(Value::from)
@@ -308,11 +315,14 @@ fn sum(numbers: Vec<Decimal>) -> Option<Decimal> {
 
 fn weekday(a: &mut Args<'_>) -> Outcome {
     let day = a.date(0)?.weekday();
-    Ok(match if a.has(1) { a.within(1, 1, 3)? } else { 1 } {
-        1 => day.number_from_sunday().into(),
-        2 => day.number_from_monday().into(),
-        _ => day.num_days_from_monday().into(),
-    })
+    let first = match if a.has(1) { a.whole(1)? } else { 1 } {
+        1 => 6,
+        2 => 0,
+        3 => return Ok(day.num_days_from_monday().into()),
+        kind @ 11..=17 => kind - 11,
+        kind => return Err(a.unfit(kind, "it must be 1, 2, 3, or 11 to 17")),
+    };
+    Ok(((i64::from(day.num_days_from_monday()) - first).rem_euclid(7) + 1).into())
 }
 
 fn end_of_month(a: &mut Args<'_>) -> Outcome {
@@ -330,4 +340,22 @@ fn random_between(a: &mut Args<'_>) -> Outcome {
         return Err(a.unfit(format!("{low}, {high}"), "put the lower number first"));
     }
     Ok(a.env.random().i64(low..=high).into())
+}
+
+/// The least or the greatest, of numbers or of dates.
+fn extreme(a: &mut Args<'_>, beats: Operator) -> Outcome {
+    let mut best: Option<Value> = None;
+    for index in 0..a.all.len() {
+        let value = a.value(index)?;
+        let value = match value.number() {
+            Ok(number) if value.known_date().is_none() => number.into(),
+            number => value
+                .maybe_date(a.env.date_format())?
+                .map_or(number.map(Value::from), |date| Ok(date.into()))?,
+        };
+        if best.as_ref().map_or(Ok(true), |best| beats.apply(&value, best, None)?.truth())? {
+            best = Some(value);
+        }
+    }
+    best.ok_or_else(|| a.unfit("", "give it a value"))
 }

@@ -61,10 +61,10 @@ impl Operator {
                 _ => {}
             }
         }
-        let (a, b) = (left.number()?, right.number()?);
+        let (a, b) = (operand(left)?, operand(right)?);
         in_range(match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
+            Self::Add => a.checked_add(b).map(|sum| without_noise(sum, a, b)),
+            Self::Subtract => a.checked_sub(b).map(|sum| without_noise(sum, a, b)),
             Self::Divide => a.checked_div(divisor(b)?),
             Self::Power => power(a, b),
             _ => a.checked_mul(b),
@@ -114,12 +114,22 @@ fn compare(left: &Value, right: &Value, date_format: Option<&str>, ranks: bool) 
     }
     let is_truth = |value: &Value| matches!(value.as_str(), "TRUE" | "FALSE");
     if (is_truth(left) || is_truth(right))
+        && left.number().is_err()
+        && right.number().is_err()
         && let (Ok(a), Ok(b)) = (left.truth(), right.truth())
     {
         return Ok(a.cmp(&b));
     }
     let numbers = (left.number(), right.number());
     if let (Ok(a), Ok(b)) = &numbers {
+        let (one, other) = (currency(left), currency(right));
+        if !one.is_empty() && !other.is_empty() && one != other {
+            let problem = Problem::new(
+                format!("`{left}` and `{right}` are in different currencies"),
+                "VALUE gives the bare number",
+            );
+            return if ranks { Err(problem) } else { Ok(as_text()) };
+        }
         return Ok(tidy(*a).cmp(&tidy(*b)));
     }
     let needs_date = ranks || left.known_date().is_some() || right.known_date().is_some();
@@ -136,4 +146,27 @@ fn compare(left: &Value, right: &Value, date_format: Option<&str>, ranks: bool) 
         _ if ranks && dates => Ok(left.date(date_format)?.cmp(&right.date(date_format)?)),
         _ => Ok(as_text()),
     }
+}
+
+/// What a number shows besides its digits, separators and signs.
+fn currency(number: &Value) -> String {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let text = number.as_str();
+    let around = text.split(is_digit).take(1).chain(text.rsplit(is_digit).take(1));
+    around.flat_map(str::chars).filter(|c| !c.is_whitespace() && !"+-−–().,%".contains(*c)).collect()
+}
+
+/// As in Excel, TRUE counts as 1 and FALSE as 0.
+fn operand(value: &Value) -> Result<Decimal, Problem> {
+    match value.as_str() {
+        "TRUE" => Ok(Decimal::ONE),
+        "FALSE" => Ok(Decimal::ZERO),
+        _ => value.number(),
+    }
+}
+
+/// What is left when the noise of a division cancels out is zero: 1 - 1/3*3.
+fn without_noise(sum: Decimal, a: Decimal, b: Decimal) -> Decimal {
+    let is_noisy = tidy(a) != a || tidy(b) != b;
+    if is_noisy && sum.abs() < a.abs() * Decimal::new(1, 20) { Decimal::ZERO } else { sum }
 }

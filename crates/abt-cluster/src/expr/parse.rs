@@ -31,7 +31,9 @@ const LEVELS: [&[(&str, Operator)]; 5] = [
 /// `text` is what follows the `#`.
 pub fn parse(text: &str) -> Result<Expr, Problem> {
     let as_text = || format!("for text that starts with #, write \\#{text}");
-    if text.trim().chars().all(|c| c.is_ascii_digit() || c == '.') {
+    let is_iso_date =
+        text.trim().len() == 10 && chrono::NaiveDate::parse_from_str(text.trim(), "%Y-%m-%d").is_ok();
+    if is_iso_date || text.trim().chars().all(|c| c.is_ascii_digit() || c == '.') {
         return Err(Problem::new(
             format!("`#{text}` starts with #, so it is read as an expression"),
             as_text(),
@@ -166,7 +168,20 @@ impl<'a> Parser<'a> {
 
     fn number(&mut self) -> Result<Expr, Problem> {
         let digits = self.take_while(|c| c.is_ascii_digit() || c == '.');
-        Decimal::from_str_exact(digits).map(|number| Expr::Constant(number.into())).map_err(|_| {
+        let power =
+            self.rest.strip_prefix(['e', 'E']).map(|rest| rest.strip_prefix(['+', '-']).unwrap_or(rest));
+        let parsed = match power.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+            Some(rest) => {
+                let mark = &self.rest[..self.rest.len() - rest.len()];
+                self.rest = rest;
+                Decimal::from_scientific(&format!(
+                    "{digits}{mark}{}",
+                    self.take_while(|c| c.is_ascii_digit())
+                ))
+            }
+            None => Decimal::from_str_exact(digits),
+        };
+        parsed.map(|number| Expr::Constant(number.into())).map_err(|_| {
             Problem::new(
                 format!("`{digits}` is not a number of up to 28 digits"),
                 "write a number such as 1234.5, or put text between double quotes",

@@ -11,6 +11,8 @@ impl Env for Fixed {
         Some(match key {
             "car value" => "20,000.00".into(),
             "name" => "Chris".into(),
+            "dollars" => "$5.00".into(),
+            "euros" => "€5.00".into(),
             "code" => "007".into(),
             "rate" => "7.5%".into(),
             "born" => "01/02/1990".into(),
@@ -82,6 +84,11 @@ fn cells_have_excels_meanings() {
         #NOW() → 2030-01-31 09:30
         #WEEKDAY(TODAY()) & WEEKDAY(TODAY(), 2) → 54
         #TODAY() > "5 January 2030" → TRUE
+        #1 - (1/3 + 1/3 + 1/3) & " " & 2/3*3 - 2 → 0 0
+        #TRUE + 1 & " " & 1.5E3 & " " & (5 = TRUE) → 2 1500 FALSE
+        #(dollars = euros) & (dollars = 5) → FALSETRUE
+        #MAX(TODAY(), "2031-01-01") & " " & WEEKDAY(TODAY(), 14) & " " & HOUR("1:30 PM") → 2031-01-01 1 13
+        #ISNUMBER(TODAY()) & ISNUMBER("5") & TEXT(name, "@") → TRUEFALSEChris
         #RANDBETWEEN(3, 3) & LEN(RANDTEXT(5)) → 35"##;
     for (cell, expected) in cases.lines().filter_map(|line| line.trim().split_once(" → ")) {
         assert_eq!(worked_out(cell, None).as_deref(), Ok(expected), "{cell}");
@@ -109,6 +116,8 @@ fn what_cannot_be_worked_out_says_why() {
         #10^40 → 28 digits
         #REPT("ab", 900000) → million characters
         #q1.answer → no column `answer`
+        #2030-01-31 → write \#2030-01-31
+        #dollars < euros → different currencies
         #nobody → has no value yet"##;
     for (cell, expected) in cases.lines().filter_map(|line| line.trim().split_once(" → ")) {
         let problem = worked_out(cell, None).unwrap_err().to_string();

@@ -7,13 +7,13 @@ use super::Made;
 pub const START: usize = 0;
 pub const UNREACHABLE: u32 = u32::MAX;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Node {
     pub situation: usize,
     /// Edges, the highest weight first.

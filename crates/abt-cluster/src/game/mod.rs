@@ -8,6 +8,7 @@ mod progress;
 mod states;
 mod tour;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,9 +19,9 @@ pub use progress::Round;
 pub(crate) use states::unfold;
 
 use crate::name::stable_hash;
-use crate::{Argument, Marks, RoutineId, Row};
+use crate::{Argument, Cluster, Marks, Plan, RoutineId, Row, Value, Vocabulary};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Game {
     /// Its `play game` row.
     pub row: Arc<Row>,
@@ -49,7 +50,7 @@ pub enum Strategy {
     Random { percent: f64, seed: Option<u64> },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Situation {
     pub name: String,
     pub routine: RoutineId,
@@ -57,7 +58,7 @@ pub struct Situation {
     pub moves: Vec<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Move {
     pub name: String,
     pub row: Arc<Row>,
@@ -83,6 +84,35 @@ impl Strategy {
 }
 
 impl Game {
+    /// The game planned anew with the variables that `initial` left, if a guard depends on what was not known before.
+    pub fn with_values(
+        &self,
+        values: &HashMap<String, Value>,
+        cluster: &Cluster,
+        plan: &Plan,
+        vocabulary: &Vocabulary,
+    ) -> Option<Self> {
+        self.graph.edges.iter().find(|edge| edge.may_be_barred)?;
+        let given: Vec<(String, Value)> = values.clone().into_iter().collect();
+        let before: Vec<RoutineId> = cluster.before_each.into_iter().chain(self.reset).collect();
+        let graph = unfold(self, &before, &given, &plan.routines, vocabulary);
+        let paths = if self.strategy == Strategy::AllMoves {
+            self.paths
+        } else {
+            count_paths(&graph, self.moves.len()).0
+        };
+        Some(Self { graph, paths, ..self.clone() })
+    }
+
+    /// The moves whose situation can be reached, and whose guard never holds there.
+    pub fn barred_moves(&self) -> impl Iterator<Item = usize> {
+        let (mut is_reached, mut is_possible) =
+            (vec![false; self.situations.len()], vec![false; self.moves.len()]);
+        self.graph.nodes.iter().for_each(|node| is_reached[node.situation] = true);
+        self.graph.edges.iter().for_each(|edge| is_possible[edge.step] = true);
+        (0..self.moves.len()).filter(move |index| is_reached[self.moves[*index].from] && !is_possible[*index])
+    }
+
     /// What the name of each of its cases starts with.
     pub fn name_prefix(&self) -> String {
         format!("{}: ", self.situations[0].name)

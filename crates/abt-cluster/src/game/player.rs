@@ -156,6 +156,10 @@ impl Player {
         ways.into_iter().map(|(_, step)| step).collect()
     }
 
+    pub fn has_kept_its_plan(&self) -> bool {
+        !self.is_improvising && !self.was_cut_short
+    }
+
     pub fn is_over(&self) -> bool {
         self.was_cut_short
     }
@@ -179,9 +183,7 @@ impl Player {
                 }
             }
         }
-        // Planned paths are all played, so a move that they did not make lies on none, or behind a failure.
-        let is_by_plan = game.strategy == Strategy::AllPaths && !self.is_improvising && !self.was_cut_short;
-        (0..game.moves.len()).filter(|step| is_due[*step] && !made[*step] && !is_by_plan).collect()
+        (0..game.moves.len()).filter(|step| is_due[*step] && !made[*step]).collect()
     }
 
     /// The paths that were played to their end without a failure, and how many there are.

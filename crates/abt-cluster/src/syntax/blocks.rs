@@ -64,7 +64,8 @@ impl Cutter<'_> {
 
     fn take(&mut self, row: abt_sheet::Row, column: u32) {
         let margin = row.cells.partition_point(|cell| cell.column < column);
-        self.set_aside(Outside::Margin, &row, row.cells[..margin].iter());
+        let has_action = row.cells.get(margin).is_some_and(|cell| cell.column == column);
+        self.set_aside(Outside::Margin { has_action }, &row, row.cells[..margin].iter());
         let abt_sheet::Row { number, mut cells } = row;
         cells.drain(..margin);
         let place = Place { row: number, column, ..self.tree.place.clone() };

@@ -1,5 +1,6 @@
 //! Finds where a sheet's rows begin: below its title, and right of the tester's own columns.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use abt_sheet::{Cell, Sheet};
@@ -33,20 +34,21 @@ pub fn first_heading(sheet: &Sheet, vocabulary: &Vocabulary) -> Option<(usize, u
             let key = key(&cell.text);
             Grammar::of(&key).is_some() || vocabulary.index_of(&key).is_some()
         };
-        // Only the first known word of a row can be its action.
-        let mut cells = uncommented(&row.cells).filter(|cell| could_be_word(cell));
-        let Some(cell) = cells.find(is_known) else { continue };
-        *words.entry(cell.column).or_default() += 1;
-        if is_heading(cell) {
+        let known: Vec<&Cell> =
+            uncommented(&row.cells).filter(|cell| could_be_word(cell)).filter(is_known).collect();
+        known.iter().for_each(|cell| *words.entry(cell.column).or_default() += 1);
+        // After an action word, a heading's word is an argument.
+        let before_actions = known.iter().take_while(|cell| vocabulary.index_of(&key(&cell.text)).is_none());
+        for cell in before_actions.filter(|cell| is_heading(cell)) {
             headings.entry(cell.column).or_insert(index);
         }
     }
-    let best = headings.into_iter().max_by_key(|(column, index)| (words[column], usize::MAX - index));
+    let best = headings.into_iter().max_by_key(|(column, index)| (words[column], Reverse((*index, *column))));
     best.map(|(column, index)| (index, column))
 }
 
 pub fn is_comment(text: &str) -> bool {
-    text.strip_prefix("//").is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+    text.strip_prefix("//").is_some_and(|rest| rest.starts_with(char::is_whitespace))
 }
 
 pub fn uncommented(cells: &[Cell]) -> impl Iterator<Item = &Cell> {

@@ -13,8 +13,8 @@ use abt_sheet::Cell;
 pub(crate) use bind::{Bound, bind, result_name};
 pub(crate) use blocks::parse;
 pub use layout::first_heading;
-pub use words::grammar_words;
 pub(crate) use words::{Grammar, Heading};
+pub use words::{grammar_words, is_reserved};
 
 /// A row from its action cell on, without its comment.
 #[derive(Debug)]
@@ -69,6 +69,9 @@ pub(crate) struct SheetTree {
 #[derive(Clone, Copy)]
 pub(crate) enum Outside {
     Title,
-    Margin,
+    /// Beside a row that has an action of its own, a word such as `Final` is only a note.
+    Margin {
+        has_action: bool,
+    },
     SheetWithoutHeading,
 }

@@ -113,6 +113,12 @@ pub fn grammar_words() -> impl Iterator<Item = (&'static Signature, bool)> {
     WORDS.iter().map(|(name, grammar, _)| (&BY_KEY[name].1, matches!(grammar, Grammar::Heading(_))))
 }
 
+/// Whether no action can have this key. Words that are also the nouns and verbs of many trades give way to one.
+pub fn is_reserved(key: &str) -> bool {
+    Grammar::of(key)
+        .is_some_and(|grammar| !matches!(grammar, Grammar::Lock | Grammar::Borrow | Grammar::Phrase))
+}
+
 impl Grammar {
     pub fn of(key: &str) -> Option<Self> {
         BY_KEY.get(key).map(|(grammar, _)| *grammar)

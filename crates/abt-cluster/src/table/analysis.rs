@@ -10,14 +10,20 @@ const MOST_GAPS: usize = 5;
 /// Whether rows cover everything is as hard as satisfiability, so the search looks at no more rows than this.
 const SEARCH_LIMIT: usize = 5_000_000;
 
-/// `results` are the columns right of the outcome that the scenario reads. The others are remarks.
-pub fn find_overlaps(conditions: &Conditions<'_>, results: &[usize], mistakes: &mut Mistakes) {
+/// `is_read` says whether the case of a row reads a column. Columns that it does not read are remarks.
+pub fn find_overlaps(
+    conditions: &Conditions<'_>,
+    is_read: &dyn Fn(usize, usize) -> bool,
+    mistakes: &mut Mistakes,
+) {
     let table = conditions.table;
     let outcome = table.outcome.unwrap_or_default();
     let difference = |a: usize, b: usize| {
         let differs = |column: &usize| fold(table.text(a, *column)) != fold(table.text(b, *column));
         let other_outcome = key(table.text(a, outcome)) != key(table.text(b, outcome));
-        other_outcome.then_some(outcome).or_else(|| results.iter().copied().find(differs))
+        other_outcome
+            .then_some(outcome)
+            .or_else(|| (outcome + 1..table.columns.len()).filter(|column| is_read(a, *column)).find(differs))
     };
     let mut first_with: HashMap<&Pattern, usize> = HashMap::new();
     for (row, pattern) in conditions.patterns.iter().enumerate() {

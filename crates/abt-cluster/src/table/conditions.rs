@@ -147,7 +147,7 @@ fn range_column(
         Some(at)
     };
     let positions: Vec<_> = (0..table.rows.len()).map(&mut start).collect();
-    let scale = Scale::new(starts, of_dates.unwrap_or_default());
+    let scale = Scale::new(starts, of_dates.unwrap_or_default(), date_format);
     let indexes = positions.into_iter().map(|at| Some(scale.index_of(at?))).collect();
     (Domain::Range(scale), indexes)
 }

@@ -1,7 +1,7 @@
 //! The numbers or dates of a `(from)` column, and the values at which its ranges are tried.
 
 use abt_sheet::Problem;
-use chrono::{DateTime, NaiveDateTime, NaiveTime};
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
@@ -52,7 +52,7 @@ fn date_at(position: Decimal) -> NaiveDateTime {
 }
 
 impl Scale {
-    pub fn new(mut starts: Vec<(Decimal, Value)>, of_dates: bool) -> Self {
+    pub fn new(mut starts: Vec<(Decimal, Value)>, of_dates: bool, date_format: Option<&str>) -> Self {
         let finest = starts.iter().max_by_key(|(number, value)| (number.scale(), value.as_str().len()));
         let (step, look) = match finest {
             Some((number, value)) if !of_dates => {
@@ -61,7 +61,7 @@ impl Scale {
             _ if starts.iter().any(|(at, _)| date_at(*at).time() != NaiveTime::MIN) => {
                 (Decimal::ONE, Look::Date(None))
             }
-            _ => (MINUTES_A_DAY.into(), Look::Date(date_look(&starts))),
+            _ => (MINUTES_A_DAY.into(), Look::Date(date_look(&starts, date_format))),
         };
         starts.sort_by_key(|(position, _)| *position);
         starts.dedup_by_key(|(position, _)| *position);
@@ -101,7 +101,7 @@ impl Scale {
     }
 }
 
-fn date_look(starts: &[(Decimal, Value)]) -> Option<String> {
+fn date_look(starts: &[(Decimal, Value)], date_format: Option<&str>) -> Option<String> {
     let is_regional = |(at, value): &(Decimal, Value)| *value == Value::from(date_at(*at));
     if starts.iter().all(is_regional) {
         return None;
@@ -112,12 +112,22 @@ fn date_look(starts: &[(Decimal, Value)]) -> Option<String> {
         ["yyyy", "yy"].into_iter().flat_map(with_year)
     };
     // Where 10/11/2030 fits both, the look with two digits is the usual one.
-    let mut codes = DATE_LOOKS.into_iter().rev().flat_map(variants).chain(WORDY_DATE_LOOKS.map(String::from));
-    codes.find(|code| {
+    let codes = DATE_LOOKS.into_iter().rev().flat_map(variants).chain(WORDY_DATE_LOOKS.map(String::from));
+    let fitting = codes.filter(|code| {
         let fits =
             |at: Decimal, text| abt_sheet::format_date(date_at(at), code).is_ok_and(|shown| shown == text);
         starts.iter().all(|(at, value)| fits(*at, value.as_str()))
-    })
+    });
+    // 01/01/2030 fits with the day or the month first. Only the cluster's format can tell which is meant.
+    let probe = NaiveDate::from_ymd_opt(2001, 2, 3)?.into();
+    let agree = |one: &str, other: &str| {
+        abt_sheet::format_date(probe, one)
+            .is_ok_and(|text| abt_sheet::parse_date_as(&text, other) == Some(probe))
+    };
+    let fitting: Vec<String> = fitting.collect();
+    let is_certain = |code: &&String| fitting.iter().all(|other| agree(code, other));
+    let is_the_clusters = |code: &&String| date_format.is_some_and(|format| agree(code, format));
+    fitting.iter().find(is_certain).or(fitting.iter().find(is_the_clusters)).cloned()
 }
 
 /// `number` with the unit, separators and leading zeros of `like`, whose own number has `scale` decimals.

@@ -94,7 +94,9 @@ impl Context {
             }
             (Ok(None), Some(_)) => Error::new(format!("`{}` ended without a `return`", signature.name))
                 .with_hint("give each of its branches a `return` row with a value"),
-            (Err(error), _) if signature.name.starts_with("check ") => error.in_check(),
+            (Err(error), _) if signature.name.starts_with("check ") && !error.0.is_recorded => {
+                error.in_check()
+            }
             (Err(error), _) => error,
         };
         if let (Some(ErrorKind::Missing), Some(control)) = (error.0.browser_kind, control) {

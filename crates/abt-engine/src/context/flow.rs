@@ -153,7 +153,7 @@ impl Context {
             let (message, hint) = if self.variables.touches == touches {
                 (
                     "this loop is endless: nothing in it sets a variable".into(),
-                    "set the variable of its condition inside it",
+                    "set the variable of its condition in it; what a defined action sets stays there, unless it returns it",
                 )
             } else if is_idle {
                 let message = format!(
@@ -187,6 +187,7 @@ impl Context {
         for row in 0..table.rows.len() {
             match (table.record(row, &[], &mut self.variables), variable) {
                 (Ok(record), Some(variable)) => {
+                    self.hide_secret_columns(&record);
                     let first = record.first().map(|(_, value)| value.to_string()).unwrap_or_default();
                     self.variables.set(key(variable), Value::record(&first, record));
                 }

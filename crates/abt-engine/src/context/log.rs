@@ -22,6 +22,8 @@ pub(crate) struct Log {
     pub problems: usize,
     /// The fault lies with the browser or the run, and not with the application.
     pub is_disturbed: bool,
+    /// A problem lies outside the case's own rows, so no known bug of the case explains it.
+    pub has_outside_problem: bool,
 }
 
 /// A moment to which the log can be wound back.
@@ -114,6 +116,7 @@ impl Log {
         self.worst = self.worst.max(status);
         self.problems += 1;
         self.is_disturbed |= matches!(kind, Some(ErrorKind::NoBrowser | ErrorKind::Broken));
+        self.has_outside_problem |= kind == Some(ErrorKind::Down);
     }
 }
 

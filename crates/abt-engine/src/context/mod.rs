@@ -143,7 +143,9 @@ impl Context {
     /// A table of the workbook, with its cells worked out.
     pub fn table(&mut self, name: &str) -> Result<Table> {
         let table = self.find_table(name)?;
-        Table::work_out(&table, &mut self.variables)
+        let table = Table::work_out(&table, &mut self.variables)?;
+        table.rows().iter().for_each(|row| self.hide_secret_columns(row));
+        Ok(table)
     }
 
     /// Writes text under the step in the report.
@@ -176,6 +178,10 @@ impl Context {
             .scope
             .table(name)
             .or_else(|problem| self.job.cluster().scope.table(name).map_err(|_| problem))?)
+    }
+
+    pub(crate) fn hide_secret_columns(&self, record: &[(String, Value)]) {
+        record.iter().for_each(|(name, value)| self.hide_if_named(name, value));
     }
 
     fn hide_if_named(&self, name: &str, value: &Value) {

@@ -25,6 +25,8 @@ struct Frame {
     values: Values,
     /// An outcome keeps only its parameters to itself. A defined action keeps all that it sets.
     keeps_all: bool,
+    /// `touches` and `changes` that it has seen, which are taken back when it ends.
+    own: (u64, u64),
 }
 
 impl Variables {
@@ -44,10 +46,13 @@ impl Variables {
     }
 
     pub fn set(&mut self, key: String, value: Value) {
-        let frame = self.frames.last_mut().filter(|frame| frame.keeps_all || frame.values.contains_key(&key));
-        let before = frame.map_or(&mut self.case, |frame| &mut frame.values).insert(key, value.clone());
+        let mut frame =
+            self.frames.last_mut().filter(|frame| frame.keeps_all || frame.values.contains_key(&key));
+        let values = frame.as_mut().map_or(&mut self.case, |frame| &mut frame.values);
+        let changes = u64::from(values.insert(key, value.clone()) != Some(value));
+        frame.iter_mut().for_each(|frame| frame.own = (frame.own.0 + 1, frame.own.1 + changes));
         self.touches += 1;
-        self.changes += u64::from(before != Some(value));
+        self.changes += changes;
     }
 
     pub fn depth(&self) -> usize {
@@ -55,7 +60,7 @@ impl Variables {
     }
 
     pub fn enter(&mut self, keeps_all: bool) {
-        self.frames.push(Frame { values: Values::new(), keeps_all });
+        self.frames.push(Frame { values: Values::new(), keeps_all, own: (0, 0) });
     }
 
     pub fn set_parameter(&mut self, key: String, value: Value) {
@@ -63,7 +68,9 @@ impl Variables {
     }
 
     pub fn leave_to(&mut self, depth: usize) {
-        self.frames.truncate(depth);
+        for Frame { own, .. } in self.frames.drain(depth.min(self.frames.len())..) {
+            (self.touches, self.changes) = (self.touches - own.0, self.changes - own.1);
+        }
     }
 
     fn note_chance(&mut self) {

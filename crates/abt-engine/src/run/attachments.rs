@@ -31,11 +31,17 @@ impl Attachments {
             extension.len() <= 8 && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
         };
         let extension = Path::new(name).extension().and_then(|extension| extension.to_str()).filter(is_plain);
-        let relative = format!(
-            "{FOLDER}/{}.{}",
-            self.count.fetch_add(1, Ordering::Relaxed) + 1,
-            extension.unwrap_or("txt")
-        );
+        let numbered = || {
+            format!(
+                "{FOLDER}/{}.{}",
+                self.count.fetch_add(1, Ordering::Relaxed) + 1,
+                extension.unwrap_or("txt")
+            )
+        };
+        let mut relative = numbered();
+        while self.out.join(&relative).exists() {
+            relative = numbered();
+        }
         let (path, size) = (self.out.join(&relative), self.mask.size());
         let text = str::from_utf8(content).ok().map(|text| self.mask.masked(text));
         let content = text.as_ref().map_or(content, String::as_bytes);

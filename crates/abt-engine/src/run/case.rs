@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use abt_cluster::name::{key, suggests_secret};
+use abt_cluster::name::key;
 use abt_cluster::{Block, Claim, Record, RoutineId, TableRun, Value};
-use abt_journal::{Attempt, Case, CaseKind, CaseStart, Event, Parameter, Place, Status, Step, StepStatus};
+use abt_journal::{
+    Attempt, Case, CaseKind, CaseStart, Event, NOT_REACHED, Parameter, Place, Status, Step, StepStatus,
+};
 
 use super::job::{claim_name, distinct, want};
 use super::resources::Lease;
@@ -49,6 +51,10 @@ impl Job {
         place: Place,
         kind: CaseKind,
     ) -> Case {
+        // The name of a table case holds values.
+        if kind != CaseKind::Table {
+            self.run.options.mask.add_title(&name);
+        }
         Case {
             cluster: self.id,
             order,
@@ -103,7 +109,7 @@ impl Job {
             distinct(block.iter().flat_map(|block| self.marks(*block)).flat_map(|marks| &marks.claims));
         let level = if matches!(body, Body::Final) { Level::Teardowns } else { Level::NewCases };
         let Some(lease) = self.wait_for_turn(&claims, state, level).await else {
-            let reason = self.run.stop.reason().map(|reason| format!("it did not run: {reason}"));
+            let reason = self.run.stop.reason().map(|reason| format!("{NOT_REACHED}{reason}"));
             return Case { status: Status::Skipped, reason, ..case };
         };
         (case.worker, case.started_ms) = (lease.chosen[claims.len()], now_ms());
@@ -144,7 +150,7 @@ impl Job {
         }
         if let Some(bug) = block
             .and_then(|block| self.known_bug(block))
-            .filter(|_| case.status.is_bad() && !cx.log.is_disturbed)
+            .filter(|_| case.status.is_bad() && !cx.log.is_disturbed && !cx.log.has_outside_problem)
         {
             (case.status, case.reason) = (Status::KnownBug, Some(bug));
         }
@@ -177,6 +183,8 @@ impl Job {
         self.end_phase(cx, case, cut).await;
         if let Some(after_each) = cluster.after_each.filter(|_| is_case) {
             cx.tab.replace_if_broken().await;
+            // A teardown that fails after a failure is most likely its result.
+            cx.log.has_outside_problem |= cx.log.problems == 0;
             let cut = self.within(limit, Level::Teardowns, cx.run_block(after_each)).await;
             self.end_phase(cx, case, cut).await;
         }
@@ -247,7 +255,9 @@ impl Job {
         if let Some(before_each) =
             cluster.before_each.filter(|_| !matches!(body, Body::Initial | Body::Final))
         {
-            cx.run_block(before_each).await?;
+            let flow = cx.run_block(before_each).await;
+            cx.log.has_outside_problem |= cx.log.problems > 0;
+            flow?;
         }
         let routine = match body {
             Body::Initial => cluster.initial,
@@ -287,10 +297,7 @@ impl Job {
         for (claim, row) in rows {
             if let Claim::Borrow { table, variable } = claim {
                 let record: Record = table.record(*row, &[], &mut cx.variables)?;
-                record
-                    .iter()
-                    .filter(|(name, _)| suggests_secret(name))
-                    .for_each(|(_, value)| cx.hide(value.as_str()));
+                cx.hide_secret_columns(&record);
                 let first = record.first().map(|(_, value)| value.to_string()).unwrap_or_default();
                 cx.parameters.push(Parameter { name: variable.clone(), value: first.clone() });
                 cx.variables.set(key(variable), Value::record(&first, record));

@@ -2,18 +2,17 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Instant;
 
 use abt_cluster::Plan;
-use abt_cluster::game::{Ending, Game, Made, Player, Round};
+use abt_cluster::game::{Ending, Game, Made, Move, Player, Round, Strategy};
 use abt_cluster::name::Unique;
-use abt_journal::{Case, CaseKind, Event, MoveStatus, Status};
+use abt_journal::{Case, CaseKind, Event, MoveStatus, NOT_REACHED, Status};
 use tokio::task::JoinSet;
 
 use super::case::{Body, State, passes_now, with_problem};
 use super::cluster::Excuse;
 use super::job::game_seed;
-use super::round::{Guide, Record, RoundPlay};
+use super::round::{Clock, Guide, Record, RoundPlay};
 use super::{Job, Picked, Schedule};
 use crate::Error;
 
@@ -29,7 +28,7 @@ struct Referee<'a> {
     state: &'a State,
     names: &'a mut Unique,
     player: Player,
-    deadline: Option<Instant>,
+    clock: Clock,
     described: abt_journal::Game,
     /// Moves whose failure has been replayed.
     replayed: HashSet<usize>,
@@ -37,6 +36,8 @@ struct Referee<'a> {
     has_failure: bool,
     /// Rounds that failed in no move.
     false_starts: usize,
+    /// Paths that were played to their end, with a check on the way that did not hold.
+    blemished_paths: u64,
 }
 
 pub async fn play(
@@ -47,7 +48,11 @@ pub async fn play(
     excuse: Option<Excuse>,
     names: &mut Unique,
 ) {
-    let seed = job.run.options.seed;
+    let (seed, plan) = (job.run.options.seed, &job.part.plan);
+    let vocabulary = &job.run.registry.vocabulary;
+    let with_values =
+        picked.is_whole.then(|| game.with_values(&state.values, job.cluster(), plan, vocabulary));
+    let game = &with_values.flatten().map_or(game.clone(), Arc::new);
     let mut referee = Referee {
         job,
         game,
@@ -55,18 +60,19 @@ pub async fn play(
         state,
         names,
         player: Schedule::player(game, seed),
-        deadline: game.time.map(|time| Instant::now() + time),
+        clock: Clock::new(game.time),
         described: abt_journal::Game {
             cluster: job.id,
             block: picked.block + 1,
-            ..unplayed_game(game, &job.part.plan, seed)
+            ..unplayed_game(game, plan, seed)
         },
         replayed: HashSet::new(),
         cases: 0,
         has_failure: false,
         false_starts: 0,
+        blemished_paths: 0,
     };
-    let stopped = job.run.stop.reason().map(|reason| Excuse::Skipped(format!("it did not run: {reason}")));
+    let stopped = job.run.stop.reason().map(|reason| Excuse::Skipped(format!("{NOT_REACHED}{reason}")));
     if let Some(excuse) = excuse.or(stopped) {
         let rounds = referee.player.forecast().0;
         for index in &picked.cases {
@@ -79,8 +85,10 @@ pub async fn play(
         }
     }
     job.run.expect(referee.cases, picked.cases.len()).await;
-    referee.described.paths =
-        referee.player.paths().map(|(played, total)| abt_journal::Paths { played, total });
+    referee.described.paths = referee
+        .player
+        .paths()
+        .map(|(played, total)| abt_journal::Paths { played: played - referee.blemished_paths, total });
     job.run.emit(Event::Game(referee.described)).await;
 }
 
@@ -113,10 +121,6 @@ pub fn unplayed_game(game: &Game, plan: &Plan, run_seed: u64) -> abt_journal::Ga
 }
 
 impl Referee<'_> {
-    fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-
     /// A round whose moves are not known yet gets its name when it ends.
     fn blank(&mut self, moves: Option<&[Made]>) -> Case {
         let name = moves
@@ -134,7 +138,7 @@ impl Referee<'_> {
             0
         };
         let mut tasks: JoinSet<Played> = JoinSet::new();
-        while !self.is_out_of_time()
+        while !self.clock.has_run_out()
             && job.run.stop.reason().is_none()
             && self.false_starts < MOST_FALSE_STARTS
         {
@@ -144,7 +148,7 @@ impl Referee<'_> {
             for (index, round) in rounds.into_iter().enumerate() {
                 let is_left_out = is_last && !picked.cases.contains(&index);
                 if is_left_out
-                    || self.is_out_of_time()
+                    || self.clock.has_run_out()
                     || self.player.is_over()
                     || self.player.is_outdated(&round)
                 {
@@ -157,7 +161,7 @@ impl Referee<'_> {
                     .filter(|_| !game.plays_on)
                     .map_or_else(|| Guide::Live(live(), live()), Guide::Fixed);
                 let (mut body, own, state) = (
-                    Body::Round(RoundPlay::new(game.clone(), guide, self.deadline)),
+                    Body::Round(RoundPlay::new(game.clone(), guide, self.clock.clone())),
                     job.clone(),
                     self.state.clone(),
                 );
@@ -185,8 +189,10 @@ impl Referee<'_> {
 
     async fn judge(&mut self, mut case: Case, play: RoundPlay, mut round: Round) {
         let RoundPlay { guide, record, .. } = play;
-        let is_planned = self.player.planned(&round).is_some();
-        let was_skipped = case.status == Status::Skipped;
+        let planned = self.player.planned(&round);
+        if case.status == Status::Skipped {
+            return self.job.run.finish_case(case).await;
+        }
         match guide {
             Guide::Live(now, _) => (self.player, round) = *now,
             Guide::Fixed(_) => {
@@ -198,18 +204,22 @@ impl Referee<'_> {
             }
         }
         let ending = match record.ending() {
-            _ if was_skipped => Ending::CutShort,
             Ending::Failed if record.pending.is_none() => Ending::FalseStart,
             ending => ending,
         };
         self.false_starts = if ending == Ending::FalseStart { self.false_starts + 1 } else { 0 };
         self.has_failure |=
             ending != Ending::Whole || case.status.is_bad() || case.status == Status::KnownBug;
+        let passed = |player: &Player| player.paths().map_or(0, |(passed, _)| passed);
+        let before = passed(&self.player);
         self.player.finish(round, ending);
+        if !matches!(case.status, Status::Passed | Status::Flaky) {
+            self.blemished_paths += passed(&self.player) - before;
+        }
         self.note_coverage(&record);
         let pending = record.pending.map(|step| (step, self.game.moves[step].to[0]));
         let tried: Vec<Made> = record.trail.iter().copied().chain(pending).collect();
-        if !is_planned || (record.is_cut_short && record.is_whole) {
+        if planned.is_none_or(|planned| record.is_whole && planned != tried) {
             case.name = self.names.name(self.game.round_name(&tried));
         }
         if let Some(step) =
@@ -245,7 +255,8 @@ impl Referee<'_> {
             if self.game.plays_on || self.job.run.stop.reason().is_some() || !self.replayed.insert(step) {
                 return;
             }
-            let mut body = Body::Round(RoundPlay::new(self.game.clone(), Guide::Fixed(way.clone()), None));
+            let mut body =
+                Body::Round(RoundPlay::new(self.game.clone(), Guide::Fixed(way.clone()), Clock::default()));
             let blank =
                 self.job.blank_case(case.order, case.name.clone(), case.place.clone(), case.kind.clone());
             self.job.run_once(blank, &mut body, &mut self.state.fresh(), true, usize::MAX).await;
@@ -283,15 +294,24 @@ impl Referee<'_> {
     /// A move that was due and not made is a failed case, unless a failure or a limit of the tester's explains it.
     async fn account_for_moves(&mut self) {
         let (job, game, unmade) = (self.job, self.game, self.player.unexplained());
-        let is_limited = self.is_out_of_time() || (game.length.is_some() && self.player.is_at_limit());
+        let is_limited = self.clock.has_run_out() || (game.length.is_some() && self.player.is_at_limit());
+        // Planned paths are all played, so a move that they did not make lies on none, or behind a failure.
+        let unmade = if game.strategy == Strategy::AllPaths && !is_limited && self.player.has_kept_its_plan()
+        {
+            Vec::new()
+        } else {
+            unmade
+        };
         if is_limited && !unmade.is_empty() {
             self.described
                 .warnings
                 .push(format!("Play reached its limit with {} of its moves unmade.", unmade.len()));
         }
-        let is_explained =
-            is_limited || self.false_starts > 0 || self.player.is_over() || job.run.stop.reason().is_some();
-        for index in if is_explained && (self.has_failure || is_limited) { Vec::new() } else { unmade } {
+        let (is_stopping, is_explained) =
+            (job.run.stop.reason().is_some(), self.false_starts > 0 || self.player.is_over());
+        for index in
+            if is_stopping || is_limited || (is_explained && self.has_failure) { Vec::new() } else { unmade }
+        {
             let the_move = &game.moves[index];
             let name = format!(
                 "{}unmade move {} from {}",
@@ -318,6 +338,11 @@ impl Referee<'_> {
             }
             self.has_failure = true;
             job.run.finish_case(case).await;
+        }
+        for Move { name, .. } in game.barred_moves().map(|index| &game.moves[index]) {
+            self.described
+                .warnings
+                .push(format!("The guard of `{name}` cannot hold with this run's variables."));
         }
         for (the_move, described) in
             game.moves.iter().zip(&self.described.moves).filter(|(_, each)| each.status == MoveStatus::Made)

@@ -11,12 +11,14 @@ use abt_journal::Parameter;
 
 use super::resources::{Turn, Want};
 use super::selection::Filter;
-use super::{Part, Run};
+use super::{Part, Run, Selection};
 
 /// The cases that a run is to take.
 pub struct Schedule {
     pub(super) parts: Vec<Arc<Part>>,
     entries: Vec<Entry>,
+    /// Of a shard: a hash of all the cases that were dealt out, in their order.
+    pub(super) split: Option<String>,
 }
 
 pub struct Entry {
@@ -43,33 +45,70 @@ pub(crate) struct Job {
     pub(super) entry: Entry,
 }
 
+impl Part {
+    /// For each time that a cluster runs: its index, its row of data, its name, and what the selection takes from it.
+    fn picks(&self, selection: &Selection, seed: u64) -> Vec<(usize, Option<usize>, String, Vec<Picked>)> {
+        let mut picks = Vec::new();
+        for (index, cluster) in self.plan.clusters.iter().enumerate() {
+            let data = cluster.settings.data.as_ref();
+            for data_row in data.map_or(vec![None], |table| (0..table.rows.len()).map(Some).collect()) {
+                let row = data.zip(data_row).map(|(table, row)| format!(" ({} row {})", table.name, row + 1));
+                let part_name =
+                    if self.name.is_empty() { String::new() } else { format!("{} / ", self.name) };
+                let name = format!("{part_name}{}{}", cluster.name, row.unwrap_or_default());
+                let filter = selection.filter(&[&name, &cluster.name, &cluster.place.sheet], &cluster.place);
+                let picked = filter.map(|filter| pick(cluster, &filter, seed)).unwrap_or_default();
+                picks.extend((!picked.is_empty()).then_some((index, data_row, name, picked)));
+            }
+        }
+        picks
+    }
+
+    /// A cluster or a case that the selection asks for by name, and that none of these parts has.
+    pub fn unknown_name(parts: &[Part], selection: &Selection, seed: u64) -> Option<String> {
+        let only = |name: &String| vec![vec![name.clone()]];
+        let clusters = selection.clusters.iter().flatten();
+        let clusters = clusters
+            .map(|name| ("cluster", name, Selection { clusters: only(name), ..Selection::default() }));
+        let cases = selection.cases.iter().flatten();
+        let cases = cases.map(|name| ("case", name, Selection { cases: only(name), ..Selection::default() }));
+        let mut all = clusters.chain(cases);
+        let (what, name, _) =
+            all.find(|(_, _, alone)| parts.iter().all(|part| part.picks(alone, seed).is_empty()))?;
+        Some(format!("there is no {what} `{name}`"))
+    }
+}
+
 impl Schedule {
     pub fn new(parts: Vec<Part>, seed: u64) -> Self {
         let parts: Vec<Arc<Part>> = parts.into_iter().map(Arc::new).collect();
-        let mut entries = Vec::new();
-        for part in &parts {
-            for (index, cluster) in part.plan.clusters.iter().enumerate() {
-                let data = cluster.settings.data.as_ref();
-                let rows = data.map_or(vec![None], |table| (0..table.rows.len()).map(Some).collect());
-                for data_row in rows {
-                    let row =
-                        data.zip(data_row).map(|(table, row)| format!(" ({} row {})", table.name, row + 1));
-                    let part_name =
-                        if part.name.is_empty() { String::new() } else { format!("{} / ", part.name) };
-                    let name = format!("{part_name}{}{}", cluster.name, row.unwrap_or_default());
-                    let filter =
-                        part.selection.filter(&[&name, &cluster.name, &cluster.place.sheet], &cluster.place);
-                    let picked = filter.map(|filter| pick(cluster, &filter, seed)).unwrap_or_default();
-                    entries.push(Entry { part: part.clone(), cluster: index, data_row, name, picked });
-                }
-            }
-        }
-        entries.retain(|entry| !entry.picked.is_empty());
-        Self { parts, entries }
+        let entries_of = |part: &Arc<Part>| {
+            let entry = |(cluster, data_row, name, picked)| Entry {
+                part: part.clone(),
+                cluster,
+                data_row,
+                name,
+                picked,
+            };
+            part.picks(&part.selection, seed).into_iter().map(entry).collect::<Vec<_>>()
+        };
+        Self { entries: parts.iter().flat_map(entries_of).collect(), parts, split: None }
     }
 
     /// `shard` is this run's number from 1, and the number of runs that share the cases.
     pub fn keep_shard(&mut self, shard: (usize, usize)) {
+        let mut all = String::new();
+        for (name, _, cluster, picked) in self.clusters() {
+            all += name;
+            for picked in picked {
+                match &cluster.blocks[picked.block] {
+                    Block::Case(case) => all += &case.name,
+                    Block::Table(run) => all += &format!("{}{:?}", run.table.name, picked.cases),
+                    Block::Game(game) => all += &format!("{}{}", game.name_prefix(), game.moves.len()),
+                }
+            }
+        }
+        self.split = Some(format!("{:016x}", stable_hash(&all)));
         keep_shard(&mut self.entries, shard);
     }
 
@@ -121,9 +160,8 @@ fn pick(cluster: &Cluster, filter: &Filter<'_>, seed: u64) -> Vec<Picked> {
             Block::Game(game) => {
                 // After a failure the rounds are planned anew, so the whole game is played again.
                 let failed = filter.failed.as_ref();
-                let has_failed = failed.is_none_or(|failed| {
-                    failed.iter().any(|(name, _)| name.starts_with(&game.name_prefix()))
-                });
+                let has_failed = failed
+                    .is_none_or(|failed| failed.iter().any(|name| name.starts_with(&game.name_prefix())));
                 let rounds = Schedule::player(game, seed).forecast().0;
                 rounds
                     .iter()
@@ -180,6 +218,7 @@ impl Job {
 
     pub(super) fn described(&self) -> abt_journal::Cluster {
         let cluster = self.cluster();
+        self.run.options.mask.add_title(&self.entry.name);
         let parameter = |name: &str, value: &str| Parameter { name: name.into(), value: value.into() };
         let own = self.part.variables.iter().map(|(name, value)| parameter(name, value.as_str()));
         let mut parameters: Vec<Parameter> =

@@ -165,6 +165,7 @@ impl Run {
             expected_cases: schedule.cases(),
             notes_sheets,
             shard: options.shard,
+            split: schedule.split.clone(),
         }
     }
 

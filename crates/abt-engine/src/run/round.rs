@@ -1,6 +1,6 @@
 //! Plays one round of a game in a case.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use abt_cluster::game::{Ending, Game, Made, Player, Round};
@@ -21,10 +21,27 @@ pub enum Guide {
     Live(Box<(Player, Round)>, Box<(Player, Round)>),
 }
 
+/// A game's time limit. It runs from when the first round gets its turn.
+#[derive(Clone, Default)]
+pub struct Clock {
+    limit: Option<Duration>,
+    began: Arc<OnceLock<Instant>>,
+}
+
+impl Clock {
+    pub fn new(limit: Option<Duration>) -> Self {
+        Self { limit, began: Arc::default() }
+    }
+
+    pub fn has_run_out(&self) -> bool {
+        self.limit.zip(self.began.get()).is_some_and(|(limit, began)| began.elapsed() >= limit)
+    }
+}
+
 pub struct RoundPlay {
     game: Arc<Game>,
     pub guide: Guide,
-    deadline: Option<Instant>,
+    clock: Clock,
     pub record: Record,
 }
 
@@ -54,8 +71,8 @@ impl Record {
 }
 
 impl RoundPlay {
-    pub fn new(game: Arc<Game>, guide: Guide, deadline: Option<Instant>) -> Box<Self> {
-        Box::new(Self { game, guide, deadline, record: Record::default() })
+    pub fn new(game: Arc<Game>, guide: Guide, clock: Clock) -> Box<Self> {
+        Box::new(Self { game, guide, clock, record: Record::default() })
     }
 
     pub fn extra_time(&self) -> Duration {
@@ -82,6 +99,7 @@ impl RoundPlay {
     }
 
     pub async fn play(&mut self, cx: &mut Context) -> Result<(), Halt> {
+        self.clock.began.get_or_init(Instant::now);
         let played = self.play_moves(cx).await;
         if self.game.plays_on
             && !cx.log.is_disturbed
@@ -120,7 +138,8 @@ impl RoundPlay {
 
     async fn next_move(&mut self, cx: &mut Context, situation: usize) -> Result<Option<usize>, Halt> {
         let game = &*self.game;
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        // A round that made no move would pass for nothing.
+        if self.clock.has_run_out() && !self.record.trail.is_empty() {
             self.record.is_cut_short = true;
             return Ok(None);
         }

@@ -1,5 +1,6 @@
 //! Which cases a run takes.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use abt_cluster::name::{fold, key};
@@ -64,7 +65,9 @@ pub(super) struct Filter<'a> {
     cases: Vec<Vec<Pattern>>,
     except: Vec<Pattern>,
     /// The names of its cases that did not pass.
-    pub failed: Option<Vec<(&'a str, Pattern)>>,
+    pub failed: Option<HashSet<&'a str>>,
+    /// Those of them that hold a masked secret.
+    masked: Vec<Pattern>,
 }
 
 impl Selection {
@@ -79,15 +82,26 @@ impl Selection {
         };
         let failed = self.failed.as_ref().map(|failed| {
             let own = failed.iter().filter(|(cluster, _)| is_this(cluster));
-            own.map(|(_, name)| (name.as_str(), Pattern::new(name))).collect::<Vec<_>>()
+            own.map(|(_, name)| name.as_str()).collect::<HashSet<_>>()
         });
         let is_taken =
             self.clusters.iter().all(is_named) && failed.as_ref().is_none_or(|failed| !failed.is_empty());
         // A bad `initial` or `final` can only be tried again with cases between them.
-        let failed =
-            failed.filter(|failed| !failed.iter().any(|(name, _)| matches!(*name, "initial" | "final")));
+        let failed = failed.filter(|failed| !failed.contains("initial") && !failed.contains("final"));
+        let masked = failed
+            .iter()
+            .flatten()
+            .filter(|name| name.contains(MASKED))
+            .map(|name| Pattern::new(name))
+            .collect();
         let cases = self.cases.iter().map(patterns).collect();
-        is_taken.then(|| Filter { tags: &self.tags, cases, except: patterns(&self.except_cases), failed })
+        is_taken.then(|| Filter {
+            tags: &self.tags,
+            cases,
+            except: patterns(&self.except_cases),
+            failed,
+            masked,
+        })
     }
 }
 
@@ -101,6 +115,7 @@ impl Filter<'_> {
 
     /// True also where the run is not one of what failed.
     pub fn has_failed(&self, name: &str) -> bool {
-        self.failed.as_ref().is_none_or(|failed| failed.iter().any(|(_, pattern)| pattern.fits(name)))
+        self.failed.as_ref().is_none_or(|failed| failed.contains(name))
+            || self.masked.iter().any(|pattern| pattern.fits(name))
     }
 }

@@ -57,7 +57,7 @@ impl Registry {
         for word in all {
             let signature = (word.describe)();
             let (name, place) = (key(&signature.name), |word: &Word| format!("{}:{}", word.file, word.line));
-            if abt_cluster::grammar_words().any(|(grammar, _)| grammar.name == name) {
+            if abt_cluster::is_reserved(&name) {
                 let message =
                     format!("the action `{name}` at {} has the name of a word of the language", place(word));
                 return Err(Error::new(message).with_hint("rename it"));

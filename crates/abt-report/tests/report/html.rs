@@ -30,7 +30,7 @@ fn tables_and_games_show_their_results() {
     assert_has(
         &words(&report(&full_run(0), "report.html")),
         &[
-            "20 0 - accept 1 passed 21 2 male refuse 1 failed pairwise 22 3 - refuse not run",
+            "1 0 - accept 1 passed row 20 2 2 male refuse 1 failed pairwise row 21 3 3 - refuse not run row 22",
             "Situations 4 of 5 (80%) Moves 6 of 9 (66%) Paths 1 of 4 (25%)",
             "failed go back payment → basket",
             "never led there pay payment → declined",
@@ -62,7 +62,7 @@ fn a_killed_run_keeps_its_finished_cases_and_says_that_it_is_incomplete() {
         &text,
         &["The run did not reach its end", "no result for 1 of 2 cases", "ended: Orders › second"],
     );
-    assert_eq!(failed_cases(&dir).unwrap()[0].1, "second");
+    assert!(failed_cases(&dir).unwrap_err().to_string().contains("was killed"));
 }
 
 #[test]

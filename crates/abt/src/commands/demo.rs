@@ -63,7 +63,7 @@ pub fn main(args: Args) -> Result<Exit> {
     let out = args
         .out
         .map_or_else(|| new_folder(args.settings.reports.as_deref().unwrap_or(Path::new("reports"))), Ok)?;
-    let clusters = out.join("clusters");
+    let clusters = out.join("examples");
     let request = args.choice.apply(Request {
         suite: Suite::new("demo").test(Test { paths: write_examples(&clusters)?, ..Test::default() }),
         flags: Settings { base_url: Some(Text(WebAddress(server.url()))), ..args.settings },

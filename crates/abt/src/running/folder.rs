@@ -40,8 +40,13 @@ fn numbered_folder(parent: &Path, moment: DateTime<Local>) -> io::Result<PathBuf
 pub fn clear(out: &Path) -> Result<PathBuf> {
     let clear = || {
         fs::create_dir_all(out)?;
-        let earlier: Vec<PathBuf> =
-            WRITTEN.iter().map(|name| out.join(name)).filter(|path| path.exists()).collect();
+        // Where no run was, a folder of that name is the user's own.
+        let has_run = out.join(abt_journal::FILE_NAME).exists();
+        let earlier: Vec<PathBuf> = WRITTEN
+            .iter()
+            .map(|name| out.join(name))
+            .filter(|path| path.is_file() || (path.is_dir() && has_run))
+            .collect();
         if let Some(first) = earlier.first() {
             let aside =
                 numbered_folder(&out.join(abt_report::EARLIER_FOLDER), first.metadata()?.modified()?.into())?;

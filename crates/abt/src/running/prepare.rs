@@ -87,6 +87,9 @@ impl Runner {
                 viewport: settings.viewport.map(|size| size.0.0),
             });
         }
+        if prepared.mistakes.iter().all(|mistake| mistake.is_warning) {
+            prepared.find_unknown_names(request)?;
+        }
         prepared.mistakes.sort_by(|a, b| (&a.place, &a.message).cmp(&(&b.place, &b.message)));
         prepared.mistakes.dedup_by(|a, b| a.place == b.place && a.message == b.message);
         Ok(prepared)
@@ -94,6 +97,23 @@ impl Runner {
 }
 
 impl Prepared {
+    /// A sheet or a case that was renamed must not drop out of the run unnoticed.
+    fn find_unknown_names(&self, request: &Request) -> Result {
+        let unknown = |parts, selection| Part::unknown_name(parts, selection, request.seed.unwrap_or(1));
+        let mut of_suite = request.suite.tests.iter().zip(self.parts.chunks(1)).filter_map(|(test, part)| {
+            let paths: Vec<String> = test.paths.iter().map(|path| path.display().to_string()).collect();
+            Some(format!(
+                "{} in {}, which the suite asks for",
+                unknown(part, &test.selection)?,
+                paths.join(", ")
+            ))
+        });
+        of_suite.next().or_else(|| unknown(&self.parts, &request.selection)).map_or(Ok(()), |message| {
+            let hint = "a name must fit as a whole, and * stands for any text; `abt plan` lists the cases";
+            Err(Error::new(self.mask.masked(&message)).with_hint(hint))
+        })
+    }
+
     /// Also masks the secrets among the settings.
     fn variables(&mut self, settings: &Settings) -> Vec<(String, Value)> {
         for address in settings.base_url.iter().chain(&settings.webdriver) {
@@ -102,6 +122,15 @@ impl Prepared {
             password.iter().for_each(|password| {
                 self.mask.add(&percent_encoding::percent_decode_str(password).decode_utf8_lossy())
             });
+        }
+        let mut pending: Vec<_> = settings.capabilities.iter().collect();
+        while let Some((name, value)) = pending.pop() {
+            pending.extend(value.as_object().into_iter().flatten());
+            let is_key = ["key", "token"].iter().any(|end| name.to_lowercase().ends_with(end));
+            value
+                .as_str()
+                .filter(|_| is_key || suggests_secret(name))
+                .inspect(|secret| self.mask.add(secret));
         }
         let mut variables = Vec::new();
         for (name, Text(value)) in &settings.vars {
@@ -139,9 +168,7 @@ impl Prepared {
         let mut schedule = Schedule::new(std::mem::take(&mut self.parts), seed);
         if schedule.cases() == 0 {
             return Err(Error::new("no case is selected").with_hint(match (has_cases, notes.is_empty()) {
-                (true, _) => {
-                    "a name must fit as a whole, and * stands for any text; `abt plan` lists the cases".into()
-                }
+                (true, _) => "no case passes all of the selection; `abt plan` lists the cases".into(),
                 (false, true) => "a case starts with `test case`, `run action table` or `play game`".into(),
                 (false, false) => format!("these sheets were taken for notes: {}", notes.join(", ")),
             }));

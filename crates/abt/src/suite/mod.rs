@@ -112,7 +112,9 @@ impl Suite {
                 "viewport" => settings.viewport = Some(value.parse().map_err(unfit)?),
                 "capabilities" => {
                     settings.capabilities =
-                        serde_json::from_str(value).map_err(|error| unfit(error.to_string()))?
+                        serde_json::from_str(value).map_err(|error| unfit(error.to_string()))?;
+                    // They can hold the key to a cloud service, so they become no variable for reports to show.
+                    continue;
                 }
                 _ => {}
             }

@@ -39,13 +39,17 @@ fn digest(ran: &Ran) -> String {
         case.warnings.iter().for_each(|warning| writeln!(text, "    warning: {warning}").unwrap());
         case.reproduction.iter().for_each(|row| writeln!(text, "    > {}", row.join(" | ")).unwrap());
     }
-    for event in &ran.events {
-        if let abt_journal::Event::Game(game) = event {
-            let moves: Vec<String> =
-                game.moves.iter().map(|each| format!("{} {:?}", each.name, each.status)).collect();
-            writeln!(text, "game: {}", moves.join(", ")).unwrap();
-            game.warnings.iter().for_each(|warning| writeln!(text, "    warning: {warning}").unwrap());
-        }
+    let mut games: Vec<&abt_journal::Game> = ran
+        .events
+        .iter()
+        .filter_map(|event| if let abt_journal::Event::Game(game) = event { Some(game) } else { None })
+        .collect();
+    games.sort_by_key(|game| (game.cluster, game.block));
+    for game in games {
+        let moves: Vec<String> =
+            game.moves.iter().map(|each| format!("{} {:?}", each.name, each.status)).collect();
+        writeln!(text, "game: {}", moves.join(", ")).unwrap();
+        game.warnings.iter().for_each(|warning| writeln!(text, "    warning: {warning}").unwrap());
     }
     text
 }

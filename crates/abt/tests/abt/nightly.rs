@@ -26,6 +26,19 @@ fn only_what_failed_runs_again_and_earlier_results_stay() {
 }
 
 #[test]
+fn cases_that_a_stopped_run_never_reached_run_again_too() {
+    let project = Project::new();
+    project.sheet("sub/book.csv", "setting | cases | independent\ntest case | A\ncheck equal | #fixed | yes\ntest case | B\ncheck equal | 1 | 2");
+    project.file("sub/attachments/mine.txt", "mine");
+    project
+        .abt(&["run", ".", "--var", "fixed=no", "--max-failures", "1", "--workers", "1", "--out", "sub"])
+        .exits(1);
+    assert_eq!(project.read("sub/attachments/mine.txt"), "mine");
+    let ran = project.run(&[".", "--var", "fixed=yes", "--failed", "sub"]).exits(1);
+    assert_eq!(ran.verdicts(), [("A", Passed), ("B", Failed)]);
+}
+
+#[test]
 fn shards_run_each_case_once_and_merge_into_one_report() {
     let project = Project::new();
     let cases: String = (1..=7)
@@ -41,6 +54,8 @@ fn shards_run_each_case_once_and_merge_into_one_report() {
     });
     assert_eq!(codes.iter().sum::<i32>(), 1);
 
+    project.abt(&["run", "clusters/free.csv", "clusters/chained.csv", "--shard", "2/3", "--out", "other"]);
+    project.abt(&["report", "s1", "other", "s3", "--out", "mixed"]).exits(2).says("split different cases");
     project.abt(&["report", "s1", "s3", "--out", "partial"]).exits(1).says("incomplete");
     let merged = project
         .abt(&["report", "s1", "s2", "s3", "--out", "out"])
