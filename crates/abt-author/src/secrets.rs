@@ -16,6 +16,8 @@ pub const WITHHELD: &str = "…";
 /// Rows of the language whose cells are names and prose, and never reach a page.
 const NEVER_INPUT: [&str; 6] = ["control", "skip", "known bug", "lock", "borrow", "phrase"];
 
+const CHECKS_OF_WHAT_IS_SEEN: [&str; 4] = ["check text", "check title", "check page", "check count"];
+
 /// Whether the words around the cell say that it holds a password.
 pub fn is_likely(line: &Outlined<'_>, index: usize, action_column: u32) -> bool {
     let cell = &line.row.cells[index];
@@ -58,7 +60,7 @@ pub fn is_possible(line: &Outlined<'_>, index: usize, action_column: u32, vocabu
             let parameter = signature
                 .filter(|_| line.captions.is_none())
                 .and_then(|signature| signature.parameters.get((cell.column - action_column - 1) as usize));
-            let is_only_seen = word.starts_with("check ") && !word.contains("value") && word != "check equal";
+            let is_only_seen = CHECKS_OF_WHAT_IS_SEEN.iter().any(|start| word.starts_with(start));
             let is_harmless = parameter.is_some_and(|parameter| match parameter.kind {
                 Kind::Value => is_only_seen || is_choice(word, &parameter.name, &cell.text),
                 Kind::Secret => false,

@@ -154,9 +154,18 @@ impl Prepared {
         match mistakes::show(&self.mistakes, &self.mask) {
             0 => Ok(()),
             errors => {
-                Err(Error::new(format!("{}, so nothing can run", crate::terminal::count(errors, "mistake"))))
+                let error =
+                    Error::new(format!("{}, so nothing can run", crate::terminal::count(errors, "mistake")));
+                let hint = "this program lacks the words in the project's actions folder; `cargo run -- check` has them";
+                Err(if self.lacks_own_words() { error.with_hint(hint) } else { error })
             }
         }
+    }
+
+    fn lacks_own_words(&self) -> bool {
+        let root = crate::project::Project::find_root().ok().flatten();
+        root.is_some_and(|root| root.join("actions/src/main.rs").is_file())
+            && self.registry.words().all(|(_, word)| word.is_built_in())
     }
 
     /// Takes the parts.
