@@ -26,6 +26,7 @@ pub struct Book {
 pub(crate) struct Sheet {
     pub name: String,
     pub rows: Vec<Row>,
+    pub is_notes: bool,
     /// The line that the next rows come from.
     pub line: u32,
 }
@@ -42,14 +43,28 @@ impl Row {
         self.style == Style::Comment
     }
 
+    pub fn is_mark(&self) -> bool {
+        self.is(TO_DO)
+    }
+
     pub fn is(&self, action: &str) -> bool {
-        self.cells.first().is_some_and(|own| own == action)
+        self.style != Style::Data && self.cells.first().is_some_and(|own| own == action)
     }
 }
 
 impl Sheet {
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), rows: Vec::new(), line: 1 }
+        Self { name: name.into(), line: 1, ..Self::default() }
+    }
+
+    /// A name that starts with `_` would make any sheet notes.
+    fn title(&self) -> String {
+        if self.is_notes {
+            &self.name
+        } else {
+            self.name.trim_start_matches(['_', '\'', ' ', '[', ']', ':', '*', '?', '\\'])
+        }
+        .into()
     }
 
     pub fn at(&mut self, line: u32) -> &mut Self {
@@ -74,7 +89,7 @@ impl Sheet {
     }
 
     /// A row that `abt check` reports until someone deletes it.
-    pub fn to_do(&mut self, note: &str) {
+    pub fn mark(&mut self, note: &str) {
         self.add(Style::Caption, [TO_DO, note]);
     }
 
@@ -103,7 +118,7 @@ impl Sheet {
 impl Book {
     /// The number of rows that someone has to deal with before the workbook runs.
     pub fn marked(&self) -> usize {
-        self.sheets.iter().flat_map(|sheet| &sheet.rows).filter(|row| row.is(TO_DO)).count()
+        self.sheets.iter().flat_map(|sheet| &sheet.rows).filter(|row| row.is_mark()).count()
     }
 
     pub(crate) fn count_commands(&mut self, commands: usize, untranslated: usize) {
@@ -121,7 +136,7 @@ impl Book {
             Some(write::Row { style: row.style, cells: row.cells })
         };
         let sheet = |sheet: Sheet| write::Sheet {
-            name: sheet.name.trim_start_matches('_').into(),
+            name: sheet.title(),
             rows: sheet.rows.into_iter().filter_map(row).collect(),
         };
         write::workbook(out, &self.sheets.into_iter().map(sheet).collect::<Vec<_>>(), overwrite)
@@ -137,11 +152,14 @@ impl Book {
             (!cells.is_empty()).then_some(abt_sheet::Row { number, cells })
         };
         let sheet = |sheet: Sheet| abt_sheet::Sheet {
-            name: sheet.name.trim_start_matches('_').into(),
+            name: sheet.title(),
             rows: sheet.rows.into_iter().zip(1..).filter_map(row).collect(),
             ..Default::default()
         };
-        Workbook { sheets: self.sheets.into_iter().map(sheet).collect(), rows_are_lines: self.has_lines }
+        Workbook {
+            sheets: self.sheets.into_iter().filter(|sheet| !sheet.is_notes).map(sheet).collect(),
+            rows_are_lines: self.has_lines,
+        }
     }
 }
 

@@ -2,11 +2,17 @@
 
 mod book;
 mod cells;
+pub mod data;
 pub mod gherkin;
+mod graphwalker;
 mod javascript;
 mod json;
+mod model;
+mod navigation;
 mod selenium;
 mod source;
+mod uml;
+mod xml;
 
 use std::path::{Path, PathBuf};
 
@@ -26,12 +32,17 @@ pub enum Shape {
 enum Kind {
     Feature,
     Recording,
+    GraphWalker,
+    /// A navigation model or UML.
+    Xml,
 }
 
 fn kind(path: &Path) -> Option<Kind> {
     Some(match source::extension(path).as_str() {
         "feature" => Kind::Feature,
         "side" | "html" | "htm" | "xhtml" => Kind::Recording,
+        "json" => Kind::GraphWalker,
+        "xml" | "xmi" | "uml" => Kind::Xml,
         _ => return None,
     })
 }
@@ -46,9 +57,34 @@ pub fn read(path: &Path, shape: Shape) -> Result<Book, Faults> {
     match kind(path) {
         Some(Kind::Feature) => gherkin::read(path),
         Some(Kind::Recording) => Ok(selenium::Project::read(path)?.into_book(game.as_deref())?),
+        Some(Kind::GraphWalker) => Ok(graphwalker::read(path)?.into_book(shape)?),
+        Some(Kind::Xml) => Ok(read_xml(path)?.into_book(shape)?),
         None => {
             let hint = "it takes .feature, .html and .side files, and models in .xml, .xmi, .uml and .json";
             Err(Fault::new(0, "abt does not import this kind of file", hint).into())
+        }
+    }
+}
+
+/// The name of an XML file's first element, even if the rest is not well-formed.
+pub fn xml_root(path: &Path) -> Option<String> {
+    xml::Xml::read(path).ok()?.root_name()
+}
+
+fn read_xml(path: &Path) -> Result<model::Models, Fault> {
+    let xml = xml::Xml::read(path)?;
+    match xml.root_name().as_deref() {
+        Some("website") => navigation::read(&xml, source::stem(path)),
+        Some("XMI" | "Model" | "Package" | "Activity") => uml::read(&xml),
+        _ => {
+            let document = xml.parse()?;
+            let root = document.root_element();
+            let message = format!("a file that starts with `{}` is no model", root.tag_name().name());
+            Err(Fault::new(
+                xml.line(root),
+                message,
+                "a navigation model starts with `website`, and UML with `xmi:XMI` or `uml:Model`",
+            ))
         }
     }
 }

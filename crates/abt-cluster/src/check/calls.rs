@@ -32,9 +32,10 @@ impl Checker<'_> {
     pub(super) fn call(&mut self, line: &Line, site: &Site<'_>) -> Option<Call> {
         let commented = line.key.strip_prefix("//").map(str::trim);
         let name = commented.unwrap_or(&line.key);
-        let plain = self.callee(name, site);
-        let asserted = || self.callee(&format!("check {}", name.strip_prefix("assert ")?), site);
-        let Some(callee) = plain.or_else(asserted) else {
+        let check = name.strip_prefix("assert ").map(|rest| format!("check {rest}"));
+        let is_own = || site.scope.defined_action(name).is_some() || self.vocabulary.index_of(name).is_some();
+        let check = check.filter(|check| !is_own() && self.is_action(site.scope, check));
+        let Some(callee) = self.callee(check.as_deref().unwrap_or(name), site) else {
             if super::phrases::KEYWORDS.contains(&line.key.as_str()) {
                 return self.call_by_phrase(line, site);
             }
@@ -47,7 +48,7 @@ impl Checker<'_> {
         };
         let bound = bind(line, signature, &mut self.mistakes);
         let call = commented.is_none().then(|| self.bound_call(callee, bound, &line.row, site.scope))?;
-        Some(Call { is_assertion: plain.is_none(), ..call })
+        Some(Call { is_assertion: check.is_some(), ..call })
     }
 
     fn unknown_action(&mut self, line: &Line, site: &Site<'_>) {

@@ -48,7 +48,7 @@ impl Checker<'_> {
             rows.flat_map(|line| line.captions.iter().chain([&line.row])).cloned().collect();
         let needs_steps =
             matches!(block.heading, Heading::TestCase | Heading::DefineAction | Heading::Scenario);
-        if written.is_empty() && needs_steps && marks.skip.is_none() {
+        if written.is_empty() && needs_steps && marks.skip.is_none() && !block.is_marked {
             let hint = "add its rows below it; a case that is not written yet can have a `skip` row";
             self.mistakes.at_row(&block.line.row, format!("this `{}` has no steps", block.line.key), hint);
         }

@@ -108,11 +108,12 @@ impl Cutter<'_> {
         match (grammar, self.tree.blocks.last_mut()) {
             (Some(Grammar::Heading(heading)), _) => {
                 self.end_table(false);
-                self.tree.blocks.push(Block { heading, line, body: Vec::new() });
+                self.tree.blocks.push(Block { heading, line, body: Vec::new(), is_marked: false });
                 self.table = (heading == Heading::Table).then(Vec::new);
                 self.is_open = heading.has_body();
             }
-            (Some(Grammar::ToDo), _) => {
+            (Some(Grammar::ToDo), block) => {
+                block.into_iter().for_each(|block| block.is_marked = true);
                 let note = line.row.cells.first().map_or("this row", |cell| &cell.text);
                 let message = format!("still to do: {note}");
                 self.mistakes.at_row(&line.row, message, "deal with it, and then delete this row");

@@ -54,6 +54,8 @@ pub(crate) struct Block {
     pub heading: Heading,
     pub line: Line,
     pub body: Vec<Line>,
+    /// It has a `to do` row, which is reported and not kept.
+    pub is_marked: bool,
 }
 
 pub(crate) struct SheetTree {

@@ -107,7 +107,7 @@ impl<'a> Translator<'a> {
     pub(super) fn write_script(&mut self, index: usize) {
         let outer = std::mem::replace(&mut self.script, &self.project.scripts[index]);
         self.running.push(index);
-        self.script.fault.iter().for_each(|fault| self.sheet.to_do(fault));
+        self.script.fault.iter().for_each(|fault| self.sheet.mark(fault));
         self.block(&nodes(&mut self.script.commands.iter().peekable(), 0), &Ways::default());
         self.running.pop();
         self.script = outer;

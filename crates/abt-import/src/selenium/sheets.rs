@@ -23,7 +23,7 @@ pub fn book(project: &Project, game: Option<&str>) -> Result<Book, Fault> {
         let mut recordings = Vec::new();
         for &index in all.iter().filter(|index| seen.insert(**index)) {
             translator.windows = Default::default();
-            translator.write_script(index);
+            write_body(&mut translator, index);
             recordings
                 .push((project.scripts[index].name.as_str(), std::mem::take(&mut translator.sheet.rows)));
         }
@@ -61,7 +61,7 @@ fn write_body(translator: &mut Translator<'_>, index: usize) {
         translator.write_script(index);
     }
     if translator.sheet.rows[first_row..].iter().all(Row::is_comment) {
-        translator.sheet.to_do("this test has no commands that do anything: write its steps, or delete it");
+        translator.sheet.mark("this test has no commands that do anything: write its steps, or delete it");
     }
 }
 

@@ -93,7 +93,7 @@ impl Translator<'_> {
         if let Some(script) = source.strip_prefix("javascript{").and_then(|rest| rest.strip_suffix('}')) {
             let name = self.variables.helper(&format!("result {}", self.sheet.rows.len()));
             if let Err(why) = self.evaluate(script, Some(&name)) {
-                self.sheet.to_do(&format!("a `javascript{{…}}` value is not translated: {why}"));
+                self.sheet.mark(&format!("a `javascript{{…}}` value is not translated: {why}"));
                 self.sheet.comment(source);
             }
             return slot(&name);
@@ -132,7 +132,7 @@ impl Translator<'_> {
             self.sheet.rows.truncate(first_row);
             self.untranslated += 1;
             // The check prints the mark, and a command's value may be a password.
-            self.sheet.at(command.line).to_do(&format!("`{}` is not translated: {why}", command.name));
+            self.sheet.at(command.line).mark(&format!("`{}` is not translated: {why}", command.name));
             self.keep_as_comment(command, "");
         });
         outcome.ok()

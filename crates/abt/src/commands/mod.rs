@@ -3,8 +3,10 @@
 mod actions;
 mod arguments;
 mod check;
+mod clean;
 mod completions;
 mod config;
+mod data;
 mod demo;
 mod import;
 mod init;
@@ -43,6 +45,10 @@ enum Command {
     Report(report::Args),
     /// Turns a feature, a Selenium IDE recording or a model into a workbook
     Import(import::Args),
+    /// Works on the data sheets of a workbook
+    Data(data::Args),
+    /// Removes the reports of earlier runs, and nothing that abt did not write
+    Clean(clean::Args),
     /// Lists the action words, with their parameters and help
     Actions(actions::Args),
     /// Makes a project: abt.toml, and a first workbook in clusters
@@ -68,6 +74,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::main(args),
         Command::Plan(args) => plan::main(args),
         Command::Report(args) => report::main(args),
+        Command::Data(args) => data::main(args),
+        Command::Clean(args) => clean::main(args),
         Command::Import(args) => import::main(args),
         Command::Actions(args) => actions::main(args),
         Command::Init(args) => init::main(args),

@@ -8,7 +8,7 @@ use chrono::{DateTime, Local};
 use crate::terminal::warn;
 use crate::{Error, Result};
 
-const WRITTEN: [&str; 5] = [
+pub const WRITTEN: [&str; 5] = [
     abt_journal::FILE_NAME,
     abt_report::HTML_FILE,
     abt_report::JUNIT_FILE,

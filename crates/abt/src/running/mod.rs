@@ -1,7 +1,7 @@
 //! From a suite and its settings to reports: check, run, and tell the outcome.
 
 mod copies;
-mod folder;
+pub mod folder;
 mod pause;
 mod prepare;
 mod signals;

@@ -16,9 +16,9 @@ const EXTENSIONS: [&str; 6] = ["xlsx", "xlsm", "ods", "csv", "tsv", "feature"];
 
 /// Other XML files are models.
 pub fn is_suite(path: &Path) -> bool {
-    let has_other_root =
-        |text: String| parse(&text).is_ok_and(|xml| !xml.root_element().has_tag_name("suite"));
-    has_extension(path, "xml") && path.is_file() && !text_of(path).is_ok_and(has_other_root)
+    has_extension(path, "xml")
+        && path.is_file()
+        && abt_import::xml_root(path).is_none_or(|root| root == "suite")
 }
 
 pub fn read(file: &Path) -> Result<Suite> {

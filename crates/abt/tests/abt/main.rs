@@ -2,6 +2,7 @@
 
 mod authoring;
 mod cases;
+mod clean;
 mod demo;
 mod docs;
 mod faults;
@@ -9,6 +10,7 @@ mod fixtures;
 mod gherkin;
 mod handlers;
 mod interactive;
+mod models;
 mod nightly;
 mod project;
 mod recordings;

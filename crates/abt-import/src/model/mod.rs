@@ -1,0 +1,97 @@
+//! What every kind of model comes to: situations and moves, the actions behind them, and columns of data.
+
+mod fields;
+mod paths;
+mod sheets;
+
+use abt_cluster::name::suggests_secret;
+
+pub use fields::{Field, FieldKind, control};
+
+use crate::book::{Row, Sheet};
+use crate::cells::{Names, variable_name};
+use crate::data::Stereotype;
+
+/// All that one file holds.
+#[derive(Default)]
+pub struct Models {
+    pub models: Vec<Model>,
+    pub columns: Vec<Column>,
+    actions: Sheet,
+    action_names: Names,
+    column_names: Names,
+}
+
+#[derive(Default)]
+pub struct Model {
+    pub name: String,
+    pub line: u32,
+    /// Settings, comments and marks, which stand below the cluster's name.
+    pub head: Sheet,
+    pub reset: Vec<Row>,
+    /// The first is the start. A model with none is only a place for its marks.
+    pub states: Vec<State>,
+    pub moves: Vec<Move>,
+    /// The cells after the start in `play game`. None mean `all moves`.
+    pub strategy: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Steps {
+    pub rows: Vec<Row>,
+    /// Those that the rows read, as indexes into [`Models::columns`].
+    pub columns: Vec<usize>,
+}
+
+pub struct State {
+    pub name: String,
+    pub line: u32,
+    pub steps: Steps,
+}
+
+#[derive(Default)]
+pub struct Move {
+    pub name: String,
+    pub line: u32,
+    pub from: usize,
+    pub to: usize,
+    pub weight: Option<u32>,
+    /// A cell.
+    pub guard: Option<String>,
+    pub steps: Steps,
+}
+
+/// A column of the data sheets, and a variable of the same name.
+pub struct Column {
+    pub name: String,
+    /// Cells. Never empty for an oracle.
+    pub values: Vec<String>,
+    /// A field's stereotype, and whether it is required. `None` for an oracle.
+    pub field: Option<(Option<Stereotype>, bool)>,
+}
+
+impl Models {
+    /// Defines an action, and gives the steps that call it. No rows need no action.
+    pub fn define(&mut self, wanted: &str, line: u32, body: Sheet, columns: Vec<usize>) -> Steps {
+        if body.rows.iter().all(Row::is_comment) {
+            return Steps { rows: body.rows, columns };
+        }
+        let (name, mut call) = (self.action_names.unique(wanted, ""), Sheet::default());
+        self.actions.at(line).heading(["define action", &name]);
+        self.actions.rows.extend(body.rows);
+        call.at(line).step([name]);
+        Steps { rows: call.rows, columns }
+    }
+
+    /// A name for a new column. That of a password says so, which keeps its values out of reports.
+    pub fn column_name(&mut self, wanted: &str, is_password: bool) -> String {
+        let words: String =
+            wanted.chars().map(|c| if c.is_alphanumeric() || c == '_' { c } else { ' ' }).take(60).collect();
+        let name = match variable_name(&words) {
+            name if is_password && !suggests_secret(&name) => format!("{name} password"),
+            name if name.eq_ignore_ascii_case("outcome") => format!("{name} field"),
+            name => name,
+        };
+        self.column_names.unique(&name, "field")
+    }
+}

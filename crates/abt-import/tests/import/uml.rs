@@ -1,0 +1,116 @@
+use crate::support::{faults, rows};
+
+/// An activity with these nodes, as `id:Kind`, and edges, as `from>to>guard`.
+fn activity(nodes: &str, edges: &str) -> String {
+    let node = |node: &str| {
+        let (id, kind) = node.split_once(':').unwrap_or((node, "OpaqueAction"));
+        format!(r#"<node xmi:type="uml:{kind}" xmi:id="{id}" name="{}"/>"#, if node == id { id } else { "" })
+    };
+    let edge = |edge: &str| {
+        let parts: Vec<&str> = edge.split('>').chain([""]).collect();
+        let guard = format!(r#"<guard xmi:type="uml:OpaqueExpression"><body>{}</body></guard>"#, parts[2]);
+        format!(
+            r#"<edge xmi:type="uml:ControlFlow" source="{}" target="{}">{guard}</edge>"#,
+            parts[0], parts[1]
+        )
+    };
+    let parts: String = nodes.split(' ').map(node).chain(edges.split(' ').map(edge)).collect();
+    format!(r#"<packagedElement xmi:type="uml:Activity" xmi:id="act" name="Flow">{parts}</packagedElement>"#)
+}
+
+fn model(content: &str) -> String {
+    format!(r#"<xmi:XMI xmlns:xmi="x" xmlns:uml="u"><uml:Model name="M">{content}</uml:Model></xmi:XMI>"#)
+}
+
+fn only(starts: &[&str], content: &str) -> Vec<String> {
+    rows("m.xmi", model(content))
+        .into_iter()
+        .filter(|row| starts.iter().any(|start| row.starts_with(start)))
+        .collect()
+}
+
+#[test]
+fn decisions_and_merges_only_add_their_guards() {
+    let flow = activity(
+        "i:InitialNode A d:DecisionNode m:MergeNode B f:ActivityFinalNode",
+        "i>A A>d>Next d>m>[Yes] d>f>Quit m>B m>d B>f",
+    );
+    assert_eq!(
+        only(&["situation", "move"], &flow),
+        [
+            "situation | A",
+            "move | Next, Yes | B",
+            "move | Next, Quit | end",
+            "situation | B",
+            "situation | end"
+        ]
+    );
+}
+
+#[test]
+fn the_branches_of_a_fork_follow_each_other() {
+    let flow = activity("i:InitialNode A k:ForkNode B C j:JoinNode D", "i>A A>k k>B>b k>C>c B>j C>j j>D>d");
+    assert_eq!(only(&["move"], &flow), ["move | b | B", "move | c | C", "move | d | D"]);
+}
+
+#[test]
+fn what_uml_leaves_open_is_marked() {
+    let flow = activity("i:InitialNode A B Lost", "i>A A>B A>A>else");
+    let use_cases = r#"<packagedElement xmi:type="uml:UseCase" xmi:id="u" name="Buy" classifierBehavior="act"/>
+        <packagedElement xmi:type="uml:UseCase" xmi:id="v" name="Sell"/>"#;
+    let found = only(&["cluster", "to do"], &(flow + use_cases));
+    let expected = [
+        "Buy",
+        "`Lost`",
+        "Sell",
+        "no activity diagram",
+        "only at `A`",
+        "no guard names",
+        "`else`",
+        "only at `B`",
+    ];
+    assert!(
+        found.len() == 8 && found.iter().zip(expected).all(|(row, part)| row.contains(part)),
+        "{found:#?}"
+    );
+}
+
+#[test]
+fn other_tools_spell_it_differently() {
+    let star = r##"<xmi:Documentation exporter="StarUML"/><packagedElement xmi:type="uml:Activity" name="Sign%20up">
+        <nodes xmi:type="uml:InitialNode" xmi:id="i" outgoing="e"/>
+        <nodes xmi:type="uml:OpaqueAction" xmi:id="a" name="The%20form"><incoming xmi:idref="e"/></nodes>
+        <edges xmi:type="uml:ControlFlow" xmi:id="e"/><edges xmi:type="uml:ControlFlow" source="a" target="a" guard="Send%20it"/>
+        </packagedElement>
+        <packagedElement xmi:type="uml:Dependency"><client xmi:idref="c"/><supplier xmi:idref="a"/></packagedElement>
+        <packagedElement xmi:type="uml:Enumeration" xmi:id="size"><ownedLiteral name="S"/></packagedElement>
+        <packagedElement xmi:type="uml:Class" xmi:id="c" name="View"><ownedAttribute name="size" type="size"/>
+        <ownedAttribute name="agree"><type href="types.uml#Boolean"/></ownedAttribute></packagedElement>"##;
+    assert_eq!(
+        only(&["cluster", "move", "select", "set |", "click"], star),
+        [
+            "cluster | Sign up",
+            "move | Send it | The form",
+            "select | any=size | #size",
+            "set | any=agree | #agree",
+            "click | any=Send it"
+        ]
+    );
+}
+
+#[test]
+fn a_bad_file_gets_its_cause() {
+    assert_eq!(
+        faults("m.xmi", model(&activity("A", "A>B"))),
+        ["1: this edge's target is no node of the file"]
+    );
+    assert_eq!(faults("m.xmi", model("")), ["0: this file has no use case and no activity diagram"]);
+    assert_eq!(
+        faults("m.xml", "<XMI xmi.version='1.1'/>"),
+        ["1: this is XMI 1, and abt reads 2.0 and later"]
+    );
+    let nodes: String = (0..=40).map(|at| format!(" d{at}:DecisionNode")).collect();
+    let edges: String = (0..40).map(|at| format!(" d{at}>d{0}>a d{at}>d{0}>b", at + 1)).collect();
+    let found = faults("m.xmi", model(&activity(&format!("i:InitialNode{nodes}"), &format!("i>d0{edges}"))));
+    assert_eq!(found, ["1: the diagram has too many ways through its decisions and forks"]);
+}
