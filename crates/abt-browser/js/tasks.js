@@ -182,6 +182,11 @@ let dragged = null;
 export const TASKS = {
   read: (element, { what, name }) => ({ done: READERS[what](element, name) }),
 
+  signal(element, { event }) {
+    element.dispatchEvent(new Event(event, { composed: true }));
+    return { done: null };
+  },
+
   reach(element) {
     const way = reach(element);
     return 'blocked' in way ? way : { done: way };

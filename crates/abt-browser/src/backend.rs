@@ -258,6 +258,10 @@ pub trait Backend: Send + Sync {
     async fn take_download(&self, name: &str) -> Reply<Vec<u8>>;
 
     async fn webdriver(&self) -> Reply<WebDriver>;
+    /// Sends the current tab a DevTools command. None where there is no DevTools socket.
+    async fn devtools(&self, _method: &str, _params: Value) -> Reply<Option<Value>> {
+        Ok(None)
+    }
     fn is_broken(&self) -> bool;
     /// Throws the state away.
     async fn discard(&self);

@@ -183,8 +183,9 @@ impl Drop for Lease {
         let Some(warm) = self.warm.take() else { return };
         match self.backend.take().filter(|_| !*self.pool.closed.borrow()) {
             Some(backend) if tokio::runtime::Handle::try_current().is_ok() => {
-                self.pool.in_background(|pool| {
-                    Lease { pool, warm: Some(warm), backend: Some(backend) }.give_back()
+                self.pool.in_background(|pool| async move {
+                    // Built only once this runs: a runtime that is ending drops the task, and would come here again.
+                    Lease { pool, warm: Some(warm), backend: Some(backend) }.give_back().await
                 });
             }
             _ => self.pool.in_background(|pool| async move { pool.retire(&warm.session).await }),

@@ -9,6 +9,7 @@ pub struct Example {
 }
 
 pub const EXAMPLES: &[Example] = &[
+    Example { name: "audits", sheets: &[("Audits", include_str!("../clusters/audits.txt"))] },
     Example {
         name: "customers",
         sheets: &[

@@ -36,6 +36,7 @@ faults! {
     BACK_EMPTIES_BASKET = "back-empties-basket", "shop", "Going back from the payment empties the basket.";
     LAST_BOOK_STAYS = "last-book-stays", "shop", "The last book cannot be removed.";
     STALE_COUNT = "stale-count", "shop", "The count of books does not go down when one is removed.";
+    FAULTY_PAGES = "faulty-pages", "audits", "Each page under /audits has the faults that its audit looks for.";
 }
 
 pub(crate) fn named(names: &[String]) -> io::Result<Vec<Fault>> {

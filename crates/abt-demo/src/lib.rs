@@ -3,6 +3,7 @@
 //! The server remembers nothing. All that a visitor has done is in a cookie, so cases that run in
 //! parallel cannot disturb each other, even when they start from copies of one signed-in browser.
 
+mod audits;
 mod customers;
 mod examples;
 mod faults;

@@ -16,6 +16,7 @@ use minijinja::{Environment, context};
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
+use crate::audits::{self, AuditPage};
 use crate::visit::{Memory, Reply, Visit};
 use crate::{Fault, customers, faults, insurance, postage, quiz, shop};
 
@@ -25,6 +26,7 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("layout.html", include_str!("../pages/layout.html")),
     ("fields.html", include_str!("../pages/fields.html")),
     ("home.html", include_str!("../pages/home.html")),
+    ("audits.html", include_str!("../pages/audits.html")),
     ("not-found.html", include_str!("../pages/not-found.html")),
     ("sign-in.html", include_str!("../pages/sign-in.html")),
     ("customers.html", include_str!("../pages/customers.html")),
@@ -57,7 +59,7 @@ struct App {
 /// Serves the demo on loopback with the named [`FAULTS`](crate::FAULTS) on. Port 0 is any free port.
 pub async fn serve(port: u16, faults: &[String]) -> io::Result<Server> {
     let mut app = App { templates: Environment::new(), faults: faults::named(faults)? };
-    for (name, source) in TEMPLATES {
+    for (name, source) in TEMPLATES.iter().chain(audits::TEMPLATES) {
         app.templates.add_template(name, source).map_err(io::Error::other)?;
     }
     let file = |kind: &'static str, text: &'static str| {
@@ -66,6 +68,7 @@ pub async fn serve(port: u16, faults: &[String]) -> io::Result<Server> {
     let router = Router::new()
         .route("/demo.css", file("text/css", include_str!("../pages/demo.css")))
         .route("/confirm.js", file("text/javascript", include_str!("../pages/confirm.js")))
+        .route("/picture.svg", file("image/svg+xml", include_str!("../pages/picture.svg")))
         .fallback(answer)
         .with_state(Arc::new(app));
 
@@ -84,6 +87,7 @@ pub async fn serve(port: u16, faults: &[String]) -> io::Result<Server> {
 fn route(posted: bool, path: &str, visit: &mut Visit) -> Reply {
     match (posted, path) {
         (false, "/") => Reply::Page("home.html", context! { faults => describe(visit.faults) }),
+        (false, "/audits") => audits::index(),
         (false, "/sign-in") => Reply::Page("sign-in.html", context! {}),
         (true, "/sign-in") => customers::sign_in(visit),
         (true, "/sign-out") => customers::sign_out(visit),
@@ -118,7 +122,12 @@ async fn answer(
     let query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
     let fields = query.chain(form_urlencoded::parse(&body)).map(|(name, value)| (name.into(), value.into()));
     let mut visit = Visit { memory: recall(&headers), fields: fields.collect(), faults: &app.faults };
-    let response = match route(method == Method::POST, uri.path(), &mut visit) {
+    let audited = AuditPage::at(uri.path(), &app.faults);
+    let reply = match &audited {
+        Some(page) => page.reply().await,
+        None => route(method == Method::POST, uri.path(), &mut visit),
+    };
+    let response = match reply {
         Reply::Go(path) => Redirect::to(path).into_response(),
         Reply::Page(template, page) => render(&app, template, page, &mut visit),
         // Without the cookie, so that a stray request cannot undo what a page has just stored.
@@ -127,7 +136,10 @@ async fn answer(
                 .into_response();
         }
     };
-    ([(SET_COOKIE, remember(&visit.memory)), (CACHE_CONTROL, "no-store".into())], response).into_response()
+    let headers = [(SET_COOKIE, remember(&visit.memory)), (CACHE_CONTROL, "no-store".into())];
+    let mut response = (headers, response).into_response();
+    audited.inspect(|page| page.add_headers(response.headers_mut()));
+    response
 }
 
 fn render(app: &App, template: &str, page: minijinja::Value, visit: &mut Visit) -> Response {

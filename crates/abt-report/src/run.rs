@@ -148,7 +148,7 @@ impl Group {
 impl Entry {
     fn new(case: Case, position: Position) -> Self {
         let first_problem = first_problem(&case).map(|problem| Headline {
-            message: shorten(&one_line(&problem.message), 300),
+            message: shorten(&one_line(problem.message.lines().next().unwrap_or_default()), 300),
             cause: problem.cause.as_deref().map(|cause| shorten(cause, 300)),
             place: problem.place.clone(),
         });

@@ -61,6 +61,21 @@ pub struct Settings {
     /// The folder in which each run gets a folder of its own [default: reports]
     #[arg(long, value_name = "DIR")]
     pub reports: Option<PathBuf>,
+    /// Origins besides the base URL's to which audits may send requests, with commas between them
+    #[arg(long, value_name = "URLS")]
+    pub origins: Option<Text<OriginList>>,
+    /// axe.min.js, in place of the one from `abt setup`
+    #[arg(long, value_name = "FILE")]
+    pub axe_path: Option<PathBuf>,
+    /// The Nu Html Checker's vnu.jar, in place of the one from `abt setup`
+    #[arg(long, value_name = "FILE")]
+    pub html_checker_path: Option<PathBuf>,
+    /// The data.json of MDN's browser-compat-data, in place of the one from `abt setup`
+    #[arg(long, value_name = "FILE")]
+    pub browser_data_path: Option<PathBuf>,
+    /// Wapiti's program, for a security scan [default: wapiti]
+    #[arg(long, value_name = "FILE")]
+    pub wapiti_path: Option<PathBuf>,
     /// The names of environment variables.
     #[arg(skip)]
     pub secrets: Vec<String>,
@@ -90,6 +105,7 @@ impl Settings {
             self.browser_path.or_else(|| base.browser_path.clone().filter(|_| is_same_browser));
         fill!(base_url workers timeout browser webdriver headed slow_motion plain_webdriver viewport retries);
         fill!(case_time_limit time_limit max_failures reports);
+        fill!(origins axe_path html_checker_path browser_data_path wapiti_path);
         let is_own = |name: &String| {
             self.vars.keys().chain(&self.secrets).any(|own| crate::name::key(own) == crate::name::key(name))
         };
@@ -105,10 +121,26 @@ impl Settings {
         self
     }
 
+    /// Those that only action words read, by their names in abt.toml.
+    pub fn for_actions(&self) -> BTreeMap<&'static str, String> {
+        let paths = [
+            ("axe-path", &self.axe_path),
+            ("html-checker-path", &self.html_checker_path),
+            ("browser-data-path", &self.browser_data_path),
+            ("wapiti-path", &self.wapiti_path),
+        ];
+        let paths =
+            paths.into_iter().filter_map(|(name, path)| Some((name, path.as_ref()?.display().to_string())));
+        paths.chain(self.origins.iter().map(|list| ("origins", list.0.0.clone()))).collect()
+    }
+
     /// Paths in abt.toml are relative to its folder.
     pub fn relative_to(&mut self, folder: &Path) {
-        let program = self.browser_path.iter_mut().filter(|path| path.components().count() > 1);
-        program.chain(&mut self.reports).chain(&mut self.paths).for_each(|path| *path = folder.join(&*path));
+        let programs = self.browser_path.iter_mut().chain(&mut self.wapiti_path);
+        let files =
+            [&mut self.reports, &mut self.axe_path, &mut self.html_checker_path, &mut self.browser_data_path];
+        let paths = programs.filter(|path| path.components().count() > 1).chain(files.into_iter().flatten());
+        paths.chain(&mut self.paths).for_each(|path| *path = folder.join(&*path));
         self.environments.values_mut().for_each(|environment| environment.relative_to(folder));
     }
 }
@@ -154,6 +186,17 @@ impl FromStr for WebAddress {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let is_web = url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https" | "file"));
         is_web.then(|| Self(text.trim().into())).ok_or("write a whole address, such as http://localhost:8080")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct OriginList(String);
+
+impl FromStr for OriginList {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        abt_audit::Origins::new(abt_audit::listed(text)).map(|_| Self(text.into()))
     }
 }
 

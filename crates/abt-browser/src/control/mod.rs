@@ -34,6 +34,12 @@ impl Control {
         Self { page, locator }
     }
 
+    /// Has the control send an event of this name, by which a script in the page can tell which element it is.
+    pub async fn signal(&self, event: &str) -> Result<()> {
+        let task = json!({ "do": "signal", "event": event });
+        self.until(Purpose::Any, || self.attempt(Care::Action, Purpose::Any, &task)).await.map(drop)
+    }
+
     /// `reason` finishes the sentence: "is disabled".
     fn problem(&self, reason: &str) -> Error {
         Error::new(ErrorKind::Control, format!("The control `{}` {reason}.", self.locator))
@@ -67,7 +73,7 @@ impl Control {
             None => {
                 // Only the documents above a frame know what covers it.
                 if !found.frame.is_empty()
-                    && !matches!(task["do"].as_str(), Some("read" | "scroll" | "upload"))
+                    && !matches!(task["do"].as_str(), Some("read" | "signal" | "scroll" | "upload"))
                 {
                     let outcome = self.perform(&found, &json!({ "do": "reach" })).await?;
                     self.spot(&self.conclude(&found, outcome).await?).await?;

@@ -277,6 +277,10 @@ impl Backend for Context {
         Ok(session.driver.clone())
     }
 
+    async fn devtools(&self, method: &str, params: Value) -> Reply<Option<Value>> {
+        self.ask(&self.tab()?.0, method, params, HANG_LIMIT).await.map(Some)
+    }
+
     fn is_broken(&self) -> bool {
         self.state().failure.is_some()
     }

@@ -58,6 +58,11 @@ impl Page {
         }
     }
 
+    /// Sends the current tab a DevTools command. None in a browser that is not driven through DevTools.
+    pub async fn devtools(&self, method: &str, params: Value) -> Result<Option<Value>> {
+        Ok(self.backend.devtools(method, params).await?)
+    }
+
     async fn call_function(&self, path: &[String], function: &str, argument: &Value) -> Result<Value, Fault> {
         let limit = self.timeout.clamp(Duration::from_secs(10), Duration::from_secs(3600));
         let call = format!("(async () => ({function}\n)({argument}))()");

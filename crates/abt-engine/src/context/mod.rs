@@ -100,6 +100,11 @@ impl Context {
         self.job.part.base_url.as_deref().or(self.job.cluster().settings.base_url.as_deref())
     }
 
+    /// A setting that is meant for action words, by its name in abt.toml: `origins`, or a checker's path.
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        self.job.part.settings.get(name).map(String::as_str)
+    }
+
     /// The whole URL of an address that may be relative to the base URL.
     pub fn url(&self, address: &str) -> Result<String> {
         address::resolve(self.base_url(), address)

@@ -45,6 +45,8 @@ pub struct Part {
     pub selection: Selection,
     pub variables: Vec<(String, Value)>,
     pub base_url: Option<String>,
+    /// Those that only action words read.
+    pub settings: std::collections::BTreeMap<&'static str, String>,
     /// The caller shuts them down.
     pub browsers: Browsers,
     /// A cluster's own settings take the place of these four.

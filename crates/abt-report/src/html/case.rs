@@ -40,6 +40,8 @@ struct Try<'a> {
 struct ProblemView<'a> {
     status: StepStatus,
     message: String,
+    /// The lines of its message after the first.
+    details: Vec<String>,
     place: String,
     row: Vec<Cell>,
     hint: Option<&'a str>,
@@ -48,6 +50,8 @@ struct ProblemView<'a> {
     callers: Vec<(String, Vec<Cell>)>,
     url: Option<String>,
     screenshot: Option<String>,
+    /// The first that the step attached, which shows the problem better than the plain screenshot.
+    picture: Option<File<'a>>,
     /// Each has a heading and its lines.
     logs: Vec<(&'static str, Vec<String>)>,
     backtrace: Option<&'a str>,
@@ -131,9 +135,12 @@ fn problem_view<'a>((step, problem): (&'a Step, &'a Problem)) -> ProblemView<'a>
     ];
     let logs = logs.into_iter().filter(|(_, lines)| !lines.is_empty());
     let callers = problem.callers.iter().take(MOST_PROBLEMS);
+    let message = shorten(&problem.message, LONGEST_TEXT);
+    let mut lines = message.lines().map(String::from);
     ProblemView {
         status: step.status,
-        message: shorten(&problem.message, LONGEST_TEXT),
+        message: lines.next().unwrap_or_default(),
+        details: lines.collect(),
         place: problem.place.to_string(),
         row: cells(&step.cells, &step.values, blamed_cell(step)),
         hint: problem.hint.as_deref(),
@@ -142,6 +149,7 @@ fn problem_view<'a>((step, problem): (&'a Step, &'a Problem)) -> ProblemView<'a>
         callers: callers.map(|caller| (caller.place.to_string(), cells(&caller.cells, &[], None))).collect(),
         url: problem.url.as_deref().map(|url| shorten(url, LONGEST_CELL)),
         screenshot: problem.screenshot.as_deref().map(href),
+        picture: step.attachments.iter().map(file_view).find(|file| file.picture),
         logs: logs
             .map(|(name, lines)| (name, lines.iter().map(|line| shorten(line, LONGEST_CELL)).collect()))
             .collect(),

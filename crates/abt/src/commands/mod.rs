@@ -16,6 +16,7 @@ mod report;
 mod run;
 mod scan;
 mod show;
+mod setup;
 
 use std::process::ExitCode;
 
@@ -61,6 +62,8 @@ enum Command {
     Show(show::Args),
     /// Lists or sets the project's settings in abt.toml
     Config(config::Args),
+    /// Gets the checkers that `check accessibility` and `check compatibility` need, through npm
+    Setup,
     /// Runs the example workbooks against a small built-in application
     Demo(demo::Args),
     /// Prints the script that completes abt's commands in a shell
@@ -84,6 +87,7 @@ pub fn main() -> ExitCode {
         Command::Show(args) => show::main(args),
         Command::Completions(args) => completions::main(args),
         Command::Config(args) => config::main(args),
+        Command::Setup => setup::main(),
         Command::Demo(args) => demo::main(args),
     };
     exit.inspect_err(crate::terminal::complain).unwrap_or(Exit::CouldNotRun).into()

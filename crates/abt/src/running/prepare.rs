@@ -79,6 +79,7 @@ impl Runner {
                 plan: Arc::new(checked.plan),
                 selection: both(&request.selection, &test.selection),
                 variables,
+                settings: settings.for_actions(),
                 base_url: settings.base_url.map(|url| url.0.0),
                 browsers: self.browsers(launch),
                 timeout: settings.timeout.map_or(TIMEOUT, |time| time.0.0),

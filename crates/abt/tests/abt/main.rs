@@ -1,5 +1,6 @@
 //! Tests of the built program. Those that open a browser need a real one, and fail without it.
 
+mod audits;
 mod authoring;
 mod cases;
 mod clean;
@@ -14,6 +15,7 @@ mod models;
 mod nightly;
 mod project;
 mod recordings;
+mod report;
 mod scan;
 mod secrets;
 mod site;

@@ -1,0 +1,87 @@
+//! What all audits share: their settings, accepted findings, and how findings reach the report.
+
+use std::path::PathBuf;
+
+use abt::{Context, Error, Result, action};
+use abt_audit::{Accepted, Audit, Auditor, Origins, Tools, listed};
+
+/// The variable that holds their names, one on each line.
+const ACCEPTED: &str = "accepted findings";
+/// A failure lists no more than this. The whole list is then attached.
+const MOST_LISTED: usize = 25;
+
+/// Lets later audits pass in spite of a known finding, which the report then lists as accepted.
+///
+/// Give its name, such as `faint text: text "Terms"`, or just its rule, such as `faint text`. A `*` stands
+/// for any text. It holds as long as a variable would: put it under `initial` for the whole cluster.
+#[action(sets = "accepted findings")]
+fn accept_finding(cx: &mut Context, name: &str, reason: Option<String>) {
+    let before = cx.variable(ACCEPTED).map(|names| names.to_string()).unwrap_or_default();
+    cx.set_variable(ACCEPTED, format!("{before}\n{}", name.replace('\n', " ")).trim());
+    // The reason is for those who read the row.
+    drop(reason);
+}
+
+pub async fn auditor(cx: &Context) -> Result<Auditor> {
+    let base = cx.base_url().filter(|url| url.starts_with("http"));
+    let origins = Origins::new(base.into_iter().chain(listed(cx.setting("origins").unwrap_or_default())));
+    let path = |name| cx.setting(name).map(PathBuf::from);
+    Ok(Auditor {
+        page: cx.page().await?,
+        accepted: cx
+            .variable(ACCEPTED)
+            .map(|names| Accepted::new(names.as_str().lines()))
+            .unwrap_or_default(),
+        origins: origins.map_err(Error::new)?,
+        tools: Tools {
+            axe: path("axe-path"),
+            html_checker: path("html-checker-path"),
+            browser_data: path("browser-data-path"),
+            wapiti: path("wapiti-path"),
+        },
+    })
+}
+
+/// Puts an audit in the report, and fails if it has findings.
+pub fn conclude(cx: &mut Context, check: &str, audit: Audit) -> Result {
+    audit.notes.into_iter().for_each(|note| cx.note(note));
+    audit.accepted.iter().take(MOST_LISTED).for_each(|finding| cx.note(format!("Accepted: {finding}")));
+    if let more @ 1.. = audit.accepted.len().saturating_sub(MOST_LISTED) {
+        cx.note(format!("Accepted: {more} more"));
+    }
+    for file in audit.files {
+        cx.attach(&format!("{}.{}", file.name, file.extension), file.content)?;
+    }
+    let mut lines: Vec<String> =
+        audit.findings.iter().zip(1..).map(|(finding, number)| format!("{number}. {finding}")).collect();
+    let count = match lines.len() {
+        0 => return Ok(()),
+        1 => "1 finding".into(),
+        many => format!("{many} findings"),
+    };
+    if lines.len() > MOST_LISTED {
+        cx.attach("All findings.txt", lines.join("\n"))?;
+        lines.truncate(MOST_LISTED);
+        lines.push("… and more, which are attached to the step.".into());
+    }
+    let mut rules: Vec<&str> = audit.findings.iter().map(|finding| finding.rule.as_str()).collect();
+    rules.sort_unstable();
+    rules.dedup();
+    let rules = rules.join(", ");
+    let hint =
+        "To live with one, put `accept finding` and its name, the text before the dash, in an earlier row.";
+    Err(Error::failed(format!("The {check} check has {count} ({rules}).\n{}", lines.join("\n")))
+        .with_hint(hint))
+}
+
+/// Lets a cell be converted by a type's `FromStr`, so that `abt check` finds a wrong one.
+pub struct Parsed<T>(pub T);
+
+impl<T: std::str::FromStr<Err = String>> abt::FromCell for Parsed<T> {
+    fn from_cell(value: &abt::Value, _: Option<&str>) -> Result<Self> {
+        value.as_str().parse().map(Self).map_err(|problem: String| match problem.split_once("; ") {
+            Some((cause, cure)) => Error::new(cause).with_hint(cure),
+            None => Error::new(problem),
+        })
+    }
+}

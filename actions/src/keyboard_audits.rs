@@ -1,0 +1,73 @@
+//! Checks that a page can be used without a mouse. They press real keys, and a keyboard trap fails each of them.
+
+use abt::{Context, Error, Result, action};
+use abt_audit::{Flow, KeyboardCheck, Pattern};
+
+use crate::findings::{Parsed, auditor, conclude};
+
+async fn run(cx: &mut Context, checks: &[KeyboardCheck]) -> Result {
+    let audit = auditor(cx).await?.keyboard(checks).await.map_err(|error| Error::from(error).in_check())?;
+    conclude(cx, "keyboard", audit)
+}
+
+/// Does all keyboard checks: no trap, reach, symmetry, flow and a visible focus.
+#[action]
+async fn check_keyboard(cx: &mut Context) -> Result {
+    run(cx, &KeyboardCheck::all()).await
+}
+
+/// Checks that Tab comes back round, and that nothing swallows it or takes the focus back.
+#[action]
+async fn check_no_keyboard_trap(cx: &mut Context) -> Result {
+    run(cx, &[]).await
+}
+
+/// Checks that Tab gets to all that a mouse can operate or scroll.
+#[action]
+async fn check_keyboard_reach(cx: &mut Context) -> Result {
+    run(cx, &[KeyboardCheck::Reach]).await
+}
+
+/// Checks that Shift+Tab is the exact reverse of Tab.
+#[action]
+async fn check_tab_symmetry(cx: &mut Context) -> Result {
+    run(cx, &[KeyboardCheck::Symmetry]).await
+}
+
+/// Checks that Tab follows the page's `rows` or `columns`. With no pattern, either will do.
+///
+/// The tolerance is the pixels by which controls may be out of line.
+#[action]
+async fn check_tab_flow(
+    cx: &mut Context,
+    pattern: Option<Parsed<Pattern>>,
+    #[default = "10"] tolerance: u16,
+) -> Result {
+    let flow = Flow { pattern: pattern.map(|pattern| pattern.0), tolerance: tolerance.into() };
+    run(cx, &[KeyboardCheck::Flow(flow)]).await
+}
+
+/// Checks that Tab goes from each of these controls straight to the next.
+///
+/// A last cell such as `within 10` limits the presses that it takes to get to them from the top of the page.
+#[action]
+async fn check_tab_order(cx: &mut Context, controls: Vec<String>) -> Result {
+    let limit = |cell: &String| abt::name::key(cell).strip_prefix("within ")?.parse::<usize>().ok();
+    let most_presses = controls.last().and_then(limit);
+    let mut found = Vec::new();
+    for name in &controls[..controls.len() - usize::from(most_presses.is_some())] {
+        found.push(cx.control(name).on_page().await?);
+    }
+    if found.is_empty() {
+        return Err(
+            Error::new("there is no control to check").with_hint("name the controls, one in each cell")
+        );
+    }
+    run(cx, &[KeyboardCheck::Order { controls: found, most_presses }]).await
+}
+
+/// Checks that one can see where the focus is, at each stop of Tab.
+#[action]
+async fn check_focus_visible(cx: &mut Context) -> Result {
+    run(cx, &[KeyboardCheck::FocusVisible]).await
+}

@@ -1,0 +1,141 @@
+//! What an audit comes to.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::Deserialize;
+
+use crate::key;
+use crate::picture::Mark;
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Finding {
+    /// The kind of fault, such as `faint text`.
+    pub rule: String,
+    /// Such as `button "Save"`.
+    pub element: String,
+    pub message: String,
+    /// The page script's numbers for what to frame in the picture.
+    #[serde(default)]
+    pub(crate) marks: Vec<usize>,
+}
+
+impl Finding {
+    pub(crate) fn new(rule: &str, element: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { rule: rule.into(), element: element.into(), message: message.into(), marks: Vec::new() }
+    }
+
+    pub(crate) fn at(mut self, id: usize) -> Self {
+        self.marks.push(id);
+        self
+    }
+
+    /// What a tester accepts it by.
+    pub fn name(&self) -> String {
+        format!("{}: {}", self.rule, self.element)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} — {}", self.name(), self.message)
+    }
+}
+
+/// Names of findings. A rule alone stands for all its findings, and `*` for any text.
+#[derive(Clone, Debug, Default)]
+pub struct Accepted(Vec<String>);
+
+impl Accepted {
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        Self(names.into_iter().map(comparable).filter(|name| !name.is_empty()).collect())
+    }
+
+    fn has(&self, finding: &Finding) -> bool {
+        let (rule, name) = (comparable(&finding.rule), comparable(&finding.name()));
+        // A tester may paste a finding's whole line.
+        let pasted = format!("{name} — ");
+        self.0.iter().any(|each| *each == rule || each.starts_with(&pasted) || fits(each, &name))
+    }
+}
+
+/// Spreadsheets curl the quotes that one types, and make one character of three dots.
+fn comparable(name: &str) -> String {
+    key(name).replace(['“', '”', '„', '«', '»'], "\"").replace(['‘', '’'], "'").replace('…', "...")
+}
+
+fn fits(pattern: &str, name: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
+    between
+        .and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1)))
+        .is_some()
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub name: String,
+    pub extension: &'static str,
+    pub content: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Audit {
+    /// One for each name. Pictures number them from 1.
+    pub findings: Vec<Finding>,
+    pub accepted: Vec<Finding>,
+    pub notes: Vec<String>,
+    pub files: Vec<File>,
+    accepting: Accepted,
+    /// By name, the index among the findings. None for one that is accepted.
+    known: HashMap<String, Option<usize>>,
+}
+
+impl Audit {
+    pub(crate) fn accepting(accepting: Accepted) -> Self {
+        Self { accepting, ..Self::default() }
+    }
+
+    /// Gives what a picture of these findings should frame.
+    pub(crate) fn add(&mut self, findings: impl IntoIterator<Item = Finding>) -> Vec<Mark> {
+        let mut marks = Vec::new();
+        for finding in findings {
+            let index = *self.known.entry(finding.name()).or_insert_with(|| {
+                if self.accepting.has(&finding) {
+                    self.accepted.push(finding.clone());
+                    return None;
+                }
+                self.findings.push(finding.clone());
+                Some(self.findings.len() - 1)
+            });
+            if let Some(index) = index {
+                marks.extend(finding.marks.iter().map(|id| Mark { id: *id, label: (index + 1).to_string() }));
+            }
+        }
+        marks
+    }
+
+    pub(crate) fn attach(&mut self, name: impl Into<String>, extension: &'static str, content: String) {
+        self.files.push(File { name: name.into(), extension, content });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn findings_are_accepted_by_name_rule_or_pattern() {
+        let finding = Finding::new("faint text", "text \"Terms of use…\"", "It is faint.");
+        let line = finding.to_string();
+        let accepts = |name| Accepted::new([name]).has(&finding);
+        for name in ["Faint  text", "faint text: text “Terms of use...”", "*terms*", "faint*of*\"", &line]
+        {
+            assert!(accepts(name), "{name}");
+        }
+        for name in ["", "faint", "faint text: text \"Terms\"", "clipped text: *", "*use*terms*"] {
+            assert!(!accepts(name), "{name}");
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Many users request the page at once.
+
+mod plot;
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use abt_browser::{Error, Result};
+use hdrhistogram::Histogram;
+use reqwest::{Method, RequestBuilder};
+use tokio::task::JoinSet;
+
+use crate::site::cause;
+use crate::{Audit, Auditor, Finding};
+
+/// The plot has a point for each of this many slices of the time.
+const SLICES: usize = 40;
+/// A request is given up when it has taken this much longer than it may.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Load {
+    /// Each sends its next request as soon as it has the whole answer to the last.
+    pub users: usize,
+    pub duration: Duration,
+    /// For every single request.
+    pub longest_response: Duration,
+    /// Requests a second.
+    pub least_throughput: Option<f64>,
+    /// Kilobytes a second.
+    pub least_bit_rate: Option<f64>,
+    /// For the browser's own load of the page.
+    pub longest_load: Option<Duration>,
+}
+
+impl Load {
+    pub const MOST_USERS: usize = 500;
+    pub const LONGEST: Duration = Duration::from_secs(600);
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slice {
+    requests: u32,
+    total: Duration,
+    slowest: Duration,
+}
+
+struct Tally {
+    microseconds: Histogram<u64>,
+    slices: [Slice; SLICES],
+    bytes: u64,
+    too_slow: u64,
+    failed: u64,
+    first_failure: Option<String>,
+}
+
+impl Auditor {
+    pub async fn performance(&self, load: Load) -> Result<Audit> {
+        if !(1..=Load::MOST_USERS).contains(&load.users)
+            || load.duration.is_zero()
+            || load.duration > Load::LONGEST
+        {
+            let limits =
+                format!("from 1 to {} users, for up to {} s", Load::MOST_USERS, Load::LONGEST.as_secs());
+            return Err(Error::action(format!("A load has {limits}.")));
+        }
+        let probe = self.probe().await?;
+        let facts = async {
+            Ok((self.site(&probe).await?, probe.call::<Vec<(String, f64)>>("loadTimings", ()).await?))
+        }
+        .await;
+        let (site, timings) = probe.detach(facts).await?;
+        let url = site.fetch_page().await?.url().clone();
+
+        let tally = Arc::new(Mutex::new(Tally::new()));
+        let (mut users, start) = (JoinSet::new(), Instant::now());
+        for request in (0..load.users).filter_map(|_| site.request(Method::GET, &url)) {
+            users.spawn(user(request.timeout(load.longest_response + PATIENCE), load, start, tally.clone()));
+        }
+        users.join_all().await;
+        let tally = tally.lock().expect("no user panics");
+        let mut audit = self.empty_audit();
+        tally.judge(load, start.elapsed(), &mut audit);
+        judge_browser(&timings, load, &mut audit)?;
+        Ok(audit)
+    }
+}
+
+async fn user(request: RequestBuilder, load: Load, start: Instant, tally: Arc<Mutex<Tally>>) {
+    while let Some(request) = request.try_clone() {
+        let sent = Instant::now();
+        let outcome = download(request).await;
+        let (took, failed) = (sent.elapsed(), outcome.is_err());
+        let slice = (sent - start).div_duration_f64(load.duration) * SLICES as f64;
+        tally.lock().expect("no user panics").record(slice as usize, took, outcome, load);
+        if failed {
+            // A server that is down refuses at once, and is not helped by more.
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        if start.elapsed() >= load.duration {
+            return;
+        }
+    }
+}
+
+/// The bytes of the answer.
+async fn download(request: RequestBuilder) -> Result<u64, String> {
+    let mut response = request.send().await.map_err(|error| cause(&error))?;
+    if !response.status().is_success() {
+        return Err(format!("the answer was {}", response.status()));
+    }
+    let mut bytes = 0;
+    while let Some(chunk) = response.chunk().await.map_err(|error| cause(&error))? {
+        bytes += chunk.len() as u64;
+    }
+    Ok(bytes)
+}
+
+impl Tally {
+    fn new() -> Self {
+        let microseconds = Histogram::new(3).expect("three digits are allowed");
+        Self {
+            microseconds,
+            slices: [Slice::default(); SLICES],
+            bytes: 0,
+            too_slow: 0,
+            failed: 0,
+            first_failure: None,
+        }
+    }
+
+    fn record(&mut self, slice: usize, took: Duration, outcome: Result<u64, String>, load: Load) {
+        self.microseconds.record(took.as_micros() as u64).ok();
+        let slice = &mut self.slices[slice.min(SLICES - 1)];
+        *slice = Slice {
+            requests: slice.requests + 1,
+            total: slice.total + took,
+            slowest: slice.slowest.max(took),
+        };
+        self.too_slow += u64::from(took > load.longest_response);
+        match outcome {
+            Ok(bytes) => self.bytes += bytes,
+            Err(cause) => {
+                self.failed += 1;
+                self.first_failure.get_or_insert(cause);
+            }
+        }
+    }
+
+    fn judge(&self, load: Load, elapsed: Duration, audit: &mut Audit) {
+        let (requests, seconds) = (self.microseconds.len(), elapsed.as_secs_f64());
+        let (throughput, bit_rate) =
+            ((requests - self.failed) as f64 / seconds, self.bytes as f64 / 1000.0 / seconds);
+        let slowest = milliseconds(self.slices.iter().map(|slice| slice.slowest).max().unwrap_or_default());
+        let percentile = |percent: u8| {
+            format!(
+                "{percent}% within {:.1} ms",
+                self.microseconds.value_at_percentile(percent.into()) as f64 / 1000.0
+            )
+        };
+        audit.notes.push(format!("{} users made {requests} requests in {seconds:.1} s: {throughput:.1} a second, {bit_rate:.1} kB/s.", load.users));
+        audit.notes.push(format!(
+            "Responses: {}; the slowest took {slowest:.1} ms.",
+            [50, 90, 95, 99].map(percentile).join(", ")
+        ));
+        audit.attach("Response times", "svg", plot::draw(&self.slices, load));
+
+        let limit = milliseconds(load.longest_response);
+        let faults = [
+            ("failed requests", self.first_failure.as_ref().map(|cause| format!("{} of {requests} requests failed. For the first, {cause}.", self.failed))),
+            ("slow response", (self.too_slow > 0).then(|| format!("{} of {requests} responses took more than {limit} ms; the slowest took {slowest:.0}.", self.too_slow))),
+            ("low throughput", load.least_throughput.filter(|least| throughput < *least).map(|least| format!("It served {throughput:.1} requests a second, and {least} is the least."))),
+            ("low bit rate", load.least_bit_rate.filter(|least| bit_rate < *least).map(|least| format!("It served {bit_rate:.1} kB/s, and {least} is the least."))),
+        ];
+        audit
+            .add(faults.into_iter().filter_map(|(rule, message)| Some(Finding::new(rule, "page", message?))));
+    }
+}
+
+fn judge_browser(timings: &[(String, f64)], load: Load, audit: &mut Audit) -> Result<()> {
+    let moments: Vec<String> =
+        timings.iter().map(|(name, time)| format!("{name} after {time:.0} ms")).collect();
+    audit.notes.push(format!("In the browser: {}.", moments.join(", ")));
+    let Some(limit) = load.longest_load.map(milliseconds) else { return Ok(()) };
+    let loaded = timings.iter().find(|(name, _)| name == "loaded");
+    let (_, took) = loaded.ok_or_else(|| {
+        Error::action("The browser has not finished loading the page, so its load time is unknown.")
+    })?;
+    let message = format!("The browser took {took:.0} ms to load it, and {limit} is the limit.");
+    audit.add((*took > limit).then(|| Finding::new("slow load", "page", message)));
+    Ok(())
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}

@@ -1,0 +1,91 @@
+//! Screenshots with numbered frames on them, as one SVG.
+
+use abt_browser::Result;
+use base64::prelude::*;
+use serde::Deserialize;
+
+use crate::pixels::Area;
+use crate::probe::Probe;
+
+pub const RED: &str = "#d0102a";
+pub const ORANGE: &str = "#b84a00";
+/// An audit looks at no more screenfuls of a page than this, and a picture has no more than that.
+pub const MOST_VIEWS: usize = 40;
+const MOST_PICTURED: usize = 8;
+const MOST_MARKS: usize = 500;
+const GAP: f64 = 24.0;
+
+pub struct Mark {
+    pub id: usize,
+    /// Numbers and signs only.
+    pub label: String,
+}
+
+/// A screenful of the page.
+#[derive(Deserialize)]
+pub struct View {
+    pub last: bool,
+    scrolled: f64,
+    pub width: f64,
+    height: f64,
+}
+
+#[derive(Deserialize)]
+struct Seen {
+    #[serde(flatten)]
+    area: Area,
+    /// The next view has more of it.
+    cut: bool,
+}
+
+/// The screenfuls that have a mark, one under the other. None if no mark can be seen.
+pub async fn annotated(probe: &Probe, marks: &[Mark], colour: &str) -> Result<Option<String>> {
+    let mut waiting: Vec<&Mark> = marks.iter().take(MOST_MARKS).collect();
+    let (mut images, mut frames) = (Vec::new(), String::new());
+    let (mut width, mut bottom, mut page_bottom) = (0.0, 0.0, None::<f64>);
+    for index in 0..MOST_VIEWS {
+        if waiting.is_empty() || images.len() == MOST_PICTURED {
+            break;
+        }
+        let view: View = probe.call("showView", [index]).await?;
+        let ids: Vec<usize> = waiting.iter().map(|mark| mark.id).collect();
+        let seen: Vec<Option<Seen>> = probe.call("seenBoxes", [ids]).await?;
+        // Views that follow each other overlap as they do on the page.
+        let top = page_bottom.map_or(0.0, |page_bottom| bottom + (view.scrolled - page_bottom).min(GAP));
+        let (mut seen, before) = (seen.into_iter(), waiting.len());
+        waiting.retain(|mark| {
+            let seen = seen.next().flatten().filter(|seen| !seen.cut || view.last);
+            seen.map(|seen| frames += &frame(seen.area, top, view.width, &mark.label, colour)).is_none()
+        });
+        if waiting.len() < before {
+            let png = BASE64_STANDARD.encode(probe.page.screenshot().await?);
+            let size = format!(r#"y="{top}" width="{}" height="{}""#, view.width, view.height);
+            images.push(format!(r#"<image {size} href="data:image/png;base64,{png}"/>"#));
+            (width, bottom, page_bottom) = (view.width, top + view.height, Some(view.scrolled + view.height));
+        }
+        if view.last {
+            break;
+        }
+    }
+    // The upper of two views is in front, which hides a bar that sticks to the top of the lower.
+    images.reverse();
+    Ok((!images.is_empty()).then(|| {
+        let root = format!(r#"width="{width}" height="{bottom}" viewBox="0 0 {width} {bottom}""#);
+        let font = r#"font-family="Helvetica, Arial, sans-serif" font-size="12" font-weight="bold""#;
+        let images = images.join("\n");
+        format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {root} {font}>\n{images}\n{frames}</svg>\n")
+    }))
+}
+
+fn frame(area: Area, offset: f64, window_width: f64, label: &str, colour: &str) -> String {
+    let (left, top) = (area.left - 2.0, area.top + offset - 2.0);
+    let (width, height) = (area.right - area.left + 4.0, area.bottom - area.top + 4.0);
+    let tag_width = label.chars().count() as f64 * 7.0 + 8.0;
+    let (x, y) = ((left - 1.0).min(window_width - tag_width).max(0.0), (top - 15.0).max(0.0));
+    format!(
+        r##"<rect x="{left:.0}" y="{top:.0}" width="{width:.0}" height="{height:.0}" fill="{colour}" fill-opacity=".12" stroke="{colour}" stroke-width="2"/><rect x="{x:.0}" y="{y:.0}" width="{tag_width}" height="16" rx="3" fill="{colour}"/><text x="{:.0}" y="{:.0}" fill="#fff" text-anchor="middle">{label}</text>
+"##,
+        x + tag_width / 2.0,
+        y + 12.0
+    )
+}

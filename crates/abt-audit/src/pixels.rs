@@ -1,0 +1,88 @@
+//! Screenshots as pixels.
+
+use std::io::Cursor;
+
+use abt_browser::{Error, Result};
+use serde::Deserialize;
+
+pub type Colour = [u8; 3];
+
+/// In CSS pixels.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Area {
+    pub fn contains(&self, x: f64, y: f64) -> bool {
+        (self.left..=self.right).contains(&x) && (self.top..=self.bottom).contains(&y)
+    }
+}
+
+pub struct Image {
+    pub width: i32,
+    pub height: i32,
+    /// Its pixels to a CSS pixel.
+    pub scale: f64,
+    channels: usize,
+    bytes: Vec<u8>,
+}
+
+impl Image {
+    /// `window_width` is in CSS pixels.
+    pub fn decode(png: &[u8], window_width: f64) -> Result<Self> {
+        let unreadable = |error| Error::action(format!("The browser's screenshot cannot be read: {error}"));
+        let mut decoder = png::Decoder::new(Cursor::new(png));
+        decoder.ignore_checksums(true);
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().map_err(unreadable)?;
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap_or_default()];
+        let frame = reader.next_frame(&mut bytes).map_err(unreadable)?;
+        let scale = f64::from(frame.width) / window_width;
+        Ok(Self {
+            width: frame.width as i32,
+            height: frame.height as i32,
+            scale,
+            channels: frame.color_type.samples(),
+            bytes,
+        })
+    }
+
+    /// Beyond the image, its outermost pixels go on, so its rim is no edge.
+    pub fn at(&self, x: i32, y: i32) -> Colour {
+        let pixel =
+            y.clamp(0, self.height - 1) as usize * self.width as usize + x.clamp(0, self.width - 1) as usize;
+        let channels = &self.bytes[pixel * self.channels..];
+        if self.channels < 3 { [channels[0]; 3] } else { [channels[0], channels[1], channels[2]] }
+    }
+
+    /// The image's pixels in an area, row by row.
+    pub fn points(&self, area: Area) -> impl Iterator<Item = (i32, i32)> + use<> {
+        let span = |from: f64, to: f64, size: i32| {
+            ((from * self.scale) as i32).max(0)..((to * self.scale).ceil() as i32).min(size)
+        };
+        let columns = span(area.left, area.right, self.width);
+        span(area.top, area.bottom, self.height).flat_map(move |y| columns.clone().map(move |x| (x, y)))
+    }
+}
+
+/// The most by which any channel differs.
+pub fn distance(a: Colour, b: Colour) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}
+
+/// WCAG's ratio, from 1 to 21.
+pub fn contrast(a: Colour, b: Colour) -> f64 {
+    let luminance = |colour: Colour| {
+        let [red, green, blue] = colour.map(|channel| match f64::from(channel) / 255.0 {
+            dark if dark <= 0.04045 => dark / 12.92,
+            light => ((light + 0.055) / 1.055).powf(2.4),
+        });
+        0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+    };
+    let (a, b) = (luminance(a), luminance(b));
+    a.max(b) / a.min(b)
+}

@@ -1,0 +1,140 @@
+//! The audit's script in a page, and the few things that an audit asks of the browser.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use abt_browser::{Error, Frame, Keys, Page, Result};
+use base64::prelude::*;
+use regex::Regex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::Audit;
+use crate::picture::{self, Mark};
+
+pub const TOOLKIT: &str = "window[Symbol.for('abt.audit')]";
+/// How long one question may take. axe-core needs many seconds for a large page.
+const LIMIT: Duration = Duration::from_secs(90);
+
+/// The modules in one scope, with each exported function as a method of [`TOOLKIT`].
+static INSTALL: LazyLock<String> = LazyLock::new(|| {
+    let modules = [
+        include_str!("../js/tree.js"),
+        include_str!("../js/names.js"),
+        include_str!("../js/boxes.js"),
+        include_str!("../js/state.js"),
+        include_str!("../js/reach.js"),
+        include_str!("../js/walk.js"),
+        include_str!("../js/layout.js"),
+        include_str!("../js/usability.js"),
+        include_str!("../js/facts.js"),
+    ]
+    .concat();
+    let pattern = |pattern| Regex::new(pattern).expect("the pattern is valid");
+    let exported = pattern(r"(?m)^export (?:async )?function (\w+)");
+    let functions: Vec<&str> =
+        exported.captures_iter(&modules).map(|found| found.extract::<1>().1[0]).collect();
+    let code = pattern(r"(?m)^import [^;]*;|^export ").replace_all(&modules, "").into_owned();
+    // An audit that was cut short has left its changes behind.
+    format!(
+        "'use strict'; {TOOLKIT}?.restore();\n{code}\n{TOOLKIT} = {{ {} }}; rememberScrolling();",
+        functions.join(", ")
+    )
+});
+
+pub struct Probe {
+    pub page: Page,
+    pub address: String,
+    top: Frame,
+}
+
+impl Probe {
+    pub async fn attach(page: &Page) -> Result<Self> {
+        page.settle().await?;
+        let top = page.with_timeout(LIMIT).frames().await?.into_iter().next();
+        let top = top.ok_or_else(|| Error::action("There is no page to audit."))?;
+        let probe = Self { page: page.clone(), address: top.url.clone(), top };
+        if probe.address == "about:blank" {
+            return Err(
+                Error::action("There is no page to audit.").with_hint("Put `navigate` before this row.")
+            );
+        }
+        probe.evaluate::<Value>(&format!("(() => {{ {} }})()", *INSTALL)).await?;
+        Ok(probe)
+    }
+
+    /// Puts the page back as it was, whatever came of the audit.
+    pub async fn detach<T>(self, outcome: Result<T>) -> Result<T> {
+        let restored = self.evaluate::<Value>(&format!("({TOOLKIT}?.restore(), delete {TOOLKIT})")).await;
+        outcome.and_then(|outcome| restored.map(|_| outcome))
+    }
+
+    pub async fn evaluate<T: DeserializeOwned>(&self, expression: &str) -> Result<T> {
+        // As text, so that a name that ends in half an emoji cannot break the browser's message.
+        let mend = "(_, value) => (typeof value === 'string' ? value.toWellFormed() : value)";
+        let wrapped = format!("async () => JSON.stringify((await {expression}) ?? null, {mend})");
+        let answer = self.top.evaluate(&wrapped, &Value::Null).await?;
+        serde_json::from_str(answer.as_str().unwrap_or("null")).map_err(|error| {
+            Error::action(format!("The page gave the audit an answer that makes no sense: {error}"))
+        })
+    }
+
+    /// Calls a function of `js/`. `arguments` is a tuple or an array.
+    pub async fn call<T: DeserializeOwned>(&self, function: &str, arguments: impl Serialize) -> Result<T> {
+        let call = format!("{TOOLKIT}.{function}(...({} ?? []))", json!(arguments));
+        let outcome = self.evaluate(&call).await;
+        if outcome.is_err() && matches!(self.evaluate(&format!("!{TOOLKIT}")).await, Ok(true)) {
+            return Err(Error::action("The page was left or loaded again in the middle of the audit.")
+                .with_hint(
+                    "A page that does so by itself, or when a control gets the focus, cannot be audited.",
+                ));
+        }
+        outcome
+    }
+
+    pub async fn run(&self, function: &str, arguments: impl Serialize) -> Result<()> {
+        self.call::<Value>(function, arguments).await.map(drop)
+    }
+
+    pub async fn press(&self, keys: &str) -> Result<()> {
+        self.page.press(&Keys::parse(keys)?).await
+    }
+
+    /// A PNG to be read and not kept, so it need not be small.
+    pub async fn screenshot(&self) -> Result<Vec<u8>> {
+        match self.page.devtools("Page.captureScreenshot", json!({ "optimizeForSpeed": true })).await? {
+            Some(shot) => {
+                Ok(BASE64_STANDARD.decode(shot["data"].as_str().unwrap_or_default()).unwrap_or_default())
+            }
+            None => self.page.screenshot().await,
+        }
+    }
+
+    /// Lets the script see which elements listen to the mouse, where the browser can tell.
+    pub async fn note_listeners(&self) -> Result<()> {
+        let expression = format!("{TOOLKIT}.noteListeners(getEventListeners)");
+        let command = json!({ "expression": expression, "includeCommandLineAPI": true });
+        self.page.devtools("Runtime.evaluate", command).await.map(drop)
+    }
+
+    /// Attaches a picture of the page with these marks, if any of them can be seen.
+    pub async fn illustrate(
+        &self,
+        audit: &mut Audit,
+        name: &str,
+        marks: &[Mark],
+        colour: &str,
+    ) -> Result<()> {
+        if let Some(svg) = picture::annotated(self, marks, colour).await? {
+            audit.attach(name, "svg", svg);
+        }
+        Ok(())
+    }
+
+    /// Adds findings to an audit, with their picture.
+    pub async fn report(&self, audit: &mut Audit, findings: Vec<crate::Finding>) -> Result<()> {
+        let marks = audit.add(findings);
+        self.illustrate(audit, "The findings, by their numbers", &marks, picture::RED).await
+    }
+}

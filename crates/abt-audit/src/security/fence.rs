@@ -1,0 +1,99 @@
+//! A SOCKS5 proxy on loopback (RFC 1928) that connects to the application and to nothing else.
+//!
+//! The scanner is given it as its proxy, so no redirect or link can lead it to another host.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinSet;
+
+use crate::Origins;
+
+const VERSION: u8 = 5;
+const CONNECT: u8 = 1;
+const GRANTED: u8 = 0;
+const NOT_ALLOWED: u8 = 2;
+const REFUSED: u8 = 5;
+
+/// It stops when it is dropped.
+pub struct Fence {
+    pub address: SocketAddr,
+    _serving: JoinSet<()>,
+}
+
+impl Fence {
+    pub async fn around(origins: Origins) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let (address, mut serving) = (listener.local_addr()?, JoinSet::new());
+        serving.spawn(async move {
+            let mut connections = JoinSet::new();
+            while let Ok((client, _)) = listener.accept().await {
+                connections.spawn(relay(client, origins.clone()));
+                while connections.try_join_next().is_some() {}
+            }
+        });
+        Ok(Self { address, _serving: serving })
+    }
+}
+
+async fn relay(mut client: TcpStream, origins: Origins) -> io::Result<()> {
+    let [_version] = bytes(&mut client).await?;
+    let _methods = counted(&mut client).await?;
+    client.write_all(&[VERSION, 0]).await?;
+    let [_version, command, _reserved, kind] = bytes(&mut client).await?;
+    let host = match kind {
+        1 => Ipv4Addr::from(bytes::<4>(&mut client).await?).to_string(),
+        4 => format!("[{}]", Ipv6Addr::from(bytes::<16>(&mut client).await?)),
+        _ => String::from_utf8_lossy(&counted(&mut client).await?).into_owned(),
+    };
+    let port = client.read_u16().await?;
+    let reply = |outcome| [VERSION, outcome, 0, 1, 0, 0, 0, 0, 0, 0];
+    if command != CONNECT || !origins.allow_socket(&host, port) {
+        return client.write_all(&reply(NOT_ALLOWED)).await;
+    }
+    let Ok(mut server) = TcpStream::connect(format!("{host}:{port}")).await else {
+        return client.write_all(&reply(REFUSED)).await;
+    };
+    client.set_nodelay(true)?;
+    server.set_nodelay(true)?;
+    client.write_all(&reply(GRANTED)).await?;
+    tokio::io::copy_bidirectional(&mut client, &mut server).await.map(drop)
+}
+
+async fn bytes<const N: usize>(client: &mut TcpStream) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    client.read_exact(&mut bytes).await.map(|_| bytes)
+}
+
+async fn counted(client: &mut TcpStream) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; client.read_u8().await?.into()];
+    client.read_exact(&mut bytes).await.map(|_| bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn only_the_application_is_let_through() {
+        let mut ports = Vec::new();
+        for _ in 0..2 {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.unwrap();
+            ports.push((listener.local_addr().unwrap().port(), listener));
+        }
+        let fence =
+            Fence::around(Origins::new([format!("http://127.0.0.1:{}", ports[0].0).as_str()]).unwrap())
+                .await
+                .unwrap();
+        for ((port, _), outcome) in ports.iter().zip([GRANTED, NOT_ALLOWED]) {
+            let mut client = TcpStream::connect(fence.address).await.unwrap();
+            client
+                .write_all(&[&[5, 1, 0, 5, 1, 0, 1, 127, 0, 0, 1][..], &port.to_be_bytes()].concat())
+                .await
+                .unwrap();
+            assert_eq!(bytes::<4>(&mut client).await.unwrap(), [5, 0, 5, outcome]);
+        }
+    }
+}
