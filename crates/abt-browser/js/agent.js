@@ -39,7 +39,7 @@ function perform(element, task, search) {
  */
 function recognise(search, task) {
   const { matches, rank, unfit, hidden, counts, frames } = find(search);
-  const isSettled = matches.length === 1 && !frames.length && window === window.parent;
+  const isSettled = matches.length === 1 && !frames.length && window === window.top;
   return {
     rank,
     hidden,

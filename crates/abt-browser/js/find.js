@@ -1,7 +1,7 @@
 // Recognition within one document. The host carries a search on into the frames that this reports.
 import { isFrame, isPresent, roleOf, targetFor } from './kinds.js';
 import { attributeNames, isCalled, spokenNames, visibleNames, waysOfSeeing } from './names.js';
-import { textOf, withText } from './text.js';
+import { mayShow, textOf, withText } from './text.js';
 import { elementsIn, fold, innermost, isWithin } from './tree.js';
 import { isShown } from './visible.js';
 
@@ -67,7 +67,7 @@ function rowsShowing(pool, wanted) {
   /** @type {Element[]} */
   const exact = [];
   const loose = pool.filter((row) => {
-    if (!row.matches('tr, li, [role=row], [role=listitem]')) return false;
+    if (!row.matches('tr, li, [role=row], [role=listitem]') || !mayShow(row, wanted)) return false;
     /** @type {string[]} */
     const parts = [];
     textOf(row, { values: true, visit: (_, wording) => parts.push(...wording.map(fold)) });
@@ -134,7 +134,7 @@ function takesHidden(step) {
  */
 function ranksOf(step, scopes, purpose, countOn) {
   if (step.document) {
-    let matches = scopes.includes(document) && (step.document === 'any' || window === window.parent);
+    let matches = scopes.includes(document) && (step.document === 'any' || window === window.top);
     for (const filter of step.filters) {
       matches &&= filter.by === 'index' ? countOn(1) + 1 === Number(filter.value) : documentPasses(filter);
     }

@@ -1,7 +1,8 @@
 // What a person calls a control.
 import { PRESSABLE, isField, isToggle, isTypable, roleOf } from './kinds.js';
-import { textOf, withText } from './text.js';
+import { mayShow, textOf, withText } from './text.js';
 import { fold, innermost, parentOf } from './tree.js';
+import { labelsFor } from './visible.js';
 
 /** @import { Purpose } from './kinds.js' */
 
@@ -9,20 +10,21 @@ import { fold, innermost, parentOf } from './tree.js';
 function labelsOf(element) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const referenced = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
-  const labels = [.../** @type {HTMLInputElement} */ (element).labels ?? []];
   const captioned = element.localName === 'fieldset' || element.localName === 'table';
   const caption = captioned ? element.querySelector(':scope > :is(legend, caption)') : null;
-  return [...labels, ...referenced.map((id) => root.getElementById(id)), caption].filter((label) => label !== null);
+  const labels = [...labelsFor(element), ...referenced.map((id) => root.getElementById(id)), caption];
+  return labels.filter((label) => label !== null);
 }
 
 /**
  * A control's label, placeholder or own text.
  * @param {Element} element
+ * @param {string} wanted Names that cannot be this one may be left out.
  */
-export function visibleNames(element) {
+export function visibleNames(element, wanted = '') {
   const holders = labelsOf(element);
   if (element.matches(PRESSABLE)) holders.push(element);
-  const names = holders.flatMap((holder) => [
+  const names = holders.filter((holder) => mayShow(holder, wanted)).flatMap((holder) => [
     ...textOf(holder, { skip: (inner) => inner === element }),
     // Icon fonts and help buttons add text that nobody reads as part of the name.
     ...textOf(holder, { skip: (inner) => inner === element || inner.matches('[aria-hidden=true], button') }),
@@ -34,11 +36,13 @@ export function visibleNames(element) {
 /**
  * The names that only a screen reader gives.
  * @param {Element} element
+ * @param {string} wanted Names that cannot be this one may be left out.
  */
-export function spokenNames(element) {
+export function spokenNames(element, wanted = '') {
   const labels = labelsOf(element).map((label) => label.textContent ?? '');
   const names = [element.getAttribute('aria-label') ?? '', labels.join(' '), ...labels];
-  if (element.matches(PRESSABLE) && !textOf(element)[0]) names.push(element.textContent ?? '');
+  const isUnseen = element.matches(PRESSABLE) && mayShow(element, wanted) && !textOf(element)[0];
+  if (isUnseen) names.push(element.textContent ?? '');
   return names.map(fold).filter(Boolean);
 }
 
@@ -88,16 +92,16 @@ export function waysOfSeeing(pool, wanted, purpose) {
   const nameable = `${PRESSABLE}, input, textarea, select, output, progress, meter, fieldset, table, ` +
     '[aria-label], [aria-labelledby], [aria-placeholder], [placeholder]';
   const named = pool.filter((element) => element.matches(nameable));
-  const seen = named.filter((element) => isCalled(visibleNames(element), wanted));
+  const seen = named.filter((element) => isCalled(visibleNames(element, wanted), wanted));
   // A search box and its button often share a name, and a click means the button.
   const pressed = purpose === 'click' || purpose === 'upload';
   const preferred = pressed ? seen.filter((element) => element.matches(`${PRESSABLE}, [type=file]`)) : seen;
   const pointed = pressed || purpose === 'any';
   return [
     () => preferred,
-    () => named.filter((element) => pressed && element.matches(PRESSABLE) && isCalled(spokenNames(element), wanted)),
+    () => named.filter((element) => pressed && element.matches(PRESSABLE) && isCalled(spokenNames(element, wanted), wanted)),
     () => seen,
-    () => named.filter((element) => isCalled(spokenNames(element), wanted)),
+    () => named.filter((element) => isCalled(spokenNames(element, wanted), wanted)),
     () => pool.filter((element) => attributeNames(element).includes(wanted) && (!pointed || isControl(element))),
     () =>
       pointed

@@ -106,7 +106,7 @@ function underWay(care, timeout) {
   const now = performance.now();
   if (leaving) return { busy: 'the next page' };
   if (document.readyState !== 'complete' && care !== 'leave') {
-    const isTop = window === window.parent;
+    const isTop = window === window.top;
     if (document.readyState === 'interactive' || !isTop) parsedAt = Math.min(parsedAt, now);
     if (now - parsedAt < SUBRESOURCE_BOUND) return { busy: 'the page to load' };
   }

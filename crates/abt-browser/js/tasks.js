@@ -59,7 +59,7 @@ function announceChange(element) {
 /** @param {Element} element */
 function takeFocus(element) {
   announceInput();
-  if (window !== window.parent) window.focus();
+  if (window !== window.top) window.focus();
   if (element instanceof HTMLElement || element instanceof SVGElement) element.focus({ preventScroll: true });
   return isWithin(focusedElement(), element);
 }
@@ -93,17 +93,18 @@ function pick(field, text, dates) {
 /**
  * @param {Element} field
  * @param {boolean} all Selects the text, or else puts the caret at its end.
+ * @returns {boolean} False if the text is selected instead: scripts cannot move the caret of an email or number field.
  */
 function placeCaret(field, all) {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     field.select();
-    if (all) return;
-    if (field.selectionStart === null) getSelection()?.modify('move', 'forward', 'lineboundary');
-    else field.setSelectionRange(field.value.length, field.value.length);
+    if (!all && field.selectionStart === null) return false;
+    if (!all) field.setSelectionRange(field.value.length, field.value.length);
   } else {
     getSelection()?.selectAllChildren(field);
     if (!all) getSelection()?.collapseToEnd();
   }
+  return true;
 }
 
 /** @param {Upload[]} uploads */
@@ -243,11 +244,11 @@ export const TASKS = {
     if (!takeFocus(field)) return { blocked: 'does not keep the keyboard focus' };
     const [value] = valueOf(field);
     const resumed = value === resume;
-    placeCaret(field, !resumed && !erase);
+    const placed = placeCaret(field, !resumed && !erase);
     guardKeys(field);
     // A number field that holds no number reports no value.
     const unreadable = field instanceof HTMLInputElement && field.validity.badInput;
-    return { done: { value: unreadable ? '?' : value, resumed } };
+    return { done: { value: unreadable ? '?' : value, resumed, placed } };
   },
 
   select(list, { option: wanted, on }) {

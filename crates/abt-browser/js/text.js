@@ -93,6 +93,29 @@ export function textOf(element, reading = {}) {
 }
 
 /**
+ * All text inside an element, shown or not.
+ * @param {Element} element
+ */
+function rawText(element) {
+  let text = controlText(element, true) ?? '';
+  for (const child of childrenOf(element)) {
+    text += child instanceof Element ? rawText(child) : (child.nodeValue ?? '');
+  }
+  return text;
+}
+
+/**
+ * A quick test that needs no layout, to rule out most of a large page: the letters are there, in their order.
+ * @param {Element} element
+ * @param {string} wanted
+ */
+export function mayShow(element, wanted) {
+  const text = rawText(element).toUpperCase();
+  let at = 0;
+  return [...wanted.toUpperCase()].every((letter) => letter === ' ' || (at = text.indexOf(letter, at) + 1) > 0);
+}
+
+/**
  * The elements of the pool whose visible text passes the test, from one walk of the document.
  * @param {Element[]} pool
  * @param {(text: string) => boolean} test

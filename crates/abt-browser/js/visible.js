@@ -14,10 +14,29 @@ import { childrenOf, parentOf } from './tree.js';
 
 /** @type {Map<Element, Box>} */
 let boxes = new Map();
+/** @type {Map<Node, Map<Element | null, Element[]>>} */
+let labelsByRoot = new Map();
 
 /** Measurements hold only until the page runs again. */
 export function forgetLayout() {
   boxes = new Map();
+  labelsByRoot = new Map();
+}
+
+/**
+ * A field's `labels`, which the browser would search the whole document for each time.
+ * @param {Element} field
+ */
+export function labelsFor(field) {
+  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
+  let labels = labelsByRoot.get(root);
+  if (!labels) {
+    labelsByRoot.set(root, (labels = new Map()));
+    for (const label of root.querySelectorAll('label')) {
+      labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+    }
+  }
+  return labels.get(field) ?? [];
 }
 
 /** @param {Element} element */
@@ -139,6 +158,6 @@ export function surfacesOf(element) {
     const rect = element.getBoundingClientRect();
     if (rect.width > 1 && rect.height > 1 && !isTuckedAway(element, rect)) surfaces.push(element);
   }
-  if (element instanceof HTMLInputElement) surfaces.push(...[...(element.labels ?? [])].filter(isShown));
+  if (element instanceof HTMLInputElement) surfaces.push(...labelsFor(element).filter(isShown));
   return surfaces;
 }

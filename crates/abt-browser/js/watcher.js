@@ -38,8 +38,9 @@ export function watch() {
   for (const type of ['pointerdown', 'click', 'keydown', 'abt:input']) addEventListener(type, onInput, true);
   addEventListener('load', () => (causedAt = now()));
   addEventListener('abt:ask', () => {
-    const detail = stringify([...pending.values()].map((entry) => ({ ...entry, age: now() - entry.since })));
-    dispatchEvent(new CustomEvent('abt:answer', { detail }));
+    // Some libraries give arrays a `toJSON` that would spoil a whole list.
+    const entries = [...pending.values()].map((entry) => stringify({ ...entry, age: now() - entry.since }));
+    dispatchEvent(new CustomEvent('abt:answer', { detail: `[${entries}]` }));
   });
 
   /**

@@ -33,6 +33,24 @@ async fn ask_grid(session: &Session, method: Method, body: Option<Value>) -> Res
     })
 }
 
+/// The folder on a Grid's node from which it hands out files. The Grid gives it only to the browser's first
+/// context, in the profile's preferences, so they are read in that context's unused tab.
+pub async fn folder_on_grid(session: &Session) -> Option<String> {
+    let vendor = ["chrome", "msedge"].into_iter().find_map(|name| session.capabilities.get(name));
+    let profile =
+        vendor.filter(|_| session.capabilities["se:downloadsEnabled"] == true)?["userDataDir"].as_str()?;
+    let url = format!("file:///{}/Default/Preferences", profile.trim_start_matches('/'));
+    session.send(Method::POST, "/url", Some(json!({ "url": url })), HANG_LIMIT).await.ok()?;
+    let script = "return JSON.parse(document.querySelector('pre').textContent).download.default_directory";
+    let folder = session.send(
+        Method::POST,
+        "/execute/sync",
+        Some(json!({ "script": script, "args": [] })),
+        HANG_LIMIT,
+    );
+    folder.await.ok()?.as_str().map(Into::into)
+}
+
 impl Downloads {
     /// `name` tells this state's folder from those of the browser's other states.
     pub fn of(session: &Arc<Session>, name: &str) -> Self {

@@ -14,6 +14,9 @@ use crate::{Error, LaunchOptions, Page, PageOptions, Result, SavedState, locked}
 /// How long shutting down waits for a Grid that is still starting a browser for us.
 const SHUTDOWN_LIMIT: Duration = Duration::from_secs(15);
 
+/// A browser is replaced after so many fresh states, which bounds whatever it leaks in a long night.
+const MOST_USES: u32 = 250;
+
 /// A lazy pool of browsers: it starts nothing until the first [`open`](Self::open).
 #[derive(Clone)]
 pub struct Browsers(Arc<Pool>);
@@ -31,7 +34,7 @@ struct Pool {
 struct Warm {
     session: Arc<Session>,
     browser: Box<dyn Browser>,
-    used: bool,
+    uses: u32,
 }
 
 /// A page's hold on its browser. Dropping it gives the browser back.
@@ -61,7 +64,8 @@ impl Browsers {
     pub async fn open(&self, options: &PageOptions, saved: Option<&SavedState>) -> Result<Page> {
         let (backend, lease) = loop {
             let mut warm = self.0.acquire().await?;
-            let was_used = std::mem::replace(&mut warm.used, true);
+            let was_used = warm.uses > 0;
+            warm.uses += 1;
             let mut lease = Lease { pool: self.0.clone(), warm: None, backend: None };
             match lease.warm.insert(warm).browser.fresh().await {
                 Ok(backend) => break (lease.backend.insert(backend).clone(), lease),
@@ -131,12 +135,16 @@ impl Pool {
             self.retire(&session).await;
             return Err(closed());
         }
-        let fast = if self.options.plain_webdriver { None } else { DevTools::connect(&session).await };
+        let fast = if self.options.plain_webdriver {
+            None
+        } else {
+            DevTools::connect(&session, self.options.headed).await
+        };
         let browser: Box<dyn Browser> = match fast {
             Some(devtools) => Box::new(devtools),
             None => Box::new(W3c::connect(&session).await),
         };
-        Ok(Warm { session, browser, used: false })
+        Ok(Warm { session, browser, uses: 0 })
     }
 
     fn make_idle(&self, warm: Warm) {
@@ -168,7 +176,9 @@ impl Pool {
 impl Lease {
     pub async fn give_back(mut self) {
         let Some(backend) = self.backend.take() else { return };
-        if backend.is_broken() || !self.warm.as_ref().is_some_and(|warm| warm.browser.is_reusable()) {
+        if backend.is_broken()
+            || !self.warm.as_ref().is_some_and(|warm| warm.browser.is_reusable() && warm.uses < MOST_USES)
+        {
             return;
         }
         backend.discard().await;

@@ -7,6 +7,11 @@ use serde_json::Value;
 /// What a call gives in a document that does not have the agent yet.
 pub const ABSENT: &str = "abt:absent";
 
+/// Old libraries replace some of these names, so the scripts keep what the browser had at the start.
+const BUILT_INS: &str = "const { CustomEvent, Element, Event, Map, MessageChannel, Promise, Reflect, Set, Text, URL } = window;
+const [addEventListener, dispatchEvent, getComputedStyle, getSelection] =
+['addEventListener', 'dispatchEvent', 'getComputedStyle', 'getSelection'].map((name) => window[name].bind(window));";
+
 /// Joins modules into one scope. Their imports are single lines that name only each other.
 fn join(modules: &[&str]) -> String {
     let is_code =
@@ -31,12 +36,15 @@ pub static AGENT: LazyLock<String> = LazyLock::new(|| {
         include_str!("../js/agent.js"),
     ]);
     format!(
-        "(() => {{ 'use strict'; if (Symbol.for('abt.agent') in window) return;\n{modules}\ninstall(); }})()"
+        "(() => {{ 'use strict'; if (Symbol.for('abt.agent') in window) return;\n{BUILT_INS}\n{modules}\ninstall(); }})()"
     )
 });
 
 pub static WATCHER: LazyLock<String> = LazyLock::new(|| {
-    format!("(() => {{ 'use strict';\n{}\nwatch(); }})()", join(&[include_str!("../js/watcher.js")]))
+    format!(
+        "(() => {{ 'use strict';\n{BUILT_INS}\n{}\nwatch(); }})()",
+        join(&[include_str!("../js/watcher.js")])
+    )
 });
 
 /// An expression that calls the agent.

@@ -11,7 +11,7 @@ use crate::page::wait::{Attempt, Stop};
 use crate::{Keys, Locator, Result, fold};
 
 /// Keystrokes that are sent before the page is asked how they went.
-const LONGEST_RUN: usize = 200;
+const LONGEST_RUN: usize = 60;
 
 /// How far an `enter` has come. Typing goes on from there after the page has taken the focus away.
 #[derive(Default)]
@@ -95,7 +95,7 @@ impl Control {
 
     /// Types the next run of keys into a field that has the focus. True when all is typed.
     async fn type_on(&self, frame: &[String], field: &Value, typing: &mut Typing) -> Attempt<bool> {
-        let mut strokes = vec![];
+        let mut strokes = Vec::from_iter(Stroke::named("Right").filter(|_| field["placed"] == false));
         let is_resumed = field["resumed"] == true;
         let is_first_run = typing.typed == 0;
         if !is_resumed {
@@ -108,11 +108,11 @@ impl Control {
             };
             strokes.extend(Stroke::named("Backspace").into_iter().cycle().take(erased));
         }
-        let erased = strokes.len();
+        let leading = strokes.len();
         let rest = &typing.characters[typing.typed..];
         strokes.extend(rest.iter().take(LONGEST_RUN).map_while(|character| Stroke::typing(*character)));
         let keyless =
-            rest.get(strokes.len() - erased).filter(|character| Stroke::typing(**character).is_none());
+            rest.get(strokes.len() - leading).filter(|character| Stroke::typing(**character).is_none());
 
         self.page.backend.press(frame, &strokes).await?;
         let verdict =
@@ -125,11 +125,11 @@ impl Control {
         }
         let lost_focus = || Stop::Retry(self.problem("keeps losing the keyboard focus"));
         // Keys that this document never saw went to another one, and may have left a gap.
-        if seen != strokes.len() || typed < erased {
+        if seen != strokes.len() || typed < leading {
             typing.value = None;
             return Err(lost_focus());
         }
-        let advance = typed - erased + inserted;
+        let advance = typed - leading + inserted;
         typing.typed += advance;
         let value = text(&verdict["value"]);
         typing.value = Some(value.clone()).filter(|_| typing.typed > 0);

@@ -15,18 +15,32 @@ use super::state::{Navigation, State};
 use crate::backend::*;
 use crate::json::{items, text};
 use crate::keys::Stroke;
+use crate::socket::Socket;
 use crate::{Error, scripts};
 
 fn open_dialog(state: &State) -> Option<Fault> {
     state.dialog.as_ref().map(|dialog| Fault::Dialog(dialog.text.clone()))
 }
 
+/// Stops the load of a `navigate` that is dropped half way, which later steps would otherwise wait for.
+struct StopOnDrop<'a>(Option<(&'a Socket, &'a str)>);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        if let Some((socket, session)) = self.0 {
+            socket.post(session, "Page.stopLoading", json!({}));
+        }
+    }
+}
+
 impl Context {
     async fn navigate(&self, url: &str) -> Reply<()> {
         let (tab, session) = self.tab()?;
         let navigating = self.link.socket.send(&session, "Page.navigate", json!({ "url": url }));
+        let mut unfinished = StopOnDrop(Some((&self.link.socket, &session)));
         let answer =
             tokio::time::timeout(LOAD_LIMIT, self.race(navigating, LOAD_LIMIT * 2, open_dialog)).await;
+        unfinished.0 = None;
         let Ok(answer) = answer else { return Err(self.stop_loading(&tab, &session, url).await) };
         let answer = answer?;
         match answer["errorText"].as_str() {

@@ -40,7 +40,11 @@ impl Context {
         let created = tokio::time::timeout(HANG_LIMIT, creating).await.map_err(|_| hung())?;
         let id = text(&created.map_err(|_| link.session.lost())?["browserContextId"]);
         let downloads = Downloads::of(&link.session, &id);
-        if let Downloads::Folder(folder) = &downloads {
+        let folder = match &downloads {
+            Downloads::Folder(folder) => Some(folder.display().to_string()),
+            Downloads::Grid { .. } => link.grid_folder.clone(),
+        };
+        if let Some(folder) = folder {
             let behavior = json!({ "behavior": "allow", "browserContextId": id, "downloadPath": folder });
             link.socket.post("", "Browser.setDownloadBehavior", behavior);
         }
@@ -61,6 +65,8 @@ impl Context {
         let attached = self.shared.until(|state| state.tabs.contains(&id).then_some(Ok(Value::Null)));
         self.race(attached, HANG_LIMIT, |_| None).await?;
         self.state().visited.push(id);
+        // The browser would start a navigation before a slow renderer has taken our scripts.
+        self.command(&self.tab()?.1, "Page.getFrameTree", json!({})).await?;
         Ok(())
     }
 

@@ -123,7 +123,9 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
         Some(Navigation { since: Instant::now(), url: text(&params["url"]), started, asked })
     };
     match event.method.as_str() {
-        "Page.frameRequestedNavigation" if params["disposition"] == "currentTab" => {
+        "Page.frameRequestedNavigation"
+            if params["disposition"] == "currentTab" && !text(&params["url"]).starts_with("javascript:") =>
+        {
             frame_of(state, event, &params["frameId"]).navigation =
                 navigation(false, params["reason"] != "initialFrameNavigation");
         }

@@ -26,26 +26,33 @@ struct Link {
     session: Arc<Session>,
     socket: Arc<Socket>,
     router: Arc<Router>,
+    grid_folder: Option<String>,
 }
 
 pub struct DevTools {
     link: Link,
-    /// The next fresh state, made while the current one is in use.
+    /// The next fresh state, made while the current one is in use, unless its window would be in the way.
     spare: Mutex<Option<JoinHandle<Result<Arc<Context>>>>>,
+    headed: bool,
 }
 
 impl DevTools {
     /// None if the session offers no DevTools socket that works.
-    pub async fn connect(session: &Arc<Session>) -> Option<Self> {
+    pub async fn connect(session: &Arc<Session>, headed: bool) -> Option<Self> {
         if session.capabilities["browserName"] == "firefox" {
             return None;
         }
         let router = Arc::new(Router::default());
         let socket = Socket::connect(&session.devtools_url().await?, router.clone()).await?;
+        let grid_folder = crate::downloads::folder_on_grid(session).await;
         // New tabs are held until they have our scripts.
         let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }] });
         tokio::time::timeout(HANG_LIMIT, socket.send("", "Target.setAutoAttach", attach)).await.ok()?.ok()?;
-        Some(Self { link: Link { session: session.clone(), socket, router }, spare: Mutex::default() })
+        Some(Self {
+            link: Link { session: session.clone(), socket, router, grid_folder },
+            spare: Mutex::default(),
+            headed,
+        })
     }
 }
 
@@ -60,7 +67,7 @@ impl Browser for DevTools {
         if context.is_broken() {
             return Err(self.link.session.lost());
         }
-        *locked(&self.spare) = Some(tokio::spawn(Context::create(self.link.clone())));
+        *locked(&self.spare) = (!self.headed).then(|| tokio::spawn(Context::create(self.link.clone())));
         Ok(context)
     }
 

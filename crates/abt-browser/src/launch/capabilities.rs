@@ -31,6 +31,9 @@ const CHROMIUM_ARGUMENTS: &[&str] = &[
      OptimizationHints,AutofillServerCommunication,PasswordLeakDetection,HttpsUpgrades",
 ];
 
+/// Fewer processes. A page has its browser to itself, so they would isolate it from nothing.
+const HEADLESS_SHELL_ARGUMENTS: &[&str] = &["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
+
 pub fn browser_name(kind: BrowserKind) -> &'static str {
     match kind {
         BrowserKind::Chrome => "chrome",
@@ -74,6 +77,10 @@ pub fn build(options: &LaunchOptions, browser: Option<&Path>, folder: Option<&Pa
             let mut arguments = CHROMIUM_ARGUMENTS.to_vec();
             if !options.headed {
                 arguments.extend(["--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu"]);
+            }
+            let name = browser.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+            if name.replace('_', "-").contains("headless-shell") {
+                arguments.extend(HEADLESS_SHELL_ARGUMENTS);
             }
             if is_root(folder) {
                 arguments.push("--no-sandbox");

@@ -7,11 +7,11 @@ mod types;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 
-use crate::{Error, Result, fold};
+use crate::{Error, Result, fold, locked};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -96,6 +96,19 @@ impl Locator {
 
     /// As [`parse`](Self::parse), with a project's own `Type=` names and their CSS selectors.
     pub fn parse_with(text: &str, types: &BTreeMap<String, String>) -> Result<Self> {
+        const MOST_CACHED: usize = 2000;
+        static CACHE: Mutex<BTreeMap<String, Locator>> = Mutex::new(BTreeMap::new());
+        let mut cache = locked(&CACHE);
+        if let Some(known) = cache.get(text).filter(|known| *known.types == *types) {
+            return Ok(known.clone());
+        }
+        if cache.len() == MOST_CACHED {
+            cache.clear();
+        }
+        Self::read(text, types).inspect(|locator| drop(cache.insert(text.into(), locator.clone())))
+    }
+
+    fn read(text: &str, types: &BTreeMap<String, String>) -> Result<Self> {
         let text = text.trim();
         let (control, row) = match recognition::split_row(text) {
             Some((control, row)) => (control, Some(row)),

@@ -1,12 +1,17 @@
 //! Going to addresses, through the history, and between tabs.
 
+use std::time::Duration;
+
 use serde_json::Value;
+use tokio::time::{sleep, timeout};
 
 use super::Page;
 use super::survey::Care;
 use super::wait::Stop;
 use crate::backend::{Destination, Fault, LogEntry, Tab};
 use crate::{Error, Result, fold};
+
+const LEAVING_BOUND: Duration = Duration::from_secs(12);
 
 fn list(tabs: &[Tab]) -> String {
     let line = |(at, tab): (usize, &Tab)| format!("{} \"{}\" ({})", at + 1, tab.title, tab.url);
@@ -60,7 +65,8 @@ impl Page {
     }
 
     async fn go(&self, to: Destination<'_>) -> Result<()> {
-        self.before_leaving().await?;
+        // A load that never ends, left by a step that was cut short, must not keep the page from going elsewhere.
+        timeout(self.timeout.max(LEAVING_BOUND), self.before_leaving()).await.unwrap_or(Ok(()))?;
         self.notes().navigated = true;
         match self.backend.go(to).await {
             Ok(()) | Err(Fault::Gone | Fault::Dialog(_)) => self.loaded().await,
@@ -126,7 +132,7 @@ impl Page {
                 )
                 .await
             {
-                Ok(Value::Bool(true)) => tokio::time::sleep(std::time::Duration::from_millis(50)).await,
+                Ok(Value::Bool(true)) => sleep(Duration::from_millis(50)).await,
                 _ => break,
             }
         }

@@ -37,8 +37,6 @@ pub struct Windows {
     pub downloads: Downloads,
     /// The prefix of the vendor's own commands, if the browser is a Chromium.
     pub chromium: Option<&'static str>,
-    /// Windows that are not this state's.
-    foreign: Vec<String>,
     position: Mutex<Position>,
 }
 
@@ -53,11 +51,9 @@ impl Windows {
             downloads: Downloads::of(&session, ""),
             session,
             bidi: None,
-            foreign: vec![],
             position: Mutex::default(),
         };
         if let Some(bidi) = bidi {
-            windows.foreign = windows.handles().await?;
             let context = text(&bidi.command("browser.createUserContext", json!({})).await?["userContext"]);
             *locked(&bidi.heard) = Default::default();
             windows.bidi = Some((bidi, context));
@@ -175,11 +171,18 @@ impl Windows {
 
     /// This state's windows, oldest first as far as we have seen them open.
     pub async fn handles(&self) -> Reply<Vec<String>> {
-        let open: Vec<_> = items(&self.get("/window/handles").await?).iter().map(text).collect();
+        let open: Vec<_> = match &self.bidi {
+            Some((bidi, context)) => {
+                let tree = bidi.command("browsingContext.getTree", json!({ "maxDepth": 0 })).await?;
+                let ours = items(&tree["contexts"]).iter().filter(|window| window["userContext"] == *context);
+                ours.map(|window| text(&window["context"])).collect()
+            }
+            None => items(&self.get("/window/handles").await?).iter().map(text).collect(),
+        };
         let mut position = self.position();
         position.tabs.retain(|tab| open.contains(tab));
         position.visited.retain(|tab| open.contains(tab));
-        for handle in open.into_iter().filter(|handle| !self.foreign.contains(handle)) {
+        for handle in open {
             if !position.tabs.contains(&handle) {
                 position.tabs.push(handle);
             }

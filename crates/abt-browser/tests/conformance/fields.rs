@@ -82,7 +82,7 @@ fn types_any_script_into_any_kind_of_field() {
             page.at(field).enter(text).await?;
             assert_eq!(page.at(field).value().await?, text);
         }
-        let long = format!("one\ntwo\tthree\u{e007}{}", "x".repeat(210));
+        let long = format!("one\ntwo\tthree\u{e007}{}", "x".repeat(65));
         page.at("b").enter(&long).await?;
         assert_eq!(page.at("b").value().await?, long);
         fails(page.at("a").enter("one\ntwo").await, Control, "holds one line");

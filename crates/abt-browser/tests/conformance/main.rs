@@ -3,10 +3,13 @@
 
 mod dialogs;
 mod fields;
+#[cfg(unix)]
+mod grid;
 mod pointer;
 mod recognition;
 mod site;
 mod state;
 mod support;
+mod trouble;
 mod vocabulary;
 mod waiting;

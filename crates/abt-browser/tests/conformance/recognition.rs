@@ -218,3 +218,37 @@ fn follows_safs_paths() {
         Ok(())
     });
 }
+
+#[test]
+fn a_page_that_replaces_built_in_names_is_driven_all_the_same() {
+    run(async {
+        let page = open(
+            "<script>function Element() {} function Event() {} function Map() {} function Text() {} function URL() {}
+            var parent = 1; Array.prototype.toJSON = () => 'broken'</script>
+            <form><input name=id placeholder=Word><input name=children></form><p id=out></p>
+            <button onclick='setTimeout(() => fetch(`/say/Done`).then(r => r.text()).then(t => out.append(t)))'>Go</button>",
+        ).await?;
+        page.at("Word").enter("x").await?;
+        page.at("Go").click().await?;
+        assert_eq!(page.console_errors().await?, [""; 0]);
+        page.now().at("out").check_text(&is("Done")).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn finds_one_row_among_thousands() {
+    run(async {
+        let rows = (0..2000)
+            .map(|n| format!("<tr data-n={n}><td>Name {n}<td><button>Edit</button><td><input name=f{n}>"));
+        let page =
+            open(&format!("{TELL}<table>{}</table><label>Note <input></label>", rows.collect::<String>()))
+                .await?;
+        page.at("Edit in row Name 1900").click().await?;
+        page.check_title(&is("1900")).await?;
+        page.at("Note").enter("x").await?;
+        page.at("Absent").check_absent().await?;
+        page.check_contains("Name 1999").await?;
+        Ok(())
+    });
+}

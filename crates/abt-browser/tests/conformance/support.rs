@@ -18,6 +18,8 @@ pub fn options() -> LaunchOptions {
         plain_webdriver: choice.ends_with("-w3c"),
         browser_path: std::env::var_os("ABT_TEST_BROWSER_PATH").map(Into::into),
         webdriver_url: std::env::var("ABT_TEST_WEBDRIVER").ok(),
+        capabilities: std::env::var("ABT_TEST_CAPABILITIES")
+            .map_or(Default::default(), |json| serde_json::from_str(&json).unwrap()),
         ..Default::default()
     }
 }

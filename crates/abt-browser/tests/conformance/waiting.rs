@@ -152,6 +152,13 @@ fn a_step_that_is_dropped_half_way_leaves_the_page_usable() {
             page.at("a").enter(&ms.to_string()).await?;
             assert_eq!(page.at("a").value().await?, ms.to_string());
         }
+        let slow = url("/say/Late?ms=3000");
+        assert!(
+            tokio::time::timeout(std::time::Duration::from_millis(300), page.navigate(&slow)).await.is_err()
+        );
+        page.end_case().await?;
+        page.navigate(&url("/say/Next")).await?;
+        page.check_contains("Next").await?;
         Ok(())
     });
 }

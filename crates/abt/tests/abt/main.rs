@@ -19,5 +19,7 @@ mod report;
 mod scan;
 mod secrets;
 mod site;
+mod todomvc;
 #[cfg(target_os = "linux")]
 mod trouble;
+mod vocabulary;

@@ -51,6 +51,9 @@ fn answer(mut stream: TcpStream, pages: &Pages, asked: &(Mutex<Vec<String>>, Con
         asked.1.notify_all();
     }
     let Some(page) = pages(&path) else { return lines.next().map(drop) };
-    let head = "HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\nCache-Control: no-store\r\nConnection: close";
+    let kind = if path.ends_with(".css") { "css" } else { "html" };
+    let head = format!(
+        "HTTP/1.1 200 OK\r\nContent-Type: text/{kind}; charset=utf-8\r\nCache-Control: no-store\r\nConnection: close"
+    );
     write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{page}", page.len()).ok()
 }
