@@ -131,10 +131,10 @@ fn nothing_passes_without_the_application() {
         let (_socket, dead) = dead_address();
         let page = fresh().await?;
         fails(page.check_lacks("Error").await, Action, "No page is open");
-        fails(page.navigate(&dead).await, Action, "The application is down");
+        fails(page.navigate(&dead).await, Down, "The application is down");
         page.navigate(&serve(&format!("<a href={dead}>Go</a>"))).await?;
         page.at("Go").click().await?;
-        fails(page.check_lacks("Oops").await, Action, "The application is down");
+        fails(page.check_lacks("Oops").await, Down, "The application is down");
         page.end_case().await?;
         page.navigate(&url("/say/Back")).await?;
         page.check_contains("Back").await?;
