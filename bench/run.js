@@ -2,12 +2,13 @@
 // Usage, on Linux: node bench/run.js [--rounds 5] [--abt PROGRAM]
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 
 import { serve } from './app.js';
+import { peakMemory } from './memory.js';
 
 const CASES = 40;
 const here = import.meta.dirname;
@@ -25,18 +26,6 @@ function install() {
   if (!existsSync(join(venv, 'bin/robot'))) {
     run('python3', '-m', 'venv', venv);
     run(join(venv, 'bin/pip'), 'install', '--quiet', '--requirement', 'requirements.txt');
-  }
-}
-
-/**
- * The most memory that a process has held, in MB, or 0 once it has ended.
- * @param {number | undefined} pid
- */
-function peakMemory(pid) {
-  try {
-    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
-  } catch {
-    return 0;
   }
 }
 

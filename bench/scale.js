@@ -1,0 +1,110 @@
+// Shows how abt's time and memory grow with the size of a game, the number of steps, and the number of browser cases.
+// Usage, on Linux, after `cargo build --release`: node bench/scale.js [--abt PROGRAM] [plan] [steps] [browser]
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs, promisify } from 'node:util';
+
+import { serve } from './app.js';
+import { peakMemory } from './memory.js';
+
+const { values: options, positionals } = parseArgs({ options: { abt: { type: 'string' } }, allowPositionals: true });
+const abt = resolve(options.abt ?? join(import.meta.dirname, '../target/release/abt'));
+const folder = mkdtempSync(join(tmpdir(), 'abt-scale-'));
+
+/**
+ * Runs a command on a workbook of these rows, and gives its time and memory. Any exit status but 0 is an error.
+ * @param {string[]} rows
+ * @param {string[]} command
+ */
+async function measure(rows, ...command) {
+  writeFileSync(join(folder, 'book.csv'), rows.join('\n'));
+  const began = performance.now();
+  const running = promisify(execFile)(abt, [...command, 'book.csv'], { cwd: folder, maxBuffer: Infinity });
+  let megabytes = 0;
+  const sampler = setInterval(() => (megabytes = Math.max(megabytes, peakMemory(running.child.pid))), 5);
+  await running.finally(() => clearInterval(sampler));
+  return `${((performance.now() - began) / 1000).toFixed(2)} s | ${megabytes.toFixed(0)} MB`;
+}
+
+const times = (/** @type {number} */ count) => [...Array(count).keys()];
+
+/** @param {string} out */
+function casesOf(out) {
+  const lines = readFileSync(join(folder, out, 'results.jsonl'), 'utf8').trim().split('\n');
+  return lines.map((line) => JSON.parse(line)).filter(({ event }) => event === 'case_finished');
+}
+
+/**
+ * A game with ten moves out of each situation.
+ * @param {number} size
+ * @param {(from: number, random: number) => number} target of each move but the first, which leads to the next situation
+ */
+function game(size, target) {
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const moves = (/** @type {number} */ from) =>
+    times(10).map((move) => `move,m${move},s${move ? target(from, random()) : (from + 1) % size},${1 + (move % 9)}`);
+  const situations = times(size).flatMap((from) => [`situation,s${from}`, 'report,here', ...moves(from)]);
+  return ['play game,s0,all moves', ...situations];
+}
+
+async function plan() {
+  for (const size of [100, 1000]) {
+    const shapes = {
+      'moves to anywhere': game(size, (_, random) => Math.floor(random * size)),
+      'moves that lead ahead': game(size, (from, random) => Math.min(size - 1, from + 1 + Math.floor(random * 20))),
+    };
+    for (const [shape, rows] of Object.entries(shapes)) {
+      console.log(`| \`all moves\`, ${size} situations, ${size * 10} ${shape} | ${await measure(rows, 'plan')} |`);
+    }
+  }
+}
+
+/**
+ * The time from the request for a report until its search shows, in a browser that is already open.
+ * @param {string} out
+ */
+async function opening(out) {
+  const report = pathToFileURL(join(folder, out, 'report.html'));
+  const rows = ['test case,Opens', 'navigate,about:blank', `navigate,${report}`, 'check exists,css=input[type=search]'];
+  await measure(rows, 'run', '--out', `${out}-opened`);
+  const [{ steps }] = casesOf(`${out}-opened`);
+  console.log(`| opening its report | ${((steps[1].duration_ms + steps[2].duration_ms) / 1000).toFixed(2)} s | |`);
+}
+
+async function steps() {
+  for (const count of [10_000, 100_000]) {
+    const pairs = times(25).flatMap((step) => [`set variable,n,#${step} + 1`, `check equal,#n,${step + 1}`]);
+    const rows = times(count / 50).flatMap((number) => [`test case,Case ${number}`, ...pairs]);
+    const figures = await measure(rows, 'run', '--out', `steps-${count}`);
+    console.log(`| ${count} steps with no browser, in ${count / 50} cases | ${figures} |`);
+  }
+  await opening('steps-100000');
+}
+
+/** One case in fifty expects a wrong premium, so a false verdict of either kind would show. */
+async function browser() {
+  const app = await serve();
+  const scenario = readFileSync(join(import.meta.dirname, 'quote.csv'), 'utf8').split(/end table\s*/)[1];
+  for (const count of [200, 2000]) {
+    const data = times(count).map((row) => `,Customer ${row},${row % 3},${row % 50 ? 1000 + 100 * (row % 3) : 1}`);
+    const table = ['setting,cases,independent', 'table,customers', ',name,accidents,premium', ...data, 'end table'];
+    // The mark keeps the exit status at 0, and the journal still tells which cases did not pass.
+    const rows = [...table, scenario.trim(), 'known bug,the wrong premiums'];
+    const out = `browser-${count}`;
+    const figures = await measure(rows, 'run', '--base-url', app.url, '--timeout', '2', '--workers', '2', '--out', out);
+    const right = casesOf(out).filter(({ order, status }) => status === (order[1] % 50 ? 'passed' : 'known_bug'));
+    console.log(`| ${count} browser cases on 2 workers, ${count - right.length} false verdicts | ${figures} |`);
+  }
+  app.close();
+  await opening('browser-2000');
+}
+
+console.log("| job | time | abt's memory |\n|---|---|---|");
+for (const part of [plan, steps, browser]) {
+  if (!positionals.length || positionals.includes(part.name)) await part();
+}
+rmSync(folder, { recursive: true });
