@@ -77,9 +77,11 @@ export function readabilityFindings() {
     }
   }
   for (const paragraph of all('p').filter(isShown)) {
-    const sentences = paragraph.innerText.split(/[.!?:;。]["”)]?\s|\n/).map((sentence) => sentence.match(/\p{L}[\p{L}'’]*/gu) ?? []).filter((words) => words.length);
+    // What follows the last full stop is a list or a label, and no sentence.
+    const prose = /^.*[.!?。](?=["”)]?(\s|$))/s.exec(paragraph.innerText)?.[0] ?? '';
+    const sentences = prose.split(/[.!?:;。]["”)]?\s|\n/).map((sentence) => sentence.match(/\p{L}[\p{L}'’]*/gu) ?? []).filter((words) => words.length);
     // A list with commas is no sentence to follow.
-    if (paragraph.innerText.split(',').length > sentences.flat().length / 3) continue;
+    if (prose.split(',').length > sentences.flat().length / 3) continue;
     const longest = Math.max(0, ...sentences.map((words) => words.length));
     const isEnglish = /^en\b/i.test(paragraph.closest('[lang]')?.getAttribute('lang') ?? '');
     if (longest > LONGEST_SENTENCE) {

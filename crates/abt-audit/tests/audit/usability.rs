@@ -32,6 +32,7 @@ async fn clean_and_faulty_pages() {
             &[],
         ),
         (&plain, &[]),
+        (&format!("<p>We speak: {}", "Basque Welsh ".repeat(40)), &[]),
         (&format!("<p>We ship to {}and more.", "Norway, Peru, ".repeat(40)), &[]),
         (&hard, &[r#"hard to read: paragraph "Notwithstanding contractual indemnificat…""#]),
         (

@@ -24,6 +24,7 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("overview.html", include_str!("../../page/overview.html")),
     ("models.html", include_str!("../../page/models.html")),
     ("case.html", include_str!("../../page/case.html")),
+    ("steps.html", include_str!("../../page/steps.html")),
     ("run.html", include_str!("../../page/run.html")),
 ];
 
