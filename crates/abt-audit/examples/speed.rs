@@ -29,7 +29,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
             assert!(findings.is_empty(), "{findings:?}");
         }
         times.sort();
-        println!("{name}: {:.0?} (the median of {ROUNDS})", times[ROUNDS / 2]);
+        println!("{name}: {} ms (the median of {ROUNDS})", times[ROUNDS / 2].as_millis());
     }
     browsers.shutdown().await;
     Ok(())

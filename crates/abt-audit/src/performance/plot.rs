@@ -33,8 +33,8 @@ pub fn draw(slices: &[Slice], load: Load) -> String {
         parts.push(across(limit, r##"stroke="#b3202a" stroke-width="1.5" stroke-dasharray="6 4""##));
     }
     parts.push(text(LEFT + 200.0, 20.0, r##"fill="#b3202a""##, format!("- - limit, {limit} ms")));
-    let (mean, worst): (fn(&Slice) -> f64, fn(&Slice) -> f64) =
-        (|slice| milliseconds(slice.total) / f64::from(slice.requests), |slice| milliseconds(slice.slowest));
+    let mean: fn(&Slice) -> f64 = |slice| milliseconds(slice.total) / f64::from(slice.requests);
+    let worst: fn(&Slice) -> f64 = |slice| milliseconds(slice.slowest);
     for (name, colour, time, column) in [("slowest", "#b84a00", worst, 90.0), ("mean", "#1d4fc0", mean, 0.0)]
     {
         let x = |index: usize| LEFT + WIDTH * (index as f64 + 0.5) / slices.len() as f64;
