@@ -165,6 +165,27 @@ export function clippedText() {
   });
 }
 
+/**
+ * A box's lower border can pass between two lines of its text, and touch no letter.
+ * @returns {Finding[]}
+ */
+export function spilledText() {
+  /** @param {Any} element */
+  const hasFloor = (element) => {
+    const { display, overflowY, borderBottomWidth, borderBottomColor } = styleOf(element);
+    return display !== 'inline' && overflowY === 'visible' && parseFloat(borderBottomWidth) > 0 && rgba(borderBottomColor)[3] > 0;
+  };
+  return textRuns().flatMap((run) => {
+    const holder = lineage(run.element).slice(0, 3).find(hasFloor);
+    if (!holder || clipsOf(run.element).some((clip) => isWithin(clip.element, holder))) return [];
+    const middles = linesOf(run).filter((line) => canBeSeen(line, run.element)).map((line) => (line.top + line.bottom) / 2);
+    const floor = boxOf(holder).bottom;
+    const spills = middles.some((y) => y < floor) && middles.some((y) => y > floor);
+    const message = 'It runs out of the bottom of its box.';
+    return spills ? [{ rule: 'text meets edge', element: run.name, message, marks: [idOf(run.range)] }] : [];
+  });
+}
+
 /** The window cuts text off where the page forbids scrolling sideways. */
 function windowClip() {
   const root = styleOf(document.documentElement).overflowX;

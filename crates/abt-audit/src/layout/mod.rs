@@ -101,6 +101,7 @@ async fn examine(probe: &Probe, audit: &mut Audit) -> Result<Vec<Finding>> {
     }
     probe.run("showView", [0]).await?;
     let mut findings: Vec<Finding> = probe.call("clippedText", ()).await?;
+    seen.splice(0..0, probe.call::<Vec<Finding>>("spilledText", ()).await?);
     // Text that is cut off meets an edge too, which is the same fault.
     seen.retain(|finding| findings.iter().all(|clipped| clipped.marks != finding.marks));
     findings.splice(0..0, seen);

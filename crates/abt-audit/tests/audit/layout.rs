@@ -34,6 +34,10 @@ async fn faults() {
                 "broken image: div#hero",
             ],
         ),
+        (
+            r#"<div style="height: 40px; line-height: 40px; padding: 0 9px; border: 1px solid; white-space: pre">One&#10;Two</div>"#,
+            &[r#"text meets edge: text "One Two""#],
+        ),
     ];
     Bench::new().await.expect(pages, async |auditor| auditor.layout(&Viewports::default()).await).await;
 }
