@@ -15,8 +15,8 @@ mod plan;
 mod report;
 mod run;
 mod scan;
-mod show;
 mod setup;
+mod show;
 
 use std::process::ExitCode;
 
