@@ -74,7 +74,7 @@ pub fn is_possible(line: &Outlined<'_>, index: usize, action_column: u32, vocabu
 /// Keys, options and plain addresses, which are never typed into a field.
 fn is_choice(word: &str, parameter: &str, text: &str) -> bool {
     match word {
-        "press" | "select" | "set" => true,
+        "press" | "select" | "set" | "report" => true,
         "navigate" => !text.contains(['@', '=', '"']),
         _ => word.ends_with(" dialog") && parameter.starts_with("expected"),
     }

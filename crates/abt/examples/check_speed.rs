@@ -1,6 +1,7 @@
 //! Times `abt check` on 10,000 and 100,000 rows: `cargo run --release -p abt --example check_speed`.
 //!
-//! It calls itself as the `abt` command, so that each check has a process of its own. Memory is read from /proc.
+//! It calls itself as the `abt` command, so that each check has a process of its own. Processor time and
+//! memory are read from /proc.
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -14,21 +15,25 @@ fn main() -> ExitCode {
     if std::env::args().len() > 1 {
         let exit = abt::main();
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let spent = std::fs::read_to_string("/proc/self/schedstat").unwrap_or_default();
+        println!("{} ns", spent.split(' ').next().unwrap_or_default());
         println!("{}", status.lines().find(|line| line.starts_with("VmHWM")).unwrap_or_default());
         return exit;
     }
     let folder = tempfile::tempdir().expect("a temporary folder");
-    println!("| file | rows | seconds | peak MB | time against 10,000 rows |\n|---|---|---|---|---|");
+    println!(
+        "| file | rows | seconds | processor seconds | peak MB | processor time against 10,000 rows |\n|---|---|---|---|---|---|"
+    );
     for extension in ["xlsx", "csv"] {
         let mut first = None;
         for count in [10_000, 100_000] {
             let path = folder.path().join(format!("rows-{count}.{extension}"));
             write(&path, rows(count));
-            let mut runs: Vec<(f64, f64)> = (0..RUNS).map(|_| check(&path, count / 10)).collect();
-            runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let (seconds, megabytes) = runs[RUNS / 2];
-            let growth = seconds / *first.get_or_insert(seconds);
-            println!("| .{extension} | {count} | {seconds:.2} | {megabytes:.0} | {growth:.1} |");
+            let mut runs: Vec<[f64; 3]> = (0..RUNS).map(|_| check(&path, count / 10)).collect();
+            runs.sort_by(|a, b| a[1].total_cmp(&b[1]));
+            let [seconds, spent, megabytes] = runs[RUNS / 2];
+            let growth = spent / *first.get_or_insert(spent);
+            println!("| .{extension} | {count} | {seconds:.2} | {spent:.2} | {megabytes:.0} | {growth:.1} |");
         }
     }
     ExitCode::SUCCESS
@@ -57,13 +62,14 @@ fn write(path: &Path, rows: Vec<Vec<String>>) {
         .expect("the file is written");
 }
 
-/// Seconds and megabytes.
-fn check(path: &Path, cases: usize) -> (f64, f64) {
+/// Seconds, processor seconds and megabytes.
+fn check(path: &Path, cases: usize) -> [f64; 3] {
     let began = Instant::now();
     let output = Command::new(std::env::current_exe().expect("a program")).arg("check").arg(path).output();
     let (seconds, output) = (began.elapsed().as_secs_f64(), output.expect("it starts"));
     let text = String::from_utf8_lossy(&output.stdout);
     assert!(text.contains(&format!("No mistakes: {cases} cases")), "{output:?}");
-    let kibibytes = text.split_whitespace().nth_back(1).and_then(|number| number.parse::<f64>().ok());
-    (seconds, kibibytes.unwrap_or(f64::NAN) * 1024.0 / 1e6)
+    let from_end =
+        |place| text.split_whitespace().nth_back(place).and_then(|n| n.parse().ok()).unwrap_or(f64::NAN);
+    [seconds, from_end(4) / 1e9, from_end(1) * 1024.0 / 1e6]
 }

@@ -72,8 +72,17 @@ impl Registry {
         }
         let (words, signatures) = by_name.into_values().unzip();
         let types = control_types.clone();
+        // Large workbooks name the same controls over and over.
+        let sound = std::sync::Mutex::new(std::collections::HashSet::<String>::new());
         let check_recognition = move |text: &str| -> Result<(), Problem> {
-            Locator::parse_with(text, &types).map(drop).map_err(|error| Error::from(error).into_problem())
+            let mut sound = sound.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            if !sound.contains(text) {
+                Locator::parse_with(text, &types)
+                    .map(drop)
+                    .map_err(|error| Error::from(error).into_problem())?;
+                sound.insert(text.into());
+            }
+            Ok(())
         };
         Ok(Self { words, vocabulary: Vocabulary::new(signatures, check_recognition), control_types })
     }

@@ -11,6 +11,7 @@ mod ods_styles;
 mod problems;
 mod references;
 mod xlsx;
+mod xlsx_survey;
 mod xml;
 
 use std::io::Read;

@@ -22,6 +22,10 @@ pub fn damaged(cause: impl Display) -> Problem {
     )
 }
 
+pub fn too_deep() -> Problem {
+    damaged(format!("its parts are nested more than {} deep", crate::limits::NESTING))
+}
+
 pub fn password() -> Problem {
     Problem::new(
         "the workbook is protected with a password",

@@ -8,7 +8,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
 use super::archive::Archive;
 use super::builder::Builder;
-use super::xml::{Node, Xml, attribute};
+use super::xlsx_survey::Survey;
 use super::{clock, problems};
 use crate::format::{Epoch, Format, Shown, day_zero};
 use crate::{Merge, Problem, Workbook};
@@ -37,43 +37,6 @@ pub fn read(bytes: &[u8], archive: &mut Archive<'_>, now: NaiveDateTime) -> Resu
         }
     }
     Ok(builder.finish())
-}
-
-/// A first pass, which holds every part to the limits and tells which further passes are needed.
-#[derive(Default)]
-struct Survey {
-    has_formulas: bool,
-    has_merges: bool,
-    /// Programs that write formulas without working them out save 0, and ask the next reader to calculate.
-    results_are_placeholders: bool,
-}
-
-impl Survey {
-    fn of(archive: &mut Archive<'_>) -> Result<Self, Problem> {
-        let mut survey = Self::default();
-        for index in 0..archive.len() {
-            let (name, mut part) = archive.part(index)?;
-            // Other programs' own data need not be XML that we can read.
-            if !name.ends_with(".xml") || name.starts_with("customxml") {
-                std::io::copy(&mut part, &mut std::io::sink()).map_err(problems::damaged)?;
-                continue;
-            }
-            let mut xml = Xml::new(part);
-            while let Some(node) = xml.next()? {
-                let Node::Open(element) = node else { continue };
-                match element.local_name().as_ref() {
-                    "f" => survey.has_formulas = true,
-                    "mergeCell" => survey.has_merges = true,
-                    "calcPr" => {
-                        let asked = attribute(&element, "fullCalcOnLoad");
-                        survey.results_are_placeholders = matches!(asked.as_deref(), Some("1" | "true"));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(survey)
-    }
 }
 
 fn read_cells(

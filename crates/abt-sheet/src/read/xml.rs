@@ -7,7 +7,7 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesEnd, BytesStart, Event};
 
-use super::problems::damaged;
+use super::problems::{damaged, too_deep};
 use crate::{Problem, limits};
 
 pub struct Xml<R> {
@@ -34,7 +34,7 @@ impl<R: BufRead> Xml<R> {
         self.buffer.clear();
         Ok(Some(match self.reader.read_event_into(&mut self.buffer).map_err(damaged)? {
             Event::Start(_) if self.depth == limits::NESTING => {
-                return Err(damaged(format!("its parts are nested more than {} deep", limits::NESTING)));
+                return Err(too_deep());
             }
             Event::Start(element) => {
                 self.depth += 1;

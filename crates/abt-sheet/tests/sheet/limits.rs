@@ -39,6 +39,16 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+fn tags_inside_text_are_no_nesting() {
+    let tags = "<b>".repeat(200);
+    let book = Xlsx::column(
+        &[],
+        &[format!(r#"<!-- {tags} --><c t="inlineStr"><is><t><![CDATA[{tags}]]></t></is></c>"#)],
+    );
+    assert_eq!(book.seen(), [tags]);
+}
+
+#[test]
 fn repeats_cannot_fill_the_memory() {
     let table = |row: &str, cell: &str, text: &str| {
         let cell = format!("<table:table-cell {cell}><text:p>{text}</text:p></table:table-cell>");

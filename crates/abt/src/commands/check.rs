@@ -40,5 +40,7 @@ pub fn main(args: Args) -> Result<Exit> {
     let schedule = abt_engine::run::Schedule::new(prepared.parts, 1);
     let (cases, clusters) = (count(schedule.cases(), "case"), count(schedule.clusters().count(), "cluster"));
     say(format_args!("No mistakes{warnings}: {cases} in {clusters}."));
+    // The program ends here, and taking a large plan apart would be a sixth of its time.
+    std::mem::forget(schedule);
     Ok(Exit::Passed)
 }

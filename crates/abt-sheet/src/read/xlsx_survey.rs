@@ -1,0 +1,72 @@
+//! A first pass over an .xlsx file, which holds it to the limits and tells which further passes are needed.
+//!
+//! It only looks at how tags begin and end, which takes a fraction of the time that parsing does.
+
+use std::io::BufRead;
+
+use super::archive::Archive;
+use super::problems;
+use crate::{Problem, limits};
+
+#[derive(Default)]
+pub struct Survey {
+    pub has_formulas: bool,
+    pub has_merges: bool,
+    /// Programs that write formulas without working them out save 0, and ask the next reader to calculate.
+    pub results_are_placeholders: bool,
+}
+
+impl Survey {
+    pub fn of(archive: &mut Archive<'_>) -> Result<Self, Problem> {
+        let mut survey = Self::default();
+        for index in 0..archive.len() {
+            let (name, mut part) = archive.part(index)?;
+            // Other programs' own data is none of our business.
+            if name.ends_with(".xml") && !name.starts_with("customxml") {
+                survey.look_through(part)?;
+            } else {
+                std::io::copy(&mut part, &mut std::io::sink()).map_err(problems::damaged)?;
+            }
+        }
+        Ok(survey)
+    }
+
+    fn look_through(&mut self, mut part: impl BufRead) -> Result<(), Problem> {
+        let (mut piece, mut depth, mut awaited) = (Vec::new(), 0usize, None);
+        part.skip_until(b'<').map_err(problems::damaged)?;
+        // A piece is a tag without its `<`, and the text that follows it.
+        while part.read_until(b'<', &mut piece).map_err(problems::damaged)? > 0 {
+            match (awaited, &piece[..]) {
+                (Some(_), _) | (_, [b'?', ..]) => {}
+                (_, [b'/', ..]) => depth = depth.saturating_sub(1),
+                (_, [b'!', b'-', ..]) => awaited = Some("-->"),
+                (_, [b'!', b'[', ..]) => awaited = Some("]]>"),
+                (_, tag) => {
+                    self.note(tag);
+                    depth +=
+                        usize::from(!tag.strip_suffix(b"<").unwrap_or(tag).trim_ascii_end().ends_with(b"/>"));
+                }
+            }
+            if depth > limits::NESTING {
+                return Err(problems::too_deep());
+            }
+            awaited = awaited.filter(|end| !String::from_utf8_lossy(&piece).contains(end));
+            piece.clear();
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, tag: &[u8]) {
+        let name = tag.split(|byte| matches!(byte, b'>' | b'/' | ..=b' ')).next().unwrap_or_default();
+        match name.rsplit(|byte| *byte == b':').next().unwrap_or_default() {
+            b"f" => self.has_formulas = true,
+            b"mergeCell" => self.has_merges = true,
+            b"calcPr" => {
+                let tag = String::from_utf8_lossy(tag).replace(['"', '\'', ' '], "");
+                self.results_are_placeholders =
+                    ["fullCalcOnLoad=1", "fullCalcOnLoad=true"].iter().any(|on| tag.contains(on));
+            }
+            _ => {}
+        }
+    }
+}
