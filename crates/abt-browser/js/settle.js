@@ -18,7 +18,7 @@ const BOUNDS = {
   action: { timer: 20, request: 2000 },
   check: { timer: 100, request: 5000 },
   negative: { timer: 1000, request: 5000 },
-  leave: { timer: 100, request: 2000 },
+  leave: { timer: 100, request: 5000 },
 };
 const SUBRESOURCE_BOUND = 5000;
 const REPLY_BOUND = 10000;

@@ -26,8 +26,12 @@ export function watch() {
   /** 0 outside timers, and Infinity inside one that no action started. */
   let timerDepth = 0;
 
+  // On a busy machine the handlers of one click can take longer than the window.
+  const isInInput = () => /^(click|submit|change|input|key|pointerup|mouseup)/.test(window.event?.type ?? '');
   const isCaused = () =>
-    timerDepth ? timerDepth <= DEEPEST_TIMER : now() - causedAt < CAUSE_WINDOW || document.readyState !== 'complete';
+    timerDepth
+      ? timerDepth <= DEEPEST_TIMER
+      : now() - causedAt < CAUSE_WINDOW || isInInput() || document.readyState !== 'complete';
   const progress = () => dispatchEvent(new Event('abt:progress'));
 
   const onInput = (/** @type {Event} */ event) => {
