@@ -109,6 +109,11 @@ impl Runner {
             excuse = initial.problems().next().map(|problem| Excuse::BadInitial(problem.place.clone()));
             self.settle(initial).await;
         }
+        // A page that nothing will use again would hold a browser, or the only slot of a Grid.
+        let is_chained = |picked: &Picked| matches!(cluster.blocks[picked.block], Block::Case(_));
+        if cluster.finally.is_none() && (cluster.settings.independent || !picked.iter().any(is_chained)) {
+            shared.tab.close().await;
+        }
         if excuse.is_none() || !self.has_retry() {
             self.run_blocks(&mut shared, excuse).await;
         }
