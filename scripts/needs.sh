@@ -36,7 +36,7 @@ need_chromium() {
   elif is_ubuntu; then
     need "chromium chromium-browser" "chromium-browser chromium-chromedriver" "Chrome or Chromium"
   else
-    need "chromium chromium-browser" "chromium fonts-dejavu-core" "Chrome or Chromium"
+    need "chromium chromium-browser" "chromium fonts-dejavu-core fonts-liberation fonts-noto-color-emoji" "Chrome or Chromium"
     if has apt-get; then
       need chromedriver chromium-driver "ChromeDriver"
       need chromium-headless-shell chromium-headless-shell "Chromium's headless shell"
