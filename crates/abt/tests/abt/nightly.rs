@@ -157,7 +157,13 @@ mod outside {
                     &format!("test case | One | | {}\nreport | x", names(&["include"]).join(",")),
                 );
             }
-            assert!(project.run(&["suite.xml"]).exits(0).cases.len() >= 2, "{name}");
+            let ran = project.run(&["suite.xml"]);
+            if name == "testng-own.xml" {
+                // One of its 83 tests is empty, and would pass for nothing.
+                ran.exits(2).says("suite.xml:877: the test `Issue 107` names no clusters");
+            } else {
+                assert_eq!(ran.exits(0).cases.len(), 2, "{name}");
+            }
         }
     }
 }
