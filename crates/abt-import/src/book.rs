@@ -6,9 +6,14 @@ use abt_cluster::name::fold;
 use abt_sheet::write::{self, Style};
 use abt_sheet::{Cell, CellKind, Problem, Workbook};
 
-use crate::{Faults, source};
+use crate::{Fault, Faults, source};
 
 const TO_DO: &str = "to do";
+/// Tests that run each other, examples and forms on many moves let a small file ask for very many rows.
+pub const MOST_BYTES: usize = 200_000_000;
+pub const BYTES_OF_A_ROW: usize = 200;
+/// In UTF-16 units, as Excel counts.
+const LONGEST_CELL: usize = 32_767;
 
 #[derive(Debug, Default)]
 pub struct Book {
@@ -38,7 +43,19 @@ pub(crate) struct Row {
     pub cells: Vec<String>,
 }
 
+pub fn too_large(line: u32) -> Fault {
+    Fault::new(
+        line,
+        "this would become more than a million rows, or 200 MB of text",
+        "divide it over several files",
+    )
+}
+
 impl Row {
+    pub fn bytes(&self) -> usize {
+        BYTES_OF_A_ROW + self.cells.iter().map(String::len).sum::<usize>()
+    }
+
     pub fn is_comment(&self) -> bool {
         self.style == Style::Comment
     }
@@ -88,6 +105,13 @@ impl Sheet {
         }
     }
 
+    /// A row that is commented out. Unlike a comment's text, its cells are kept out of copies of the workbook.
+    pub fn switched_off(&mut self, name: &str, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        let cells = cells.into_iter().map(|cell| fold(cell.as_ref())).filter(|cell| !cell.is_empty());
+        let name = format!("// {}", name.trim_start_matches(['/', ' ']));
+        self.add(Style::Comment, [name].into_iter().chain(cells));
+    }
+
     /// A row that `abt check` reports until someone deletes it.
     pub fn mark(&mut self, note: &str) {
         self.add(Style::Caption, [TO_DO, note]);
@@ -121,12 +145,14 @@ impl Book {
         self.sheets.iter().flat_map(|sheet| &sheet.rows).filter(|row| row.is_mark()).count()
     }
 
-    pub(crate) fn count_commands(&mut self, commands: usize, untranslated: usize) {
-        self.commands += commands;
-        self.untranslated += untranslated;
-    }
-
     pub fn write(self, out: &Path, overwrite: bool) -> Result<(), Problem> {
+        let mut steps = self.sheets.iter().flat_map(|sheet| &sheet.rows).filter(|row| !row.is_comment());
+        let is_too_long = |cell: &String| cell.encode_utf16().count() > LONGEST_CELL;
+        if let Some(row) = steps.find(|row| row.cells.iter().any(is_too_long)) {
+            let message =
+                format!("a text in line {} is longer than a cell's {LONGEST_CELL} characters", row.line);
+            return Err(Problem::new(message, "shorten it, or give the file to `abt run` as it is"));
+        }
         let own = resolved(out);
         let row = |mut row: Row| {
             if row.is("use") {

@@ -1,8 +1,11 @@
 //! Writes foreign text so that a cell means just that text.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use abt_cluster::name::{fold, key};
+use regex::Regex;
+use url::{Position, Url};
 
 /// A cell whose value is `text`.
 pub fn literal(text: &str) -> String {
@@ -75,6 +78,11 @@ pub fn has_slot(text: &str) -> bool {
     text.contains(OPEN)
 }
 
+/// The text before the first slot, and the rest.
+pub fn split_at_slot(text: &str) -> (&str, &str) {
+    text.split_at(text.find(OPEN).unwrap_or(text.len()))
+}
+
 /// Replaces each `${name}` by what `fill` gives for the name.
 pub fn fill_in(text: &str, mut fill: impl FnMut(&str) -> String) -> String {
     let text = text.replace([OPEN, CLOSE], "");
@@ -100,6 +108,22 @@ pub fn joined(text: &str) -> String {
 /// A cell whose value is the text, with its slots filled.
 pub fn template(text: &str) -> String {
     if has_slot(text) { format!("#{}", joined(text)) } else { literal(text) }
+}
+
+/// Whether a recognition string would take a part of this text for a qualifier or a segment.
+pub fn would_split(text: &str) -> bool {
+    static NEXT_PART: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r";(\\;|\s*[A-Za-z][A-Za-z0-9_.:-]*=)").expect("a valid pattern"));
+    NEXT_PART.is_match(text)
+}
+
+pub fn web_address(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// The part of an address that `--base-url` takes the place of.
+pub fn host(url: &Url) -> &str {
+    &url[..Position::BeforePath]
 }
 
 /// A key's name, its character, or its code such as `13` or `\13`, as `press` takes it.

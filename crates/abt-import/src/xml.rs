@@ -34,56 +34,44 @@ impl Xml {
     }
 
     pub fn parse(&self) -> Result<Document<'_>, Fault> {
-        self.check_limits()?;
+        check_limits(&self.text)?;
         let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
         Document::parse_with_options(&self.text, options).map_err(|error| {
             let ends_early =
                 matches!(error, roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream);
             let line = if ends_early { self.lines.at(self.text.trim_end().len()) } else { error.pos().row };
-            Fault::new(
-                line,
-                format!("this is not well-formed XML: {error}"),
-                "correct it, or export it again",
-            )
+            ill_formed(line, error)
         })
-    }
-
-    /// The tree's parser would expand entities, and goes as deep as the file does.
-    fn check_limits(&self) -> Result<(), Fault> {
-        if let Some(at) = self.text.find("<!ENTITY") {
-            let message = "the file declares an entity, and abt expands none";
-            return Err(Fault::new(self.lines.at(at), message, "write its text where it is used"));
-        }
-        let (mut reader, mut depth) = (quick_xml::Reader::from_str(&self.text), 0);
-        loop {
-            let event = reader.read_event();
-            let line = self.lines.at(reader.buffer_position() as usize);
-            match event {
-                Ok(Event::Start(_)) if depth == DEEPEST => {
-                    return Err(Fault::new(
-                        line,
-                        format!("elements are nested more than {DEEPEST} deep"),
-                        "flatten them",
-                    ));
-                }
-                Ok(Event::Start(_)) => depth += 1,
-                Ok(Event::End(_)) => depth = depth.saturating_sub(1),
-                Ok(Event::Eof) => return Ok(()),
-                Ok(_) => {}
-                Err(error) => {
-                    let line = self.lines.at(reader.error_position() as usize);
-                    return Err(Fault::new(
-                        line,
-                        format!("this is not well-formed XML: {error}"),
-                        "correct it, or export it again",
-                    ));
-                }
-            }
-        }
     }
 
     pub fn line(&self, node: Node<'_, '_>) -> u32 {
         self.lines.at(node.range().start)
+    }
+}
+
+fn ill_formed(line: u32, error: impl std::fmt::Display) -> Fault {
+    Fault::new(line, format!("this is not well-formed XML: {error}"), "correct it, or export it again")
+}
+
+/// The tree's parser would expand entities, and goes as deep as the text does.
+pub fn check_limits(text: &str) -> Result<(), Fault> {
+    let line = |offset: u64| Lines::of(text).at(offset as usize);
+    if let Some(at) = text.find("<!ENTITY") {
+        let message = "the file declares an entity, and abt expands none";
+        return Err(Fault::new(line(at as u64), message, "write its text where it is used"));
+    }
+    let (mut reader, mut depth) = (quick_xml::Reader::from_str(text), 0);
+    loop {
+        match reader.read_event().map_err(|error| ill_formed(line(reader.error_position()), error))? {
+            Event::Start(_) if depth == DEEPEST => {
+                let message = format!("elements are nested more than {DEEPEST} deep");
+                return Err(Fault::new(line(reader.buffer_position()), message, "flatten them"));
+            }
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth = depth.saturating_sub(1),
+            Event::Eof => return Ok(()),
+            _ => {}
+        }
     }
 }
 

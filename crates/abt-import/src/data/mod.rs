@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use abt_cluster::name::{key, listed, stable_hash, suggests_secret};
-use abt_sheet::{Cell, Problem, Row, Sheet};
+use abt_sheet::{Cell, Merge, Problem, Row, Sheet};
 use fastrand::Rng;
 
 pub(crate) use random::Stereotype;
@@ -33,6 +33,7 @@ struct Field {
 }
 
 struct Table<'a> {
+    sheet: &'a Sheet,
     name: &'a str,
     /// The first names the columns.
     rows: Vec<&'a Row>,
@@ -117,6 +118,14 @@ fn cell(row: &Row, column: u32) -> Option<&Cell> {
     row.cells.iter().find(|cell| cell.column == column)
 }
 
+/// The merged cell that covers this place.
+fn merged(sheet: &Sheet, row: u32, column: u32) -> Option<&Cell> {
+    let covers =
+        |merge: &&Merge| merge.first_column == column && (merge.first_row..=merge.last_row).contains(&row);
+    let first_row = sheet.merges.iter().find(covers)?.first_row;
+    cell(&sheet.rows[sheet.rows.binary_search_by_key(&first_row, |row| row.number).ok()?], column)
+}
+
 fn tables(sheet: &Sheet) -> Vec<Table<'_>> {
     let (mut found, mut open): (_, Option<Table<'_>>) = (Vec::new(), None);
     for row in &sheet.rows {
@@ -135,6 +144,7 @@ fn tables(sheet: &Sheet) -> Vec<Table<'_>> {
             None => {
                 let heading = row.cells.windows(2).find(|pair| key(&pair[0].text) == "table");
                 open = heading.map(|pair| Table {
+                    sheet,
                     name: &pair[1].text,
                     rows: Vec::new(),
                     column: pair[0].column,
@@ -160,7 +170,8 @@ fn new_rows(
     columns.iter().find(|(_, field)| field.is_some())?;
     let texts = |row: &&Row| -> Vec<String> {
         let text = |(name, _): &(&Cell, _)| {
-            cell(row, name.column).map(|cell| cell.text.clone()).filter(|text| text != "<empty>")
+            let shown = cell(row, name.column).or_else(|| merged(table.sheet, row.number, name.column));
+            shown.map(|cell| cell.text.clone()).filter(|text| text != "<empty>")
         };
         columns.iter().map(|column| text(column).unwrap_or_default()).collect()
     };

@@ -18,7 +18,7 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::Addition;
 use crate::source;
-use crate::xml::{attribute, children};
+use crate::xml::{self, attribute, children};
 
 const LAST_ROW: usize = 1_048_576;
 
@@ -36,6 +36,9 @@ pub fn add(path: &Path, additions: &[Addition<'_>]) -> Result<(), Problem> {
     if [format!("~${name}"), format!(".~lock.{name}#")].iter().any(|lock| path.with_file_name(lock).exists())
     {
         return Err(Problem::new("the workbook is open in a spreadsheet program", "save and close it first"));
+    }
+    if !matches!(source::extension(path).as_str(), "xlsx" | "xlsm") {
+        return Err(unfit("it is no .xlsx or .xlsm file"));
     }
     let mut archive = ZipArchive::new(Cursor::new(fs::read(path).map_err(unfit)?)).map_err(unfit)?;
     let (parts, mut changed) = (sheet_parts(&mut archive)?, HashMap::new());
@@ -58,6 +61,7 @@ pub fn add(path: &Path, additions: &[Addition<'_>]) -> Result<(), Problem> {
 fn text_of(archive: &mut Archive, part: &str) -> Result<String, Problem> {
     let mut text = String::new();
     archive.by_name(part).map_err(unfit)?.read_to_string(&mut text).map_err(unfit)?;
+    xml::check_limits(&text).map_err(|fault| unfit(fault.problem.message))?;
     Ok(text)
 }
 

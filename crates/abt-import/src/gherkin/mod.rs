@@ -1,6 +1,7 @@
 //! Gherkin features. Each scenario, and each example of an outline, becomes an independent case.
 
 mod keywords;
+mod outlines;
 mod parse;
 mod pickles;
 mod rows;

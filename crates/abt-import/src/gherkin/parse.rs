@@ -1,10 +1,15 @@
 //! Reads a feature line by line, and goes on after a fault so that all are found at once.
 
+use std::path::Path;
+
+use abt_sheet::is_workbook;
+
 use super::keywords::{Language, Section};
 use super::tree::{Argument, Examples, Feature, Heading, Rule, Scenario, Step, Table};
 use crate::{Fault, Faults};
 
 const MOST_FAULTS: usize = 20;
+const LOOSE_STEP: &str = "this step is in no scenario, and would never run";
 
 pub fn parse(text: &str) -> Result<Feature, Faults> {
     let mut parser = Parser {
@@ -13,6 +18,7 @@ pub fn parse(text: &str) -> Result<Feature, Faults> {
         section: None,
         is_describing: false,
         tags: Vec::new(),
+        loose_step: None,
         faults: Vec::new(),
     };
     let mut lines = text.lines().zip(1..);
@@ -26,6 +32,10 @@ pub fn parse(text: &str) -> Result<Feature, Faults> {
     if let Some((line, _)) = parser.tags.first() {
         parser.faults.push(Fault::new(*line, "nothing follows these tags", "put them above a scenario"));
     }
+    if let Some(line) = parser.loose_step.filter(|_| parser.feature.scenarios().next().is_none()) {
+        let hint = format!("put `{}:` and a name above it", parser.language.word_for(Section::Scenario));
+        parser.faults.extend(parser.faults.is_empty().then(|| Fault::new(line, LOOSE_STEP, hint)));
+    }
     if parser.faults.is_empty() { Ok(parser.feature) } else { Err(Faults(parser.faults)) }
 }
 
@@ -38,6 +48,8 @@ struct Parser {
     is_describing: bool,
     /// Those that wait for their heading, each with its line.
     tags: Vec<(u32, String)>,
+    /// The first line of a description that reads as a step.
+    loose_step: Option<u32>,
     faults: Vec<Fault>,
 }
 
@@ -81,7 +93,9 @@ impl Parser {
     fn comment(&mut self, comment: &str, number: u32) -> Result<(), Fault> {
         let Some((name, value)) = comment.split_once(':') else { return Ok(()) };
         match (name.trim().to_lowercase().as_str(), value.trim()) {
-            ("use", path) if !path.is_empty() => self.feature.uses.push((number, path.into())),
+            ("use", path) if is_workbook(Path::new(path)) || path.to_lowercase().ends_with(".map") => {
+                self.feature.uses.push((number, path.into()));
+            }
             ("language", code) if self.section.is_none() && !code.contains(' ') => {
                 self.language = Language::named(code).ok_or_else(|| {
                     let message = format!("Gherkin has no language `{code}`");
@@ -179,6 +193,18 @@ impl Parser {
             Err(Fault::new(number, message, format!("start it with `{word}`, or reword it if it is one")))
         };
         let is_step = self.language.step(line).is_some_and(|(keyword, _)| keyword != "*");
+        self.loose_step = self.loose_step.or(is_step.then_some(number));
+        // Gherkin reads `Example:` as a new scenario, and would run the outline above with nothing filled in.
+        if self.section == Some(Section::Scenario) && line.starts_with('|') && self.follows_outline() {
+            self.heading().description.push(line.into());
+            let word = self.language.word_for(Section::Examples);
+            let message = "this table would be taken for a description, and would never run";
+            return Err(Fault::new(
+                number,
+                message,
+                format!("if it holds examples, write `{word}:` above it"),
+            ));
+        }
         if self.open_scenario().is_some() {
             if let Some(word) = self.language.mistyped_step(line) {
                 return slip(number, line, word);
@@ -192,6 +218,12 @@ impl Parser {
         }
         self.heading().description.push(line.into());
         Ok(())
+    }
+
+    /// Whether the open scenario has only its heading so far, and the one above it has `<values>`.
+    fn follows_outline(&mut self) -> bool {
+        let [.., above, own] = &self.rule().scenarios[..] else { return false };
+        own.heading.description.is_empty() && above.steps.iter().any(|step| step.text.contains('<'))
     }
 
     /// The heading that a description belongs to. That of examples goes to their scenario.

@@ -1,5 +1,7 @@
 //! Works out the cases of a feature: backgrounds put in front, and outlines filled in.
 
+use abt_cluster::name::suggests_secret;
+
 use super::tree::{Argument, Feature, Heading, Rule, Scenario, Step};
 
 /// One case, which Cucumber calls a pickle.
@@ -11,8 +13,8 @@ pub struct Pickle {
     pub description: String,
     pub tags: Vec<String>,
     pub steps: Vec<Step>,
-    /// The columns and values of its row of examples that the name does not show.
-    pub unnamed: Vec<(String, String)>,
+    /// The name, followed by the values that it does not hold. Not every place that shows it masks passwords.
+    pub case_name: String,
 }
 
 impl Feature {
@@ -48,7 +50,6 @@ impl Feature {
         let before =
             backgrounds.flat_map(|background| &background.steps).filter(|_| !scenario.steps.is_empty());
         let headings = [&self.heading, &rule.heading, own].into_iter().chain(examples);
-        let unnamed = values.iter().filter(|(column, _)| !own.name.contains(&format!("<{column}>")));
         let rule_name = (!rule.heading.name.is_empty()).then(|| format!("Rule: {}.", rule.heading.name));
         Pickle {
             line: own.line,
@@ -56,9 +57,18 @@ impl Feature {
             description: rule_name.iter().chain(&own.description).cloned().collect::<Vec<_>>().join(" "),
             tags: headings.flat_map(|heading| &heading.tags).cloned().collect(),
             steps: before.cloned().chain(scenario.steps.iter().map(|step| fill_step(step, values))).collect(),
-            unnamed: unnamed.map(|&(column, value)| (column.clone(), value.clone())).collect(),
+            case_name: case_name(&own.name, values),
         }
     }
+}
+
+fn case_name(name: &str, values: &[(&String, &String)]) -> String {
+    let is_secret = |column: &str| suggests_secret(column) || column.to_lowercase().contains("passw");
+    let shown: Vec<_> = values.iter().copied().filter(|(column, _)| !is_secret(column)).collect();
+    let unnamed = shown.iter().filter(|(column, _)| !name.contains(&format!("<{column}>")));
+    let unnamed: Vec<String> = unnamed.map(|(column, value)| format!("{column}={value}")).collect();
+    let name = fill(name, &shown);
+    if unnamed.is_empty() { name } else { format!("{name} ({})", unnamed.join(", ")) }
 }
 
 fn fill_step(step: &Step, values: &[(&String, &String)]) -> Step {

@@ -1,17 +1,12 @@
 //! Writes a feature's cases as rows.
 
-use abt_cluster::name::suggests_secret;
 use abt_sheet::write::Style;
 
 use super::tree::{Argument, Feature, Table};
-use super::{Pickle, Step};
+use super::{Pickle, Step, outlines};
 use crate::Fault;
-use crate::book::Sheet;
+use crate::book::{MOST_BYTES, Row, Sheet, too_large};
 use crate::cells::{Names, label, literal};
-
-/// Examples multiply steps, so a small file can ask for very many.
-const MOST_BYTES: usize = 200_000_000;
-const BYTES_OF_A_ROW: usize = 200;
 
 pub fn sheet(feature: &Feature, file_name: &str, workbooks: &[String]) -> Result<Sheet, Fault> {
     let (mut sheet, heading) = (Sheet::new(file_name), &feature.heading);
@@ -23,6 +18,7 @@ pub fn sheet(feature: &Feature, file_name: &str, workbooks: &[String]) -> Result
 
     let mut writer = Writer { sheet, cases: Names::default(), tables: Names::default(), bytes: 0 };
     for (rule, scenario) in feature.scenarios() {
+        outlines::check(scenario)?;
         let mut pickles = feature.pickles_of(rule, scenario).peekable();
         if pickles.peek().is_none() {
             let pickle = Pickle { steps: Vec::new(), ..feature.pickle(rule, scenario, None, &[]) };
@@ -43,7 +39,7 @@ struct Writer {
 impl Writer {
     fn case(&mut self, pickle: &Pickle, why_empty: &str) -> Result<(), Fault> {
         let first_row = self.sheet.rows.len();
-        let name = self.cases.unique(&case_name(pickle), "Scenario");
+        let name = self.cases.unique(&pickle.case_name, "Scenario");
         let cells = ["test case".into(), name, label(&pickle.description)];
         self.sheet.at(pickle.line).heading(cells.into_iter().chain(pickle.tags.iter().map(|tag| label(tag))));
         if pickle.steps.is_empty() {
@@ -53,14 +49,8 @@ impl Writer {
         for (name, table) in tables {
             self.table(&name, table);
         }
-        let rows = self.sheet.rows[first_row..].iter();
-        self.bytes +=
-            rows.map(|row| BYTES_OF_A_ROW + row.cells.iter().map(String::len).sum::<usize>()).sum::<usize>();
-        if self.bytes > MOST_BYTES {
-            let message = "with its examples filled in, this feature has about a million steps or more";
-            return Err(Fault::new(pickle.line, message, "divide it over several files"));
-        }
-        Ok(())
+        self.bytes += self.sheet.rows[first_row..].iter().map(Row::bytes).sum::<usize>();
+        if self.bytes > MOST_BYTES { Err(too_large(pickle.line)) } else { Ok(()) }
     }
 
     /// Returns the step's table, with the name that the row gives it.
@@ -83,7 +73,7 @@ impl Writer {
     fn table(&mut self, name: &str, table: &Table) {
         let Some(((line, columns), rows)) = table.split_first() else { return };
         self.sheet.at(*line).definition(["table", name]);
-        self.sheet.data(Style::Caption, columns.iter().map(|column| label(column)));
+        self.sheet.data(Style::Caption, columns.iter().map(|column| column_name(column)));
         for (line, cells) in rows {
             self.sheet.at(*line).data(Style::Data, cells.iter().map(|cell| literal(cell)));
         }
@@ -91,9 +81,7 @@ impl Writer {
     }
 }
 
-/// A name is shown in places where nothing is masked, so it leaves passwords out.
-fn case_name(pickle: &Pickle) -> String {
-    let shown = pickle.unnamed.iter().filter(|(column, _)| !suggests_secret(column));
-    let values: Vec<String> = shown.map(|(column, value)| format!("{column}={value}")).collect();
-    if values.is_empty() { pickle.name.clone() } else { format!("{} ({})", pickle.name, values.join(", ")) }
+/// A table's column is a variable, whose name cannot start with a sign.
+fn column_name(column: &str) -> String {
+    if column == "#" { "number".into() } else { label(column) }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use self::file::{Edge, Element, File, Start};
 use self::variables::Variables;
-use crate::book::{Row, Sheet};
+use crate::book::{BYTES_OF_A_ROW, MOST_BYTES, Row, Sheet, too_large};
 use crate::model::{Model, Models, Move, State, Steps};
 use crate::{Fault, source};
 
@@ -29,7 +29,7 @@ struct Builder<'a> {
 pub fn read(path: &Path) -> Result<Models, Fault> {
     let file = File::read(path)?;
     let mut builder = Builder::new(&file);
-    let (mut games, mut start_edges) = (Vec::new(), HashSet::new());
+    let (mut games, mut start_edges, mut size) = (Vec::new(), HashSet::new(), 0);
     for &(model, start) in &file.starts {
         let (first, edge) = match start {
             Start::Vertex(index) => (builder.leaders[index], None),
@@ -37,7 +37,13 @@ pub fn read(path: &Path) -> Result<Models, Fault> {
         };
         if !builder.placed.contains(&first) {
             start_edges.extend(edge);
-            games.push((model, edge, builder.reach(first)));
+            let states = builder.reach(first, &mut HashSet::new());
+            let parts = states.iter().map(|at| builder.members[*at].len() + builder.out[*at].len());
+            size += parts.sum::<usize>() * BYTES_OF_A_ROW * 2;
+            if size > MOST_BYTES {
+                return Err(too_large(file.models[model].line));
+            }
+            games.push((model, edge, states));
         }
     }
     // The vertex that a start edge leaves is often there only because the editor needs one.
@@ -48,12 +54,11 @@ pub fn read(path: &Path) -> Result<Models, Fault> {
         builder.leaders[*at] == *at && !builder.placed.contains(at) && !file.vertices[*at].is_blocked()
     };
     let left: Vec<usize> = (0..file.vertices.len()).filter(|at| is_left(at) && !is_stub(at)).collect();
+    let mut in_first_game = games[0].2.iter().copied().collect();
     for at in left {
-        games[0].2.extend((!builder.placed.contains(&at)).then(|| builder.reach(at)).into_iter().flatten());
+        games[0].2.extend(builder.reach(at, &mut in_first_game));
     }
     for (model, edge, states) in games {
-        let mut seen = HashSet::new();
-        let states: Vec<usize> = states.into_iter().filter(|at| seen.insert(*at)).collect();
         let model = builder.model(
             &file.models[model],
             edge.map(|index| &file.edges[index]),
@@ -102,8 +107,9 @@ impl<'a> Builder<'a> {
         Self { file, models, variables, calls, leaders, members, out, placed }
     }
 
-    fn reach(&mut self, first: usize) -> Vec<usize> {
-        let (mut found, mut seen, mut next) = (vec![first], HashSet::from([first]), 0);
+    /// The leaders that edges lead to from `first`, nearest first, apart from those that were `seen`.
+    fn reach(&mut self, first: usize, seen: &mut HashSet<usize>) -> Vec<usize> {
+        let (mut found, mut next) = (Vec::from_iter(seen.insert(first).then_some(first)), 0);
         while let Some(&at) = found.get(next) {
             found.extend(
                 self.out[at]
@@ -113,7 +119,7 @@ impl<'a> Builder<'a> {
             );
             next += 1;
         }
-        self.placed.extend(seen);
+        self.placed.extend(&found);
         found
     }
 
@@ -130,12 +136,13 @@ impl<'a> Builder<'a> {
             let generator =
                 part.generator.as_deref().unwrap_or_default().to_lowercase().replace([' ', '_'], "");
             let length = generator.strip_prefix("random(length(").and_then(|rest| rest.strip_suffix("))"));
+            let length = length.and_then(|length| length.parse::<u32>().ok());
             if let Some(length) = length.filter(|_| part.model == own.model) {
                 model.strategy = vec!["random".into(), format!("length={length}")];
             } else if let Some(theirs) = part
                 .generator
                 .as_ref()
-                .filter(|_| !generator.ends_with("(edgecoverage(100))") || generator.contains("))r"))
+                .filter(|_| !generator.ends_with("(edgecoverage(100))") || generator.matches('(').count() > 2)
             {
                 model.head.at(part.line).comment(&format!(
                     "The model's generator is {theirs}. `all moves` makes every move instead."

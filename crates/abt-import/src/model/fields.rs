@@ -2,7 +2,7 @@
 
 use super::{Column, Models};
 use crate::book::Sheet;
-use crate::cells::{joined, literal, slot, variable};
+use crate::cells::{joined, literal, slot, variable, would_split};
 use crate::data::Stereotype;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -14,7 +14,7 @@ pub enum FieldKind {
     Select,
     File,
     Hidden,
-    /// It is pressed, and takes no data.
+    /// It is pressed or only shown, and takes no data.
     Button,
 }
 
@@ -36,6 +36,11 @@ pub fn control(locator: &str) -> String {
         locator.into()
     } else if ["/", "(/", "./"].iter().any(|start| locator.starts_with(start)) {
         format!("xpath={locator}")
+    } else if would_split(locator) {
+        // `any=` cannot hold this text.
+        let text = if locator.contains('"') { format!("'{locator}'") } else { format!("\"{locator}\"") };
+        let names = ["@id", "@name", "@title", "@value", "@alt", "normalize-space(text())"];
+        format!("xpath=//*[{}]", names.map(|name| format!("{name}={text}")).join(" or "))
     } else {
         format!("any={locator}")
     }
@@ -73,7 +78,9 @@ impl Models {
             }
             _ => {}
         }
-        let name = self.column_name(name, field.kind == FieldKind::Password);
+        let is_password = field.kind == FieldKind::Password
+            || (field.kind == FieldKind::Text && field.locator.to_lowercase().contains("passw"));
+        let name = self.column_name(name, is_password);
         let (value, may_be_blank) =
             (format!("#{}", variable(&name)), values.is_empty() && !field.is_required);
         if may_be_blank {

@@ -5,11 +5,13 @@ mod paths;
 mod sheets;
 
 use abt_cluster::name::suggests_secret;
+use url::Position;
 
 pub use fields::{Field, FieldKind, control};
 
-use crate::book::{Row, Sheet};
-use crate::cells::{Names, variable_name};
+use crate::Fault;
+use crate::book::{BYTES_OF_A_ROW, MOST_BYTES, Row, Sheet, too_large};
+use crate::cells::{Names, host, literal, variable_name, web_address};
 use crate::data::Stereotype;
 
 /// All that one file holds.
@@ -20,6 +22,8 @@ pub struct Models {
     actions: Sheet,
     action_names: Names,
     column_names: Names,
+    /// Of the rows so far.
+    bytes: usize,
 }
 
 #[derive(Default)]
@@ -70,7 +74,26 @@ pub struct Column {
     pub field: Option<(Option<Stereotype>, bool)>,
 }
 
+impl Model {
+    /// Starts each round at the address. Its host is a setting, so that `--base-url` can take its place.
+    pub fn open(&mut self, address: &str) {
+        let (url, mut reset) = (web_address(address), Sheet::default());
+        self.head.at(self.line);
+        url.iter().for_each(|url| self.head.step(["setting", "base url", host(url)]));
+        self.head.step(["setting", "several matches", "first"]);
+        let address = url.as_ref().map_or(address, |url| &url[Position::BeforePath..]);
+        reset.at(self.line).step(["navigate", &literal(address)]);
+        self.reset = reset.rows;
+    }
+}
+
 impl Models {
+    /// Refuses a model whose rows have grown past the limit.
+    pub fn count(&mut self, rows: &[Row], line: u32) -> Result<(), Fault> {
+        self.bytes += BYTES_OF_A_ROW + rows.iter().map(Row::bytes).sum::<usize>();
+        if self.bytes > MOST_BYTES { Err(too_large(line)) } else { Ok(()) }
+    }
+
     /// Defines an action, and gives the steps that call it. No rows need no action.
     pub fn define(&mut self, wanted: &str, line: u32, body: Sheet, columns: Vec<usize>) -> Steps {
         if body.rows.iter().all(Row::is_comment) {

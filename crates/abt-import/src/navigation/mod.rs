@@ -5,7 +5,6 @@ mod read;
 use std::collections::{HashMap, HashSet};
 
 use abt_cluster::name::suggest;
-use url::{Position, Url};
 
 use self::read::{Oracle, Site, Transition};
 use crate::Fault;
@@ -26,6 +25,8 @@ struct Builder<'a> {
     site: &'a Site,
     models: Models,
     states: HashMap<&'a str, usize>,
+    /// Each pair of states that a transition leads from and to.
+    ways: HashSet<(usize, usize)>,
     /// Each for each state.
     fields: Vec<Vec<Part<'a>>>,
     oracles: Vec<Vec<Part<'a>>>,
@@ -38,47 +39,32 @@ pub fn read(xml: &Xml, name: String) -> Result<Models, Fault> {
         site: &site,
         models: Models::default(),
         states: HashMap::new(),
+        ways: HashSet::new(),
         fields: Vec::new(),
         oracles: Vec::new(),
     };
     builder.check_names()?;
     builder.add_fields();
     let mut model = Model { name, line: site.line, ..Model::default() };
-    open(&site, &mut model)?;
+    model.open(&site.base);
+    let left: HashSet<&str> = site.transitions.iter().map(|transition| transition.from.as_str()).collect();
     for (index, state) in site.states.iter().enumerate() {
         let oracles: Vec<Part<'_>> =
             state.oracles.iter().map(|oracle| builder.oracle(index, oracle)).collect();
         let (body, columns) = gathered(oracles.iter().filter(|oracle| oracle.reference.is_none()));
         let steps = builder.models.define(&format!("check at {}", state.id), state.line, body, columns);
+        if !state.fields.is_empty() && !left.contains(state.id.as_str()) {
+            let note = format!("no transition leaves `{}`, so its fields are never filled in", state.id);
+            model.head.at(state.line).mark(&note);
+        }
         model.states.push(State { name: state.id.clone(), line: state.line, steps });
         builder.oracles.push(oracles);
     }
-    model.moves = site.transitions.iter().flat_map(|transition| builder.moves(transition)).collect();
+    for transition in &site.transitions {
+        model.moves.extend(builder.moves(transition)?);
+    }
     builder.models.models.push(model);
     Ok(builder.models)
-}
-
-/// The host is a setting, so that `--base-url` can take its place.
-fn open(site: &Site, model: &mut Model) -> Result<(), Fault> {
-    let mut reset = Sheet::default();
-    reset.at(site.line);
-    model.head.at(site.line);
-    match Url::parse(&site.base) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => {
-            model.head.step(["setting", "base url", &url[..Position::BeforePath]]);
-            reset.step(["navigate", &literal(&url[Position::BeforePath..])]);
-        }
-        _ if site.base.starts_with('/') || site.base.starts_with("file:") => {
-            reset.step(["navigate", &literal(&site.base)])
-        }
-        _ => {
-            let hint = "start it with http:// or https://, or with / to take the host from --base-url";
-            return Err(Fault::new(site.line, format!("`{}` is not a web address", site.base), hint));
-        }
-    }
-    model.head.step(["setting", "several matches", "first"]);
-    model.reset = reset.rows;
-    Ok(())
 }
 
 fn without_prefix(locator: &str) -> &str {
@@ -116,6 +102,7 @@ impl<'a> Builder<'a> {
                     return Err(Fault::new(line, format!("there is no state `{id}`"), hint));
                 }
             }
+            self.ways.extend(destinations.iter().map(|to| (self.states[&**from], self.states[&*to.state])));
             leaving.extend(destinations.iter().filter_map(|to| Some((from, to.id.as_ref()?))));
             entering.extend(destinations.iter().filter_map(|to| Some((&to.state, to.id.as_ref()?))));
         }
@@ -155,13 +142,17 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// In its values, `${locator}` stands for what that field was given.
+    /// In its values, `${locator}` stands for what that field was given: of several, the one on the page before.
     fn oracle(&mut self, state: usize, oracle: &'a Oracle) -> Part<'a> {
         let (reference, mut columns) = (oracle.reference.as_deref(), Vec::new());
         let mut fill = |name: &str| {
-            let fields = self.fields.iter().flatten().filter(|field| field.locator == name);
-            let field = fields.min_by_key(|field| (field.reference != reference, field.reference.is_some()));
-            let column = field.and_then(|field| field.columns.first());
+            let fields =
+                self.fields.iter().enumerate().flat_map(|(page, own)| own.iter().map(move |f| (page, f)));
+            let field = fields.filter(|(_, field)| field.locator == name).min_by_key(|(page, field)| {
+                let is_near = self.ways.contains(&(*page, state));
+                (field.reference != reference, field.reference.is_some(), !is_near, *page != state)
+            });
+            let column = field.and_then(|(_, field)| field.columns.first());
             columns.extend(column);
             slot(column.map_or(name, |column: &usize| &self.models.columns[*column].name))
         };
@@ -180,7 +171,7 @@ impl<'a> Builder<'a> {
         Part { locator: "", reference, rows: rows.rows, columns }
     }
 
-    fn moves(&mut self, transition: &Transition) -> Vec<Move> {
+    fn moves(&mut self, transition: &Transition) -> Result<Vec<Move>, Fault> {
         let (from, mut moves, mut is_plain_taken) =
             (self.states[transition.from.as_str()], Vec::new(), false);
         for destination in &transition.destinations {
@@ -211,6 +202,7 @@ impl<'a> Builder<'a> {
             columns.extend(more_columns);
             let detail = id.map(|id| format!(" ({id})")).unwrap_or_default();
             let action = format!("go from {} to {}{detail}", transition.from, destination.state);
+            self.models.count(&body.rows, destination.line)?;
             let steps = self.models.define(&action, destination.line, body, columns);
             let name = id.unwrap_or_default().into();
             moves.push(Move {
@@ -223,6 +215,6 @@ impl<'a> Builder<'a> {
                 steps,
             });
         }
-        moves
+        Ok(moves)
     }
 }

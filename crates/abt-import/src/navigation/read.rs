@@ -4,7 +4,7 @@ use abt_cluster::name::{listed, suggest};
 use roxmltree::Node;
 
 use crate::Fault;
-use crate::cells::{fill_in, key_name, literal, slot, template};
+use crate::cells::{fill_in, key_name, literal, slot, template, web_address};
 use crate::data::Stereotype;
 use crate::model::{Field, FieldKind, control};
 use crate::xml::{self, Xml, attribute};
@@ -179,9 +179,14 @@ pub fn site<'a>(xml: &'a Xml, node: Node<'a, 'a>) -> Result<Site, Fault> {
             place.fault("a model has exactly one `home`".into(), "it is the state that the base URL opens")
         );
     }
+    let base = root.required("base")?;
+    if web_address(&base).is_none() && !base.starts_with('/') && !base.starts_with("file:") {
+        let hint = "start it with http:// or https://, or with / to take the host from --base-url";
+        return Err(root.fault(format!("`{base}` is not a web address"), hint));
+    }
     Ok(Site {
         line: root.line(),
-        base: root.required("base")?,
+        base,
         states: named("home").chain(named("state")).map(state).collect::<Result<_, _>>()?,
         transitions: named("transition").map(transition).collect::<Result<_, _>>()?,
     })

@@ -2,6 +2,7 @@
 
 use super::Command;
 use super::queries::{Pattern, Query};
+use super::tidy::point;
 use super::translator::{Outcome, Translator};
 use crate::cells::{key_name, literal, template};
 
@@ -20,7 +21,8 @@ fn why_idle(key: &str) -> Option<&'static str> {
 impl Translator<'_> {
     pub(super) fn command(&mut self, command: &Command) {
         if command.name.is_empty() {
-            return self.sheet.at(command.line).comment(&command.target);
+            self.sheet.at(command.line);
+            return self.keep_as_comment(command, "");
         }
         self.attempt(command, |this| this.translate(command));
         if let Some(handle) = &command.opens {
@@ -30,8 +32,8 @@ impl Translator<'_> {
 
     fn translate(&mut self, command: &Command) -> Outcome {
         let key = command.key();
-        if key == "settimeout" {
-            self.wait_for(&command.target);
+        if let Some(why) = command.refusal {
+            return Err(why.into());
         }
         if let Some(why) = command.is_idle.or(why_idle(&key)) {
             self.keep_as_comment(command, why);
@@ -51,11 +53,7 @@ impl Translator<'_> {
         }
     }
 
-    pub(super) fn wait_for(&mut self, milliseconds: &str) {
-        self.timeout = self.timeout.max(milliseconds.trim().parse().unwrap_or(0));
-    }
-
-    fn act(&mut self, key: &str, Command { target, value, .. }: &Command) -> Outcome {
+    fn act(&mut self, key: &str, Command { target, value, runs, .. }: &Command) -> Outcome {
         let event = |name: &str| literal(&name.to_lowercase());
         let pressed = || key_name(value).map(|key| literal(&key)).ok_or("its key is not known");
         let row: Vec<String> = match key {
@@ -65,14 +63,14 @@ impl Translator<'_> {
             "mouseover" | "mousemove" | "mousemoveat" => vec!["hover".into(), self.control(target)?],
             "removeallselections" => vec!["deselect all".into(), self.control(target)?],
             "clickat" => {
-                match value.split_once(',').map(|(x, y)| [x, y].map(|at| at.trim().parse::<u32>())) {
+                match point(value).map(|point| point.map(|at| at.round() as i32)) {
                     _ if value.trim().is_empty() => vec!["click".into(), self.control(target)?],
                     // The corner is what people write who do not care, and a round button does not reach it.
-                    Some([Ok(0..=1), Ok(0..=1)]) => vec!["click".into(), self.control(target)?],
-                    Some([Ok(x), Ok(y)]) => {
+                    Some([0..=1, 0..=1]) => vec!["click".into(), self.control(target)?],
+                    Some([x, y]) if x.min(y) >= 0 => {
                         vec!["click at".into(), self.control(target)?, x.to_string(), y.to_string()]
                     }
-                    _ => return Err("its position is not two whole numbers from 0 up".into()),
+                    _ => return Err("its position is not two numbers from 0 up".into()),
                 }
             }
             "mousedown" | "mouseup" | "mouseout" | "mousedownat" | "mouseupat" | "focus" | "submit" => {
@@ -127,7 +125,7 @@ impl Translator<'_> {
             "runscript" | "geteval" | "executescript" | "executeasyncscript" => {
                 return self.script_command(key, target, value);
             }
-            "run" => return self.run(target),
+            "run" => return self.run(runs.ok_or("the project has no test of that name")?),
             "answeronnextprompt"
             | "chooseokonnextconfirmation"
             | "choosecancelonnextconfirmation"
@@ -153,7 +151,8 @@ impl Translator<'_> {
         if source.starts_with("value=") || source.starts_with("id=") {
             return Ok(self.cell(source));
         }
-        Ok(template(&match self.pattern(source.strip_prefix("label=").unwrap_or(source)) {
+        let label = source.strip_prefix("label=").unwrap_or(source);
+        Ok(template(&match self.pattern(label.strip_prefix("mostly-equals:").unwrap_or(label)) {
             Pattern::Exact(label) => label,
             pattern => match pattern.regex(true)? {
                 regex if regex.starts_with("(?i)") => {

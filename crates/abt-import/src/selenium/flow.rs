@@ -4,13 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::iter::Peekable;
 use std::slice::Iter;
 
-use super::Command;
 use super::translator::{Outcome, Translator};
+use super::{Command, Script};
+use crate::book::{BYTES_OF_A_ROW, MOST_BYTES};
 use crate::cells::{joined, variable};
 
-const DEEPEST: usize = 30;
-/// Tests that run each other can multiply their commands without bound.
-pub const MOST_ROWS: usize = 500_000;
+pub const DEEPEST: usize = 30;
 
 enum Node<'a> {
     Plain(&'a Command),
@@ -105,7 +104,13 @@ impl<'a> Ways<'a> {
 
 impl<'a> Translator<'a> {
     pub(super) fn write_script(&mut self, index: usize) {
+        if self.bytes > MOST_BYTES {
+            return;
+        }
         let outer = std::mem::replace(&mut self.script, &self.project.scripts[index]);
+        let size = |command: &Command| BYTES_OF_A_ROW + command.target.len() + command.value.len();
+        self.bytes += BYTES_OF_A_ROW + self.script.commands.iter().map(size).sum::<usize>();
+        self.timeout = self.timeout.max(self.script.timeout);
         self.running.push(index);
         self.script.fault.iter().for_each(|fault| self.sheet.mark(fault));
         self.block(&nodes(&mut self.script.commands.iter().peekable(), 0), &Ways::default());
@@ -113,22 +118,30 @@ impl<'a> Translator<'a> {
         self.script = outer;
     }
 
-    pub(super) fn run(&mut self, name: &str) -> Outcome {
-        let index = self.project.scripts.iter().position(|script| script.name == name);
-        let index = index.ok_or("the project has no test of that name")?;
-        if let Some(action) = self.actions.get(&index) {
+    pub(super) fn run(&mut self, index: usize) -> Outcome {
+        let Script { name, timeout, .. } = &self.project.scripts[index];
+        // An action's controls name no frame.
+        if let Some(action) = self.actions.get(&index).filter(|_| self.windows.frames.is_empty()) {
+            self.timeout = self.timeout.max(*timeout);
             self.row([action]);
-        } else if self.running.contains(&index)
-            || self.running.len() > DEEPEST
-            || self.sheet.rows.len() > MOST_ROWS
-        {
-            return Err("the tests run each other in a circle, or too often".into());
+        } else if self.running.contains(&index) || self.running.len() > DEEPEST {
+            return Err("the tests run each other in a circle, or too deep".into());
         } else {
-            self.sheet.comment(&format!("The steps of `{name}`, which shares its variables with this test"));
+            self.sheet.comment(&format!("The steps of `{name}`"));
             self.write_script(index);
             self.sheet.comment(&format!("The end of `{name}`"));
         }
         Ok(())
+    }
+
+    /// A block that may run any number of times. Which frame the commands after it are for is settled now.
+    fn inner_block(&mut self, nodes: &[Node<'a>], ways: &Ways<'a>) {
+        let frames = self.windows.frames.clone();
+        self.block(nodes, ways);
+        if std::mem::replace(&mut self.windows.frames, frames) != self.windows.frames {
+            self.sheet
+                .mark("this branch or loop changes the frame: see that each control names the right one");
+        }
     }
 
     fn block(&mut self, nodes: &[Node<'a>], ways: &Ways<'a>) {
@@ -166,7 +179,7 @@ impl<'a> Translator<'a> {
                     {
                         let flag = self.open_loop(&format!("repeat {label}"), command);
                         let ways = Ways { again: Some((label, flag)), ..ways.before(&nodes[last + 1..]) };
-                        self.block(&nodes[index..=last], &ways);
+                        self.inner_block(&nodes[index..=last], &ways);
                         self.row(["end while"]);
                         index = last + 1;
                     }
@@ -210,10 +223,10 @@ impl<'a> Translator<'a> {
                         continue;
                     }
                     self.row(["if", &format!("#NOT({condition})")]);
-                    self.block(passed, &ways);
+                    self.inner_block(passed, &ways);
                     if !other.is_empty() {
                         self.row(["else"]);
-                        self.block(other, &ways);
+                        self.inner_block(other, &ways);
                     }
                     self.row(["end if"]);
                 }
@@ -276,7 +289,7 @@ impl<'a> Translator<'a> {
                     open += 1;
                 }
             }
-            self.block(body, &Ways::default());
+            self.inner_block(body, &Ways::default());
         }
         self.commands += 1;
         (0..open).for_each(|_| self.row(["end if"]));
@@ -291,12 +304,14 @@ impl<'a> Translator<'a> {
                 let condition = self.condition_cell(command);
                 let working_out = self.sheet.rows[first_row..].to_vec();
                 self.row(["while", &condition]);
-                self.block(body, &Ways::default());
-                self.sheet.rows.extend(working_out.into_iter().filter(|row| row.is("run script")));
+                self.inner_block(body, &Ways::default());
+                self.sheet
+                    .rows
+                    .extend(working_out.into_iter().filter(|row| !row.is_mark() && !row.is_comment()));
             }
             "repeatif" => {
                 let flag = self.open_loop(&format!("repeat {}", self.depth), command);
-                self.block(body, &Ways::default());
+                self.inner_block(body, &Ways::default());
                 let condition = self.condition_cell(command);
                 self.row(["set variable", &flag, &condition]);
             }
@@ -308,7 +323,7 @@ impl<'a> Translator<'a> {
                 {
                     self.row(["while", "FALSE"]);
                 }
-                self.block(body, &Ways::default());
+                self.inner_block(body, &Ways::default());
             }
         }
         self.row(["end while"]);

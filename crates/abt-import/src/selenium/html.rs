@@ -17,14 +17,15 @@ const HARD_BREAK: char = '\u{2028}';
 #[derive(Default)]
 struct Page {
     script: Script,
-    /// Each with its line.
-    links: Vec<(u32, String)>,
+    links: Vec<String>,
     /// The row that is being read: its line and its cells.
     row: (u32, Vec<String>),
     /// The innermost element whose text counts, or is known not to.
     within: &'static str,
-    is_heading: bool,
+    /// That row is a heading or a link.
+    is_no_command: bool,
     has_table: bool,
+    has_commands: bool,
 }
 
 pub fn read(path: &Path) -> Result<Project, Fault> {
@@ -35,7 +36,7 @@ pub fn read(path: &Path) -> Result<Project, Fault> {
         return Ok(Project { scripts: vec![script], suites: vec![suite], is_scattered: false });
     }
     let (mut scripts, mut known) = (Vec::new(), HashMap::new());
-    for (_, link) in &links {
+    for link in &links {
         suite.scripts.push(*known.entry(link).or_insert_with(|| {
             scripts.push(linked_script(source::folder(path), link));
             scripts.len() - 1
@@ -68,8 +69,9 @@ fn read_page(path: &Path) -> Result<Page, Fault> {
             Token::EndTag(tag) => page.close(&tag.name),
             Token::String(text) => page.add_text(&String::from_utf8_lossy(&text.value)),
             Token::Comment(text) => {
-                let comment =
-                    Command::comment(lines.at(text.span.start), &String::from_utf8_lossy(&text.value));
+                let (line, text) = (lines.at(text.span.start), String::from_utf8_lossy(&text.value));
+                let is_row = text.to_lowercase().contains("<td");
+                let comment = Command { disabled: is_row.then(String::new), ..Command::comment(line, &text) };
                 page.script.commands.extend(page.has_table.then_some(comment));
             }
             _ => {}
@@ -78,8 +80,7 @@ fn read_page(path: &Path) -> Result<Page, Fault> {
     if page.has_table {
         return Err(Fault::new(lines.at(text.len()), "the file ends inside its table", "save it again"));
     }
-    let has_commands = page.script.commands.iter().any(|command| !command.name.is_empty());
-    if has_commands {
+    if page.has_commands {
         page.links.clear();
     } else if page.links.is_empty() {
         let hint = "a Selenium IDE script is a table with three columns: command, target and value";
@@ -108,7 +109,7 @@ impl Page {
                 self.row.0 = line;
             }
             b"td" | b"th" => {
-                self.is_heading |=
+                self.is_no_command |=
                     &tag.name[..] == b"th" || attribute("colspan").is_some_and(|span| span == "3");
                 self.row.1.push(String::new());
                 self.within = "cell";
@@ -116,7 +117,11 @@ impl Page {
             b"br" => self.add_text(&HARD_BREAK.to_string()),
             // Katalon Recorder lists other locators for the same control there.
             b"datalist" => self.within = "",
-            b"a" if self.row.1.len() == 1 => self.links.extend(attribute("href").map(|link| (line, link))),
+            b"a" if self.row.1.len() == 1 && !self.has_commands => {
+                let link = attribute("href");
+                self.is_no_command |= link.is_some();
+                self.links.extend(link);
+            }
             _ => {}
         }
     }
@@ -143,10 +148,9 @@ impl Page {
 
     fn end_row(&mut self) {
         let (line, cells) = std::mem::take(&mut self.row);
-        let is_link = self.links.last().is_some_and(|(link_line, _)| *link_line >= line);
         // Only the first row may be a title with one cell. Later ones are commands whose blank cells are left out.
-        let is_title = cells.len() == 1 && self.script.commands.iter().all(|command| command.name.is_empty());
-        if std::mem::take(&mut self.is_heading) || is_link || is_title {
+        let is_title = cells.len() == 1 && !self.has_commands;
+        if std::mem::take(&mut self.is_no_command) || is_title {
             return;
         }
         let mut cells = cells.iter().map(|cell| {
@@ -154,11 +158,13 @@ impl Page {
             words.join(" ").replace(HARD_SPACE, " ").replace(HARD_BREAK, "\n")
         });
         let [name, target, value] = [(); 3].map(|()| cells.next().unwrap_or_default());
-        self.script.commands.push(match name.trim() {
+        let command = match name.trim() {
             name if name.is_empty() || name.starts_with("//") => {
-                Command::comment(line, &format!("{name} {target} {value}"))
+                Command::disabled(line, name, &target, &value)
             }
             name => Command { line, name: name.into(), target, value, ..Command::default() },
-        });
+        };
+        self.has_commands |= !command.name.is_empty();
+        self.script.commands.push(command);
     }
 }

@@ -32,26 +32,45 @@ fn key(name: &str) -> Outcome<&'static str> {
 impl Translator<'_> {
     pub(super) fn send_keys(&mut self, control: &str, value: &str) -> Outcome {
         // A modifier stays down to the end of the command.
-        let mut held = String::new();
+        let (mut held, mut is_only_held) = (String::new(), false);
+        // `enter more` types at the end of the control's text, wherever keys have put the caret or the focus.
+        let (mut is_at_end, mut has_focus) = (true, true);
         for (index, part) in value.split("${KEY_").enumerate() {
             let (name, text) =
                 if index == 0 { ("", part) } else { part.split_once('}').ok_or("a `${` is not closed")? };
             match Some(name).filter(|name| !name.is_empty()).map(key).transpose()? {
-                Some(modifier) if modifier.ends_with('+') => held += modifier,
-                Some(key) => self.row(["press in", control, &format!("{held}{key}")]),
+                Some(modifier) if modifier.ends_with('+') => (held, is_only_held) = (held + modifier, true),
+                Some(key) => {
+                    self.press(Some(control).filter(|_| has_focus), &format!("{held}{key}"));
+                    is_at_end &= !["Tab", "Left", "Up", "Home", "PageUp"].contains(&key);
+                    (has_focus, is_only_held) = (has_focus && key != "Tab", false);
+                }
                 None => {}
             }
-            if !held.is_empty() && !text.is_empty() {
+            if text.is_empty() {
+                continue;
+            }
+            if !held.is_empty() {
                 if !text.chars().all(char::is_alphanumeric) {
                     return Err("only letters and digits can be typed with a key held down".into());
                 }
                 let chords: Vec<String> = text.chars().map(|letter| format!("{held}{letter}")).collect();
-                self.row(["press in", control, &chords.join(" ")]);
-            } else if !text.is_empty() {
+                self.press(Some(control).filter(|_| has_focus), &chords.join(" "));
+                is_only_held = false;
+            } else if is_at_end {
                 let text = self.cell(text);
                 self.row(["enter more", control, &text]);
+            } else {
+                return Err("it types on after a key that moves away; write an `enter` for each field".into());
             }
         }
-        Ok(())
+        if is_only_held { Err("it holds a key down, and presses no other".into()) } else { Ok(()) }
+    }
+
+    fn press(&mut self, control: Option<&str>, keys: &str) {
+        match control {
+            Some(control) => self.row(["press in", control, keys]),
+            None => self.row(["press", keys]),
+        }
     }
 }

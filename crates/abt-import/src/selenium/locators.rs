@@ -5,9 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::translator::{Outcome, Translator};
-use crate::cells::{has_slot, joined, template};
+use crate::cells::{has_slot, joined, template, would_split};
 
 const FRAME_BREAK: &str = r";\;";
+const SPLIT: &str =
+    "abt would read the `;` in its locator as the start of a further part; name the control by XPath";
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
@@ -33,7 +35,7 @@ impl Translator<'_> {
         // Only the run knows which kind of locator the variable holds.
         let own = joined(&text);
         let chosen = format!(
-            r#"IF(REGEXTEST({own}, "^\(?/"), "xpath=" & {own}, IF(REGEXTEST({own}, "^\w+="), SUBSTITUTE({own}, "inkText=", "ink=", 1), "any=" & {own}))"#
+            r#"IF(REGEXTEST({own}, "^\(?/"), "xpath=" & {own}, IF(REGEXTEST({own}, "^\w+="), SUBSTITUTE(SUBSTITUTE({own}, "partialLinkText=", "linkcontains="), "linkText=", "link="), "any=" & {own}))"#
         );
         let parts = [joined(&frames), chosen, joined(ending)];
         Ok(format!("#{}", parts.into_iter().filter(|part| part != "\"\"").collect::<Vec<_>>().join(" & ")))
@@ -54,6 +56,9 @@ pub fn recognition(locator: &str, is_side: bool) -> Outcome<String> {
     }
     Ok(match prefix.as_str() {
         "id" | "class" | "alt" if rest.contains(';') => format!("css=[{prefix}={}]", css_text(rest)),
+        "classname" | "name" | "link" | "linktext" | "partiallinktext" if would_split(rest) => {
+            return Err(SPLIT.into());
+        }
         "id" | "class" | "alt" | "xpath" => format!("{prefix}={rest}"),
         "classname" => format!("class={rest}"),
         "tagname" => format!("css={rest}"),
@@ -120,13 +125,14 @@ fn link(text: &str) -> Outcome<String> {
 /// The old IDE understood jQuery's additions to CSS.
 fn css(selector: &str) -> Outcome<String> {
     static LAST: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"^(.*?):(?:contains\(["']?([^()]*?)["']?\)|(?:eq|nth)\((\d{1,4})\)|(first))$"#)
+        pattern(r#"^(|.*?[^\\]):(?:contains\(["']?([^()]*?)["']?\)|(?:eq|nth)\((\d{1,4})\)|(first))$"#)
     });
     static ANY: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r":(contains\(|eq\(|nth\(|(first|last|visible)([^\w-]|$))"));
+        LazyLock::new(|| pattern(r"(^|[^\\]):(contains\(|eq\(|nth\(|(first|last|visible)([^\w-]|$))"));
     let (plain, filter) = match LAST.captures(selector) {
         Some(found) => {
             let filter = match (found.get(2), found.get(3)) {
+                (Some(text), _) if would_split(text.as_str()) => return Err(SPLIT.into()),
                 (Some(text), _) => format!(";propertycontains=textContent:{}", text.as_str()),
                 (_, index) => {
                     format!(";index={}", index.and_then(|at| at.as_str().parse().ok()).unwrap_or(0) + 1)

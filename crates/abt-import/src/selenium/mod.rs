@@ -17,6 +17,9 @@ mod windows;
 
 use std::path::Path;
 
+use url::Url;
+
+use crate::cells::{host, web_address};
 use crate::{Book, Fault, source};
 
 #[derive(Default)]
@@ -44,6 +47,8 @@ struct Script {
     commands: Vec<Command>,
     /// Why it could not be read.
     fault: Option<String>,
+    /// The longest wait that a command asks for, in milliseconds.
+    timeout: u64,
 }
 
 #[derive(Clone, Default)]
@@ -57,13 +62,36 @@ struct Command {
     opens: Option<String>,
     /// Why it needs no row, where that depends on the commands around it.
     is_idle: Option<&'static str>,
+    /// Why it has no translation, where that depends on the commands around it.
+    refusal: Option<&'static str>,
     /// For a command that reads or closes a dialog.
     reply: Option<dialogs::Reply>,
+    /// The test that a `run` names, as an index into [`Project::scripts`].
+    runs: Option<usize>,
+    /// A comment that is a disabled command has that command's name here, and keeps its target and value.
+    disabled: Option<String>,
 }
 
 impl Command {
     fn comment(line: u32, text: &str) -> Self {
         Self { line, target: text.into(), ..Self::default() }
+    }
+
+    fn disabled(line: u32, name: &str, target: &str, value: &str) -> Self {
+        if value.trim().is_empty() && (name.is_empty() || target.trim().is_empty()) {
+            return Self::comment(line, &format!("{name} {target}"));
+        }
+        Self { value: value.into(), disabled: Some(name.into()), ..Self::comment(line, target) }
+    }
+
+    /// In milliseconds.
+    fn timeout(&self) -> Option<u64> {
+        let time = match self.key().as_str() {
+            "settimeout" => &self.target,
+            key if key.starts_with("waitforelement") || key == "waitforcondition" => &self.value,
+            _ => return None,
+        };
+        time.trim().parse().ok()
     }
 
     /// Every action waits for the page that it opens, so `AndWait` changes nothing.
@@ -75,21 +103,45 @@ impl Command {
 
 impl Project {
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        if source::extension(path) == "side" { side::read(path) } else { html::read(path) }
+        let mut project =
+            if source::extension(path) == "side" { side::read(path) } else { html::read(path) }?;
+        for script in &mut project.scripts {
+            tidy::tidy(&mut script.commands);
+            script.timeout = script.commands.iter().filter_map(Command::timeout).max().unwrap_or(0);
+        }
+        if let Some(url) = project.unstated_base_url() {
+            project.scripts.iter_mut().for_each(|script| script.base_url = host(&url).into());
+        }
+        Ok(project)
     }
 
-    pub fn append(&mut self, other: Self) {
+    /// The first address, where the stated base URL is missing or never opened. Or `--base-url` would do nothing.
+    fn unstated_base_url(&self) -> Option<Url> {
+        let mut opened = self.scripts.iter().flat_map(|script| {
+            let opens = script.commands.iter().filter(|command| command.key() == "open");
+            opens.map(move |open| (script, open.target.trim()))
+        });
+        let first = web_address(opened.clone().next()?.1).filter(|url| !host(url).contains('$'))?;
+        let is_under_base = |(script, address): (&Script, &str)| {
+            Url::parse(&script.base_url)
+                .is_ok_and(|base| base.join(address).is_ok_and(|url| host(&url) == host(&base)))
+        };
+        (!opened.any(is_under_base)).then_some(first)
+    }
+
+    pub fn append(&mut self, mut other: Self) {
         self.is_scattered |= other.is_scattered || !self.scripts.is_empty();
         for mut suite in other.suites {
             suite.scripts.iter_mut().for_each(|index| *index += self.scripts.len());
             self.suites.push(suite);
         }
+        let commands = other.scripts.iter_mut().flat_map(|script| &mut script.commands);
+        commands.flat_map(|command| &mut command.runs).for_each(|index| *index += self.scripts.len());
         self.scripts.extend(other.scripts);
     }
 
     /// `game` is the name of the game that all recordings are to be merged into.
-    pub fn into_book(mut self, game: Option<&str>) -> Result<Book, Fault> {
-        self.scripts.iter_mut().for_each(|script| tidy::tidy(&mut script.commands));
+    pub fn into_book(self, game: Option<&str>) -> Result<Book, Fault> {
         sheets::book(&self, game)
     }
 }

@@ -5,7 +5,9 @@ use regex::Regex;
 use super::Command;
 use super::locators::selector;
 use super::translator::{Outcome, Translator};
-use crate::cells::{has_slot, joined, quoted, template, variable};
+use crate::cells::{has_slot, joined, template, variable, would_split};
+
+const BODY: &str = "css=body";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -94,12 +96,9 @@ impl Translator<'_> {
 
     pub(super) fn query(&mut self, query: &Query, command: &Command) -> Outcome {
         let Command { target, value, .. } = command;
-        if query.mode == Mode::Wait && (query.subject.starts_with("element") || query.subject == "condition")
-        {
-            self.wait_for(value);
-        }
         let stores = query.mode == Mode::Store;
         match query.subject.as_str() {
+            _ if stores && query.is_negated => Err("abt has no such command".into()),
             "" | "expression" | "json" if stores => {
                 let (text, name) = (self.cell(target), self.variables.set(value, query.subject == "json")?);
                 self.row(["set variable", &name, &text]);
@@ -141,10 +140,22 @@ impl Translator<'_> {
         let Command { target, value, .. } = command;
         let (noun, cells, expected) = match query.subject.as_str() {
             "text" | "selectedlabel" => ("text", vec![self.control(target)?], value),
+            // `check value` is content with a list's text too.
+            "selectedvalue" if query.mode != Mode::Store && !value.is_empty() && !would_split(value) => {
+                let (first_row, list) = (self.sheet.rows.len(), self.any_control(target)?);
+                if let Pattern::Exact(text) = self.pattern(value) {
+                    let chosen =
+                        self.control_with(target, &format!(";including=hidden;property=value:{text}"))?;
+                    self.check_present(query, list, chosen, !query.is_negated);
+                    return Ok(());
+                }
+                self.sheet.rows.truncate(first_row);
+                ("value", vec![self.any_control(target)?], value)
+            }
             "value" | "selectedvalue" => ("value", vec![self.any_control(target)?], value),
             "title" => ("title", vec![], target),
             "location" => ("url", vec![], target),
-            "bodytext" => ("text", vec!["css=body".into()], target),
+            "bodytext" => ("text", vec![self.control(BODY)?], target),
             "cookiebyname" => ("cookie", vec![self.cell(target)], value),
             "xpathcount" => (
                 "count",
@@ -246,18 +257,25 @@ impl Translator<'_> {
             }
             (_, "editable") => {
                 // To Selenium a list or a button is editable too, which `check state` would refuse.
-                let locked = ";css=:disabled, [readonly]";
-                let locked = if control.starts_with('#') {
-                    format!("{control} & {}", quoted(locked))
-                } else {
-                    control.clone() + locked
-                };
-                self.check(query, "exists", [control]);
-                self.check(query, query.either("absent", "exists"), [locked]);
+                let locked = self.control_with(target, ";css=:disabled, [readonly]")?;
+                self.check_present(query, control, locked, query.is_negated);
+            }
+            // The first IDE fails where the control is missing.
+            (Mode::Assert | Mode::Verify, "visible") if query.is_negated => {
+                let present = self.any_control(target)?;
+                self.check_present(query, present, control, false);
             }
             _ => self.check(query, query.either("exists", "absent"), [control]),
         }
         Ok(())
+    }
+
+    /// Checks that the control is there, and whether it also fits a narrower recognition.
+    fn check_present(&mut self, query: &Query, control: String, narrower: String, fits: bool) {
+        if !fits {
+            self.check(query, "exists", [control]);
+        }
+        self.check(query, if fits { "exists" } else { "absent" }, [narrower]);
     }
 
     fn store_truth(
@@ -273,6 +291,8 @@ impl Translator<'_> {
     }
 
     fn text_present(&mut self, query: &Query, command: &Command) -> Outcome {
+        // Selenium searches only the frame that it is in.
+        let (body, is_framed) = (self.control(BODY)?, !self.windows.frames.is_empty());
         match (query.mode, self.pattern(&command.target)) {
             (_, Pattern::Exact(text)) if text.trim().is_empty() => {
                 return Err("it searches for empty text".into());
@@ -285,17 +305,17 @@ impl Translator<'_> {
                         format!("REGEXTEST({page}, {})", joined(regex.as_deref().unwrap_or_default()))
                     }
                 };
-                self.store_truth(&command.value, ["get text", "css=body"], test)?;
+                self.store_truth(&command.value, ["get text", &body], test)?;
+            }
+            (_, Pattern::Exact(text)) if is_framed => {
+                self.check(query, query.either("text contains", "text lacks"), [body, template(&text)])
             }
             (_, Pattern::Exact(text)) => {
                 self.check(query, query.either("page contains", "page lacks"), [template(&text)])
             }
-            (_, pattern) if query.is_negated => {
-                self.check(
-                    query,
-                    "text does not match",
-                    ["css=body".into(), template(&pattern.regex(false)?)],
-                );
+            (_, pattern) if query.is_negated || is_framed => {
+                let word = query.either("text matches", "text does not match");
+                self.check(query, word, [body, template(&pattern.regex(false)?)]);
             }
             (_, pattern) => self.check(query, "page matches", [template(&pattern.regex(false)?)]),
         }

@@ -22,6 +22,15 @@ static WINDOW: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
+/// A variable, a sign and a constant.
+static COMPARISON: LazyLock<Regex> = LazyLock::new(|| {
+    let variable = r#"\$\{([^}]+)\}|storedVars\[["']([^"']+)["']\]|storedVars\.(\w+)"#;
+    Regex::new(&format!(r#"^(?:{variable})\s*([=!]==?|[<>]=?)\s*(-?[\d.]+|"[^"]*"|'[^']*'|true|false)$"#))
+        .expect("a valid pattern")
+});
+/// `run script` would give empty text, which a later script could not tell from a text.
+const OR_NULL: &str = r#" ?? "null""#;
+
 /// A script and the cells of its arguments.
 struct Script {
     /// With slots.
@@ -42,11 +51,42 @@ fn returning(expression: &str) -> String {
     format!("return ({})", expression.trim_end_matches(';'))
 }
 
+/// Statements whose result is kept.
+fn keeping(statements: &str, is_async: bool) -> String {
+    let is_simple = |rest: &&str| !is_async && !rest.contains([';', '\n']) && !rest.contains("//");
+    match statements.trim_end_matches(';').strip_prefix("return ").filter(is_simple) {
+        Some(expression) => returning(expression) + OR_NULL,
+        None => format!("return await (async () => {{\n{statements}\n}})(){OR_NULL}"),
+    }
+}
+
 impl Translator<'_> {
     /// The old IDE pastes a variable's text into a script, so there `${x} + 1` adds.
+    fn is_pasted(&self, source: &str) -> bool {
+        !self.script.is_side && !source.contains("storedVars")
+    }
+
+    /// Whether the language gives a condition the answer that JavaScript does. It takes `007` for `7`, and
+    /// JavaScript takes a variable alone for true whenever it is not empty.
+    fn is_alike(&self, condition: &str) -> bool {
+        let Some(found) = COMPARISON.captures(condition).filter(|_| !self.is_pasted(condition)) else {
+            let has_bare_operand = condition.contains("&&")
+                || condition.contains("||")
+                || condition.replace("!=", "").contains('!');
+            let compares = condition.contains(['<', '>', '=']) && !has_bare_operand;
+            return ["true", "false"].contains(&condition) || (compares && self.is_pasted(condition));
+        };
+        let name = (1..=3).find_map(|group| found.get(group)).map_or("", |name| name.as_str());
+        let (sign, constant) = (&found[4], &found[5]);
+        match constant.chars().next() {
+            Some('"' | '\'') => !sign.starts_with(['<', '>']),
+            Some('t' | 'f') => self.variables.is_typed(name),
+            _ => self.variables.is_typed(name) || sign.len() < "===".len(),
+        }
+    }
+
     fn expression(&mut self, source: &str) -> Option<String> {
-        let adds = !self.script.is_side && !source.contains("storedVars");
-        javascript::translate(source, adds, &mut |token| {
+        javascript::translate(source, self.is_pasted(source), &mut |token| {
             let stored = STORED.captures(token).filter(|found| found[0].len() == token.len());
             let stored = stored.and_then(|found| found.get(1).or(found.get(2))).map(|name| name.as_str());
             let name = stored.or_else(|| token.strip_prefix("${")?.strip_suffix('}'))?;
@@ -91,12 +131,13 @@ impl Translator<'_> {
     /// Works out a script of the old IDE, whose value is that of its last statement, or a condition.
     pub(super) fn evaluate(&mut self, source: &str, result: Option<&str>) -> Outcome {
         let mut script = self.page_script(source)?;
+        let ending = if result.is_none() || source.starts_with("Boolean(") { "" } else { OR_NULL };
         let cells = if script.text.trim().trim_end_matches(';').contains([';', '\n']) {
             script.arguments.push(template(&script.text));
             let last = script.arguments.len() - 1;
-            script.cells(|_| format!("return eval(args[{last}])"))
+            script.cells(|_| format!("return eval(args[{last}]){ending}"))
         } else {
-            script.cells(returning)
+            script.cells(|text| returning(text) + ending)
         };
         self.run_script(cells, result);
         Ok(())
@@ -110,15 +151,12 @@ impl Translator<'_> {
 
     /// The expression of a condition. One that needs the page is worked out by a row first.
     pub(super) fn condition(&mut self, source: &str) -> Outcome<String> {
-        // Alone, a variable is true to JavaScript whenever it is not empty.
-        let compares = source.contains(['<', '>', '=']) || ["true", "false"].contains(&source.trim());
-        let has_bare_operand =
-            source.contains("&&") || source.contains("||") || source.replace("!=", "").contains('!');
-        if let Some(expression) = (compares && !has_bare_operand).then(|| self.expression(source)).flatten() {
+        let source = source.trim().trim_end_matches(';');
+        if let Some(expression) = self.is_alike(source).then(|| self.expression(source)).flatten() {
             return Ok(expression);
         }
         let name = self.variables.helper("it holds");
-        self.evaluate(&format!("Boolean({})", source.trim().trim_end_matches(';')), Some(&name))?;
+        self.evaluate(&format!("Boolean({source})"), Some(&name))?;
         Ok(variable(&name))
     }
 
@@ -148,7 +186,8 @@ impl Translator<'_> {
             self.row(["get json", &format!("#{}", variable(&whole)), path, &format!(">>{name}")]);
             return Ok(());
         }
-        let cells = self.page_script(source)?.cells(str::to_owned);
+        let wrap = |text: &str| if keeps { keeping(text, key == "executeasyncscript") } else { text.into() };
+        let cells = self.page_script(source)?.cells(wrap);
         let name = keeps.then(|| self.variables.set(result, true)).transpose()?;
         self.run_script(cells, name.as_deref());
         Ok(())

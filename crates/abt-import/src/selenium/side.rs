@@ -61,9 +61,10 @@ pub fn read(path: &Path) -> Result<Project, Fault> {
             base_url: file.url.clone().unwrap_or_default(),
             is_side: true,
             commands: json.each(&test.commands)?.into_iter().flat_map(commands).collect(),
-            fault: None,
+            ..Script::default()
         });
     }
+    find_runs(&mut project.scripts);
     for (line, group) in json.each::<Group>(&file.suites)? {
         let index = |id: &String| {
             let message =
@@ -89,25 +90,54 @@ pub fn read(path: &Path) -> Result<Project, Fault> {
     Ok(project)
 }
 
-/// Those that are in no suite, and that no other test runs.
+fn find_runs(scripts: &mut [Script]) {
+    let by_name: HashMap<String, usize> =
+        scripts.iter().enumerate().rev().map(|(index, script)| (script.name.trim().into(), index)).collect();
+    for command in scripts.iter_mut().flat_map(|script| &mut script.commands) {
+        command.runs = by_name.get(&command.target).copied().filter(|_| command.key() == "run");
+    }
+}
+
+/// Those that would not run otherwise: no suite has them, and no test that does run runs them.
 fn loose_scripts(project: &Project) -> Vec<usize> {
-    let listed: HashSet<&usize> = project.suites.iter().flat_map(|suite| &suite.scripts).collect();
-    let commands = project.scripts.iter().flat_map(|script| &script.commands);
-    let run: HashSet<&String> =
-        commands.filter(|command| command.name == "run").map(|run| &run.target).collect();
-    (0..project.scripts.len())
-        .filter(|index| !listed.contains(index) && !run.contains(&project.scripts[*index].name))
-        .collect()
+    let runs = |index: usize| project.scripts[index].commands.iter().filter_map(|command| command.runs);
+    let (all, mut reached) = (0..project.scripts.len(), HashSet::new());
+    let mut is_new = |start: &usize| {
+        let (is_new, mut pending) = (!reached.contains(start), vec![*start]);
+        while let Some(index) = pending.pop() {
+            if reached.insert(index) {
+                pending.extend(runs(index));
+            }
+        }
+        is_new
+    };
+    for listed in project.suites.iter().flat_map(|suite| &suite.scripts) {
+        is_new(listed);
+    }
+    let run: HashSet<usize> = all.clone().flat_map(runs).collect();
+    all.clone().filter(|index| !run.contains(index)).chain(all).filter(is_new).collect()
+}
+
+/// The IDE drops the space around a target or a value, and reads `\n`, `\r` and `\\` in it as escapes.
+fn unescaped(text: &str) -> String {
+    let parts = text.trim().split(r"\\").map(|part| part.replace(r"\n", "\n").replace(r"\r", "\r"));
+    parts.collect::<Vec<_>>().join(r"\")
 }
 
 fn commands((line, step): (u32, Step)) -> [Command; 2] {
     let [name, target, value, comment] =
         [step.command, step.target, step.value, step.comment].map(Option::unwrap_or_default);
-    let command = if step.skip || name.trim().is_empty() || name.starts_with("//") {
-        Command::comment(line, &format!("{name} {target} {value}"))
-    } else {
-        let opens = step.window_handle_name.filter(|_| step.opens_window);
-        Command { line, name: name.trim().into(), target, value, opens, ..Command::default() }
+    let command = match name.trim() {
+        name if step.skip || name.is_empty() || name.starts_with("//") => {
+            Command::disabled(line, name, &target, &value)
+        }
+        name => {
+            let opens = step.window_handle_name.filter(|_| step.opens_window);
+            // These hold a test's name, and JSON with escapes of its own.
+            let target =
+                if matches!(name, "run" | "storeJson") { target.trim().into() } else { unescaped(&target) };
+            Command { line, name: name.into(), target, value: unescaped(&value), opens, ..Command::default() }
+        }
     };
     [Command::comment(line, &comment), command]
 }

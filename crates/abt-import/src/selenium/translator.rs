@@ -43,6 +43,8 @@ pub struct Translator<'a> {
     pub actions: &'a HashMap<usize, String>,
     /// Of loops, so that each has variables of its own.
     pub depth: usize,
+    /// About how many bytes the commands so far have become.
+    pub bytes: usize,
     pub commands: usize,
     pub untranslated: usize,
 }
@@ -83,7 +85,25 @@ impl Variables {
     }
 }
 
-impl Translator<'_> {
+impl<'a> Translator<'a> {
+    pub fn new(project: &'a Project, actions: &'a HashMap<usize, String>) -> Self {
+        Self {
+            project,
+            script: &project.scripts[0],
+            sheet: Sheet::new(""),
+            variables: Variables::default(),
+            base_url: None,
+            windows: Windows::default(),
+            timeout: 0,
+            running: Vec::new(),
+            actions,
+            depth: 0,
+            bytes: 0,
+            commands: 0,
+            untranslated: 0,
+        }
+    }
+
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
         self.sheet.step(cells);
     }
@@ -94,7 +114,7 @@ impl Translator<'_> {
             let name = self.variables.helper(&format!("result {}", self.sheet.rows.len()));
             if let Err(why) = self.evaluate(script, Some(&name)) {
                 self.sheet.mark(&format!("a `javascript{{…}}` value is not translated: {why}"));
-                self.sheet.comment(source);
+                self.sheet.switched_off("", [source]);
             }
             return slot(&name);
         }
@@ -139,7 +159,11 @@ impl Translator<'_> {
     }
 
     pub fn keep_as_comment(&mut self, command: &Command, why: &str) {
-        let why = if why.is_empty() { String::new() } else { format!("({why})") };
-        self.sheet.comment(&[&*command.name, &command.target, &command.value, &why].join(" "));
+        if command.name.is_empty() && command.disabled.is_none() {
+            return self.sheet.comment(&command.target);
+        }
+        let why = if why.is_empty() { String::new() } else { format!("// {why}") };
+        let name = command.disabled.as_ref().unwrap_or(&command.name);
+        self.sheet.switched_off(name, [&command.target, &command.value, &why]);
     }
 }

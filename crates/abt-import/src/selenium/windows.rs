@@ -3,9 +3,10 @@
 use url::{Position, Url};
 
 use super::Command;
+use super::flow::DEEPEST;
 use super::locators::recognition;
 use super::translator::{Outcome, Translator};
-use crate::cells::{has_slot, template};
+use crate::cells::{host, split_at_slot, template};
 
 pub struct Windows {
     /// The names and handles of each open window, oldest first.
@@ -34,32 +35,32 @@ impl Windows {
     }
 }
 
+/// Whether the command may change which windows are open, or which window or frame the next ones are for.
+pub fn is_switch(command: &Command) -> bool {
+    let key = command.key();
+    command.opens.is_some()
+        || key.ends_with("popup")
+        || ["selectwindow", "selectframe", "openwindow", "close"].contains(&key.as_str())
+}
+
 impl Translator<'_> {
     /// The address as abt resolves it to the same page. What lies under the base URL moves with `--base-url`.
     pub(super) fn address(&mut self, source: &str) -> String {
         let text = self.text(source.trim());
+        // Only the part before any variable can be resolved now, and only if it holds the whole host.
+        let (start, rest) = split_at_slot(&text);
+        let ends_in_host = start.split_once("//").is_some_and(|(_, after)| !after.contains(['/', '?', '#']));
+        let is_open = !rest.is_empty() && (start.is_empty() || ends_in_host);
         let own_base = Url::parse(&self.script.base_url).ok();
-        if source.trim().starts_with("${") {
-            return template(&text);
-        }
-        let Some(base) = &self.base_url else { return template(if text.is_empty() { "/" } else { &text }) };
-        let root = |url: &Url| url[..Position::BeforePath].to_owned();
-        let address = match (text.strip_prefix(&root(base)).filter(|rest| rest.starts_with('/')), own_base) {
-            (Some(rest), _) => rest.into(),
-            (None, Some(own)) if Url::parse(&text).is_err() => {
-                // Only the part before any variable can be resolved now.
-                let (start, rest) = text.split_at(
-                    text.find(|c: char| has_slot(c.encode_utf8(&mut [0; 4]))).unwrap_or(text.len()),
-                );
-                match own.join(start) {
-                    Ok(url) if root(&url) == root(base) => format!("{}{rest}", &url[Position::BeforePath..]),
-                    Ok(url) => format!("{url}{rest}"),
-                    Err(_) => text,
-                }
+        let url = Url::options().base_url(own_base.as_ref()).parse(&start.replace(' ', "%20"));
+        template(&match (url.ok().filter(|_| !is_open), &self.base_url) {
+            (Some(url), Some(base)) if host(&url) == host(base) => {
+                format!("{}{rest}", &url[Position::BeforePath..])
             }
-            _ => text,
-        };
-        template(if address.is_empty() { "/" } else { &address })
+            (Some(url), Some(_)) if Url::parse(start).is_err() => format!("{url}{rest}"),
+            _ if text.is_empty() => "/".into(),
+            _ => text.clone(),
+        })
     }
 
     /// `None` for a command that is about something else.
@@ -149,8 +150,10 @@ impl Translator<'_> {
         match (target, target.strip_prefix("index=").unwrap_or(target).parse::<u16>()) {
             ("relative=top" | "", _) => self.windows.frames.clear(),
             ("relative=up" | "relative=parent", _) => drop(self.windows.frames.pop()),
+            _ if self.windows.frames.len() == DEEPEST => return Err("its frames are nested too deep".into()),
             (_, Ok(index)) => {
-                self.windows.frames.push(format!("css=iframe, frame;index={}", u32::from(index) + 1))
+                let number = u32::from(index) + 1;
+                self.windows.frames.push(format!("css=iframe, frame;including=hidden;index={number}"));
             }
             _ => {
                 let frame = recognition(&self.text(target), self.script.is_side)?;

@@ -41,7 +41,24 @@ pub fn of_pages<'a>(uml: &Uml<'a>, graph: &Graph<'a>) -> HashMap<NodeId, Vec<Nod
 
 /// Those that have attributes.
 pub fn all<'a>(uml: &Uml<'a>) -> impl Iterator<Item = Node<'a>> {
-    uml.elements.iter().copied().filter(|node| kind(*node) == "Class" && attributes(*node).next().is_some())
+    let has_any =
+        |class: &Node<'a>| lineage(uml, *class).into_iter().any(|own| attributes(own).next().is_some());
+    uml.elements.iter().copied().filter(|node| kind(*node) == "Class").filter(has_any)
+}
+
+/// The class and those that it inherits from, the most general first.
+pub fn lineage<'a>(uml: &Uml<'a>, class: Node<'a>) -> Vec<Node<'a>> {
+    const MOST: usize = 50;
+    let (mut found, mut next) = (vec![class], 0);
+    while let Some(&own) = found.get(next).filter(|_| next < MOST) {
+        for general in children(own, "generalization").flat_map(|link| uml.linked(link, "general")).take(MOST)
+        {
+            found.extend((!found.contains(&general)).then_some(general));
+        }
+        next += 1;
+    }
+    found.reverse();
+    found
 }
 
 /// Without a code in front, as in `PV-01. Sign in`.
@@ -58,7 +75,7 @@ fn attributes<'a>(class: Node<'a>) -> impl Iterator<Item = Node<'a>> {
 }
 
 pub fn fields<'a>(uml: &Uml<'a>, class: Node<'a>) -> Vec<Field> {
-    attributes(class).map(|own| field(uml, own)).collect()
+    lineage(uml, class).into_iter().flat_map(attributes).map(|own| field(uml, own)).collect()
 }
 
 fn field<'a>(uml: &Uml<'a>, own: Node<'a>) -> Field {
@@ -84,7 +101,7 @@ fn field<'a>(uml: &Uml<'a>, own: Node<'a>) -> Field {
         "button" | "submit" => Some(FieldKind::Button),
         _ => None,
     };
-    let by_name = || kind_of(&words[2]).filter(|kind| *kind == FieldKind::Password);
+    let is_shown_only = ["isReadOnly", "isDerived"].iter().any(|flag| attribute(own, flag) == Some("true"));
     let usual = if options.is_empty() { FieldKind::Text } else { FieldKind::Select };
     let stereotype_of = |word: &String| match word.as_str() {
         "int" | "long" | "short" | "number" | "unlimitednatural" => Some(Stereotype::Integer),
@@ -100,8 +117,11 @@ fn field<'a>(uml: &Uml<'a>, own: Node<'a>) -> Field {
     let lower = children(own, "lowerValue").next().map(|bound| attribute(bound, "value").unwrap_or("0"));
     Field {
         line: uml.line(own),
-        kind: words[..2].iter().find_map(kind_of).or_else(by_name).unwrap_or(usual),
-        is_required: lower != Some("0"),
+        kind: match words[..2].iter().find_map(kind_of).unwrap_or(usual) {
+            kind if is_shown_only && kind != FieldKind::Hidden => FieldKind::Button,
+            kind => kind,
+        },
+        is_required: !matches!(lower, Some("0" | "*")),
         stereotype: words.iter().find_map(stereotype_of),
         values: values.iter().map(|value| literal(value)).collect(),
         locator: name,

@@ -1,6 +1,6 @@
 //! Finds the parts of an XMI file, in the spellings of Enterprise Architect, MagicDraw, StarUML and Eclipse.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use abt_cluster::name::fold;
 
@@ -95,7 +95,13 @@ impl<'a> Uml<'a> {
         let own = ["body", "value", "specification", "symbol"].into_iter().find_map(|name| {
             attribute(part, name).map(str::to_owned).or_else(|| children(part, name).next().map(xml::text))
         });
-        own.map(|text| self.decoded(&text)).or(named).filter(|text| !text.is_empty())
+        // Eclipse and MagicDraw leave these values out.
+        let implied = match kind(part) {
+            "LiteralBoolean" => Some("false".into()),
+            "LiteralInteger" => Some("0".into()),
+            _ => None,
+        };
+        own.map(|text| self.decoded(&text)).or(named).or(implied).filter(|text| !text.is_empty())
     }
 
     /// The parts with this name that the extension has for an element.
@@ -109,7 +115,11 @@ impl<'a> Uml<'a> {
     pub fn stereotype(&self, node: Node<'a>) -> Option<&'a str> {
         let mut extras = self.extra(node, "stereotype").chain(self.extra(node, "properties"));
         let applied = meta(node, "id").and_then(|id| self.stereotypes.get(id)).copied();
-        applied.or_else(|| extras.find_map(|extra| attribute(extra, "stereotype")))
+        let told = applied.or_else(|| extras.find_map(|extra| attribute(extra, "stereotype")));
+        // StarUML keeps it inside the element, as a name or as the id of a profile's stereotype.
+        let mut inside = children(node, "Extension").flat_map(|extension| children(extension, "stereotype"));
+        let inside = inside.find_map(|own| attribute(own, "value"));
+        told.or(inside.map(|own| self.element(own).and_then(|found| attribute(found, "name")).unwrap_or(own)))
     }
 
     /// What holds the element, innermost first. Enterprise Architect tells the true owner only in its extension.
@@ -122,17 +132,18 @@ impl<'a> Uml<'a> {
         std::iter::successors(owner(&node), owner).take(MOST).collect()
     }
 
-    /// The texts that must show once the action is done.
+    /// The texts that must show once the action, the activity or the use case is done.
     pub fn postconditions(&self, node: Node<'a>) -> Vec<String> {
-        let own = children(node, "localPostcondition").chain(self.linked(node, "localPostcondition"));
+        let own = ["localPostcondition", "postcondition"]
+            .into_iter()
+            .flat_map(|property| children(node, property).chain(self.linked(node, property)));
         let own = own.map(|rule| self.value(rule, "specification").unwrap_or_else(|| self.name(rule)));
         let extra = self.extra(node, "constraints").flat_map(|all| children(all, "constraint"));
         let extra = extra.filter(|rule| {
             attribute(*rule, "type").is_some_and(|own| own.to_lowercase().starts_with("post"))
         });
-        let mut texts: Vec<String> =
-            own.chain(extra.map(|rule| self.name(rule))).filter(|text| !text.is_empty()).collect();
-        texts.dedup();
-        texts
+        let mut seen = HashSet::new();
+        let texts = own.chain(extra.map(|rule| self.name(rule)));
+        texts.filter(|text| !text.is_empty() && seen.insert(text.clone())).collect()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::elements::{Node, Uml, ids, kind, meta};
 use crate::Fault;
+use crate::xml::attribute;
 
 const MOST_STEPS: usize = 1_000_000;
 const MOST_CONTROLS: usize = 100;
@@ -14,8 +15,8 @@ pub enum Role {
     Final,
     /// An action: something that the user sees.
     Page,
-    Fork,
-    Join,
+    /// A fork or a join. Enterprise Architect has one bar for both.
+    Bar,
     /// A decision, a merge or an object, which a way only passes through.
     Passage,
 }
@@ -24,7 +25,7 @@ pub struct Vertex<'a> {
     pub node: Node<'a>,
     pub role: Role,
     pub out: Vec<Edge>,
-    pub has_way_in: bool,
+    pub ways_in: usize,
 }
 
 #[derive(Clone)]
@@ -51,8 +52,7 @@ fn role(kind: &str) -> Role {
     match kind {
         "InitialNode" => Role::Initial,
         "ActivityFinalNode" | "FlowFinalNode" | "FinalNode" => Role::Final,
-        "ForkNode" => Role::Fork,
-        "JoinNode" => Role::Join,
+        "ForkNode" | "JoinNode" => Role::Bar,
         "DecisionNode"
         | "MergeNode"
         | "ObjectNode"
@@ -66,8 +66,14 @@ fn role(kind: &str) -> Role {
     }
 }
 
+fn is_reference(node: Node<'_>) -> bool {
+    meta(node, "idref").or(attribute(node, "href")).is_some()
+}
+
 fn guard(uml: &Uml<'_>, edge: Node<'_>) -> Option<String> {
-    let text = uml.value(edge, "guard").filter(|text| text != "true").unwrap_or_else(|| uml.name(edge));
+    // A name such as `ControlFlow12` is the tool's own.
+    let name = Some(uml.name(edge)).filter(|name| name.trim_end_matches(char::is_numeric) != kind(edge));
+    let text = uml.value(edge, "guard").filter(|text| text != "true").or(name)?;
     let text = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(&text).trim();
     Some(text.to_owned()).filter(|text| !text.is_empty())
 }
@@ -78,16 +84,11 @@ impl<'a> Graph<'a> {
         let mut vertex = |graph: &mut Self, node: Node<'a>| {
             let node = if kind(node).ends_with("Pin") { node.parent_element().unwrap_or(node) } else { node };
             *known.entry(node.id()).or_insert_with(|| {
-                graph.vertices.push(Vertex {
-                    node,
-                    role: role(kind(node)),
-                    out: Vec::new(),
-                    has_way_in: false,
-                });
+                graph.vertices.push(Vertex { node, role: role(kind(node)), out: Vec::new(), ways_in: 0 });
                 graph.vertices.len() - 1
             })
         };
-        let real = || uml.elements.iter().copied().filter(|node| meta(*node, "idref").is_none());
+        let real = || uml.elements.iter().copied().filter(|node| !is_reference(*node));
         let mut ends = HashMap::new();
         for node in real().filter(|node| kind(*node).ends_with("Action") || kind(*node) == "InitialNode") {
             vertex(&mut graph, node);
@@ -108,8 +109,14 @@ impl<'a> Graph<'a> {
             };
             let (from, to) = (vertex(&mut graph, end("source")?), vertex(&mut graph, end("target")?));
             graph.vertices[from].out.push(Edge { line: uml.line(edge), to, guard: guard(uml, edge) });
-            graph.vertices[to].has_way_in = true;
+            graph.vertices[to].ways_in += 1;
         }
+        // The way into a loose end is still a way.
+        let is_loose = |own: &&mut Vertex<'_>| {
+            own.out.is_empty()
+                && (own.role == Role::Bar || matches!(kind(own.node), "DecisionNode" | "MergeNode"))
+        };
+        graph.vertices.iter_mut().filter(is_loose).for_each(|own| own.role = Role::Final);
         Ok(graph)
     }
 
@@ -138,7 +145,7 @@ impl<'a> Graph<'a> {
     pub fn unfork(&mut self) -> Result<(), Fault> {
         for fork in 0..self.vertices.len() {
             let branches = self.vertices[fork].out.clone();
-            if self.vertices[fork].role != Role::Fork || branches.len() < 2 {
+            if self.vertices[fork].role != Role::Bar || branches.len() < 2 {
                 continue;
             }
             let mut reached: Vec<Vec<usize>> = Vec::new();
@@ -147,7 +154,9 @@ impl<'a> Graph<'a> {
                 self.count_steps(reached[reached.len() - 1].len(), edge.line)?;
             }
             let is_shared = |at: &&usize| {
-                self.vertices[**at].role == Role::Join && reached.iter().all(|own| own.contains(at))
+                let Vertex { node, ways_in, .. } = self.vertices[**at];
+                let is_join = **at != fork && role(kind(node)) == Role::Bar && ways_in > 1;
+                is_join && reached.iter().all(|own| own.contains(at))
             };
             let Some(&join) = reached[0].iter().find(is_shared) else { continue };
             let inside = |edge: &Edge| {
@@ -164,7 +173,7 @@ impl<'a> Graph<'a> {
                 part.into_iter().for_each(|at| self.vertices[at].out.iter_mut().for_each(redirect));
                 redirect(&mut edge);
                 let node = self.vertices[fork].node;
-                self.vertices.push(Vertex { node, role: Role::Passage, out: vec![edge], has_way_in: true });
+                self.vertices.push(Vertex { node, role: Role::Passage, out: vec![edge], ways_in: 1 });
                 next = self.vertices.len() - 1;
             }
             self.vertices[fork].out = std::mem::take(&mut self.vertices[next].out);

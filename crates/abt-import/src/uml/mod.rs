@@ -3,28 +3,31 @@
 mod classes;
 mod elements;
 mod graph;
+mod use_cases;
 
 use std::collections::{HashMap, HashSet};
 
 use abt_cluster::name::key;
 use roxmltree::NodeId;
 
-use self::elements::{Node, Uml, kind, meta};
+use self::elements::{Node, Uml, kind};
 use self::graph::{Graph, Role, Way};
+use self::use_cases::UseCases;
 use crate::Fault;
 use crate::book::Sheet;
-use crate::cells::literal;
-use crate::model::{FieldKind, Model, Models, Move, State, control};
+use crate::cells::{literal, web_address};
+use crate::model::{FieldKind, Model, Models, Move, State, Steps, control};
 use crate::xml::{Xml, attribute};
 
 struct Builder<'a> {
     uml: &'a Uml<'a>,
     graph: Graph<'a>,
     classes: HashMap<NodeId, Vec<Node<'a>>>,
+    use_cases: UseCases<'a>,
     models: Models,
     /// For each class in use, the rows that fill it in and their columns.
     forms: HashMap<NodeId, (Sheet, Vec<usize>)>,
-    /// The use cases that have a diagram, and the pages that a game reaches.
+    /// The use cases that have a diagram, the pages that a game reaches, and their classes.
     used: HashSet<NodeId>,
 }
 
@@ -43,7 +46,9 @@ pub fn read(xml: &Xml) -> Result<Models, Fault> {
     let classes = classes::of_pages(&uml, &graph);
     graph.unfork()?;
     let (forms, used) = Default::default();
-    let mut builder = Builder { uml: &uml, graph, classes, models: Models::default(), forms, used };
+    let use_cases = UseCases::new(&uml);
+    let mut builder =
+        Builder { uml: &uml, graph, classes, use_cases, models: Models::default(), forms, used };
     let mut activities = HashMap::new();
     for initial in builder.with_role(Role::Initial) {
         let (node, ways) = (builder.graph.vertices[initial].node, builder.graph.ways(initial)?);
@@ -52,7 +57,7 @@ pub fn read(xml: &Xml) -> Result<Models, Fault> {
     }
     builder.add_leftovers(&mut activities)?;
     builder.add_bare_use_cases();
-    let unused = classes::all(&uml).filter(|class| !builder.forms.contains_key(&class.id()));
+    let unused = classes::all(&uml).filter(|class| !builder.used.contains(&class.id()));
     let unused: Vec<String> = unused.map(|class| uml.name(class)).collect();
     let Some(first) = builder.models.models.first_mut() else {
         return Err(Fault::new(
@@ -82,44 +87,27 @@ impl<'a> Builder<'a> {
         (0..self.graph.vertices.len()).filter(|index| self.graph.vertices[*index].role == role).collect()
     }
 
-    /// The use case that holds the node's diagram, or names it, or has its name.
-    fn use_case(&self, node: Node<'a>) -> Option<Node<'a>> {
-        let (uml, owners) = (self.uml, self.uml.owners(node));
-        let activities: Vec<Node<'a>> =
-            owners.iter().copied().filter(|owner| kind(*owner) == "Activity").collect();
-        let is_use_case = |node: &Node<'a>| kind(*node) == "UseCase";
-        let tied = |element: &Node<'a>| {
-            let ends: Vec<Node<'a>> = if is_use_case(element) {
-                let same =
-                    activities.iter().copied().filter(|own| key(&uml.name(*own)) == key(&uml.name(*element)));
-                [*element].into_iter().chain(uml.linked(*element, "classifierBehavior")).chain(same).collect()
-            } else {
-                uml.linked(*element, "client").chain(uml.linked(*element, "supplier")).collect()
-            };
-            ends.iter().copied().find(is_use_case).filter(|_| ends.iter().any(|end| activities.contains(end)))
-        };
-        owners.iter().copied().find(is_use_case).or_else(|| uml.elements.iter().find_map(tied))
-    }
-
     /// A game that starts with these ways, named after the diagram of `node`.
     fn add_model(&mut self, node: Node<'a>, mut first_ways: Vec<Way>) -> Result<(), Fault> {
-        let (use_case, line) = (self.use_case(node), self.uml.line(node));
+        let (owners, line) = (self.uml.owners(node), self.uml.line(node));
+        let use_case = self.use_cases.of(&owners);
         self.used.extend(use_case.map(|own| own.id()));
-        let mut names = use_case.into_iter().chain(self.uml.owners(node)).map(|owner| self.uml.name(owner));
+        let mut names = use_case.iter().chain(&owners).map(|owner| self.uml.name(*owner));
         let name =
             names.find(|name| !name.is_empty() && !name.starts_with("EA_Activity")).unwrap_or_default();
-        let (mut model, mut reset) = (Model { name, line, ..Model::default() }, Sheet::default());
-        model.head.at(line).step(["setting", "several matches", "first"]);
+        let mut model = Model { name, line, ..Model::default() };
         let is_address = |guard: &String| {
-            guard.starts_with("http") && guard.contains("://")
-                || guard.starts_with('/') && !guard.starts_with("//")
+            web_address(guard).is_some() || guard.starts_with('/') && !guard.starts_with("//")
         };
-        let address = match &mut first_ways[..] {
+        model.open(&match &mut first_ways[..] {
             [only] if only.guards.first().is_some_and(is_address) => only.guards.remove(0),
             _ => "/".into(),
-        };
-        reset.at(line).step(["navigate", &literal(&address)]);
-        model.reset = reset.rows;
+        });
+        let activity = owners.iter().copied().find(|owner| kind(*owner) == "Activity");
+        use_case
+            .into_iter()
+            .chain(activity)
+            .for_each(|whole| use_cases::mark_open(self.uml, whole, &mut model.head));
 
         // For each state, its vertex.
         let (mut vertices, mut states) = (Vec::new(), HashMap::new());
@@ -136,17 +124,23 @@ impl<'a> Builder<'a> {
                 Some(vertex) => self.graph.ways(vertex)?,
                 None => std::mem::take(&mut first_ways),
             };
-            model.states.push(self.state(vertex, line));
+            model.states.push(self.state(vertex, line)?);
             for way in ways {
                 if self.graph.vertices[way.to].role == Role::Final && way.guards.is_empty() {
                     continue;
                 }
                 let to = *states.entry(way.to).or_insert(vertices.len());
                 vertices.extend((to == vertices.len()).then_some(Some(way.to)));
-                let steps = self.way_steps(vertex, &model.states[from].name, &way);
+                let steps = self.way_steps(vertex, &model.states[from].name, &way)?;
                 let name = way.guards.join(", ");
                 model.moves.push(Move { name, line: way.line, from, to, steps, ..Move::default() });
             }
+        }
+        if !vertices.iter().flatten().any(|own| self.graph.vertices[*own].role == Role::Page) {
+            model
+                .head
+                .at(line)
+                .mark("no action follows this initial node: write the steps, or delete the sheet");
         }
         self.models.models.push(model);
         Ok(())
@@ -166,9 +160,9 @@ impl<'a> Builder<'a> {
             .unwrap_or_default()
     }
 
-    fn state(&mut self, vertex: Option<usize>, start_line: u32) -> State {
+    fn state(&mut self, vertex: Option<usize>, start_line: u32) -> Result<State, Fault> {
         let Some(own) = vertex else {
-            return State { name: "start".into(), line: start_line, steps: Default::default() };
+            return Ok(State { name: "start".into(), line: start_line, steps: Steps::default() });
         };
         let (node, name) = (self.graph.vertices[own].node, self.page_name(own));
         let (line, mut body) = (self.uml.line(node), Sheet::default());
@@ -185,6 +179,7 @@ impl<'a> Builder<'a> {
                 body.at(field.line).step(["check exists", &literal(&control(&field.locator))]);
             }
             self.form(class);
+            self.used.extend(classes::lineage(self.uml, class).iter().map(Node::id));
         }
         if let Some(called) = self.uml.linked(node, "behavior").find(|called| kind(*called) == "Activity") {
             body.at(line).mark(&format!(
@@ -194,7 +189,12 @@ impl<'a> Builder<'a> {
         } else if body.rows.is_empty() && self.graph.vertices[own].role == Role::Page {
             body.mark(&format!("write a check that holds only at `{name}`"));
         }
-        State { steps: self.models.define(&format!("check at {name}"), line, body, Vec::new()), name, line }
+        self.models.count(&body.rows, line)?;
+        Ok(State {
+            steps: self.models.define(&format!("check at {name}"), line, body, Vec::new()),
+            name,
+            line,
+        })
     }
 
     fn form(&mut self, class: Node<'a>) -> &(Sheet, Vec<usize>) {
@@ -209,7 +209,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn way_steps(&mut self, from: Option<usize>, from_name: &str, way: &Way) -> crate::model::Steps {
+    fn way_steps(&mut self, from: Option<usize>, from_name: &str, way: &Way) -> Result<Steps, Fault> {
         let (mut body, mut columns, to_name) = (Sheet::default(), Vec::new(), self.page_name(way.to));
         for class in self.classes_of(from) {
             let (rows, own) = self.form(class);
@@ -218,8 +218,8 @@ impl<'a> Builder<'a> {
         }
         body.at(way.line);
         let is_condition = |guard: &str| {
-            key(guard) == "else"
-                || ["==", "!=", " < ", " > ", "<=", ">="]
+            matches!(&*key(guard), "else" | "false")
+                || ["==", "!=", " = ", "<>", " < ", " > ", "<=", ">="]
                     .iter()
                     .any(|sign| guard.contains(sign) && !guard.starts_with(['/', '(']))
         };
@@ -236,7 +236,8 @@ impl<'a> Builder<'a> {
                 "no guard names a control: write what leads from `{from_name}` to `{to_name}`"
             ));
         }
-        self.models.define(&format!("go from {from_name} to {to_name}"), way.line, body, columns)
+        self.models.count(&body.rows, way.line)?;
+        Ok(self.models.define(&format!("go from {from_name} to {to_name}"), way.line, body, columns))
     }
 
     /// Marks the pages that no game reaches. A diagram with no initial node starts at those that nothing leads to.
@@ -246,7 +247,7 @@ impl<'a> Builder<'a> {
             let (node, own) = (self.graph.vertices[page].node, activity(self.graph.vertices[page].node));
             if !self.used.contains(&node.id()) && !activities.contains_key(&own.id()) {
                 let is_start = |at: &&usize| {
-                    !self.graph.vertices[**at].has_way_in && activity(self.graph.vertices[**at].node) == own
+                    self.graph.vertices[**at].ways_in == 0 && activity(self.graph.vertices[**at].node) == own
                 };
                 let mut starts: Vec<usize> = pages.iter().filter(is_start).copied().collect();
                 starts.extend(starts.is_empty().then_some(page));
@@ -272,9 +273,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add_bare_use_cases(&mut self) {
-        let use_cases =
-            self.uml.elements.iter().filter(|node| kind(**node) == "UseCase" && meta(**node, "id").is_some());
-        for node in use_cases.filter(|node| !self.used.contains(&node.id())) {
+        for node in self.use_cases.all.iter().filter(|node| !self.used.contains(&node.id())) {
             let mut model =
                 Model { name: self.uml.name(*node), line: self.uml.line(*node), ..Model::default() };
             model.head.at(model.line).heading(["test case", "main scenario"]);

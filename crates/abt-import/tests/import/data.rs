@@ -62,11 +62,12 @@ fn rows_follow_their_fields_and_the_seed_and_the_rest_of_the_file_stays() {
     assert!(blanks > 0 && dates > 0 && blanks + dates == 40);
 }
 
+fn sheet(name: &str, rows: &str) -> write::Sheet {
+    let rows = rows.lines().map(|row| write::Row::new(Style::Plain, row.split('|')));
+    write::Sheet { name: name.into(), rows: rows.collect() }
+}
+
 fn book_of(folder: &Path, data: &str) -> PathBuf {
-    let sheet = |name: &str, rows: &str| write::Sheet {
-        name: name.into(),
-        rows: rows.lines().map(|row| write::Row::new(Style::Plain, row.split('|'))).collect(),
-    };
     let (path, fields) = (folder.join("a.xlsx"), "Column|stereotype|required|values\nsize||yes|S|<M&>|007");
     write::workbook(&path, &[sheet("data", data), sheet("_fields", fields)], true).unwrap();
     path
@@ -89,4 +90,16 @@ fn nothing_below_the_table_is_written_over() {
     let before = fs::read(&book).unwrap();
     assert!(add_rows(&book, &request(1, 1)).unwrap_err().message.contains("no room"));
     assert_eq!(fs::read(&book).unwrap(), before);
+}
+
+#[test]
+fn a_merged_oracle_is_copied_from_each_row_that_it_covers() {
+    let folder = tempfile::tempdir().unwrap();
+    let sheets =
+        [sheet("data", "table|t\n|n|lacks\n|1|Error\n|2\nend table"), sheet("_fields", "n|integer|yes")];
+    let (path, mut book) = (folder.path().join("a.xlsx"), write::build(&sheets, 50.0).unwrap());
+    book.sheet_mut(0).unwrap().add_merge_cells("C3:C4");
+    write::save(&path, &book, false).unwrap();
+    add_rows(&path, &request(20, 1)).unwrap();
+    assert!(table(&path, 0)[4..24].iter().all(|row| row[1] == "Error"));
 }

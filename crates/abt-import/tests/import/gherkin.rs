@@ -55,6 +55,8 @@ fn a_mistyped_keyword_is_not_taken_for_a_description() {
         ("Scenario: a\nWhen: x\nThen y", 3),
         ("Scenario a\nGiven x\nThen y", 2),
         ("Scenaro: a\nGiven x\nThen y", 2),
+        ("Given x\nThen y", 2),
+        ("Scenario Outline: a\nGiven <x>\nExample:\n| x |\n| 1 |", 5),
     ] {
         let found = faults("a.feature", format!("Feature: f\n{body}"));
         assert!(found.len() == 1 && found[0].starts_with(&format!("{line}: ")), "{body}: {found:?}");
@@ -66,4 +68,22 @@ fn a_mistyped_keyword_is_not_taken_for_a_description() {
 #[test]
 fn text_in_another_encoding_is_refused_at_its_line() {
     assert_eq!(faults("a.feature", b"Feature: f\nScenario: caf\xe9\n"), ["2: this line is not UTF-8 text"]);
+}
+
+#[test]
+fn a_mistyped_column_is_not_left_in_its_step() {
+    let feature = "Feature: f\nScenario: a\nThen I do not see <b><nmae></b>\nExamples:\n| name |\n| Ann |";
+    assert_eq!(faults("a.feature", feature), ["3: the examples in line 5 have no column `nmae`"]);
+    assert_eq!(rows("a.feature", feature.replace("nmae", "name"))[3], "Then | I do not see <b>Ann</b>");
+    let huge = feature.replace("<nmae>", &"<name>".repeat(20_000)).replace("Ann", &"x".repeat(20_000));
+    assert!(faults("a.feature", huge)[0].contains("more than a million rows"));
+}
+
+#[test]
+fn a_name_holds_no_password_and_a_remark_is_no_file() {
+    let feature =
+        "# Use: only on staging\nFeature: f\nScenario: <user> with <password>\nGiven x\n| # |\n| 1 |
+        Examples:\n| user | password | password again |\n| ann | hush | hush |";
+    let found = rows("a.feature", feature);
+    assert_eq!([&found[2], &found[5]], ["test case | ann with <password>", " | number"]);
 }

@@ -48,3 +48,15 @@ fn a_bad_model_gets_its_line() {
         faults("m.json", MODELS.replace("0.8", "[]"))[0].starts_with("6: this is not a GraphWalker model")
     );
 }
+
+#[test]
+fn many_starts_into_one_long_chain_are_refused() {
+    let vertices = (0..=800).map(|at| format!(r#"{{"id": "c{at}"}}, {{"id": "s{at}", "name": "s"}}"#));
+    let link = |from: String, to| format!(r#"{{"sourceVertexId": "{from}", "targetVertexId": "c{to}"}}"#);
+    let start = |at| format!(r#"{{"targetVertexId": "s{at}"}}"#);
+    let edges =
+        (0..800).flat_map(|at| [link(format!("c{at}"), at + 1), link(format!("s{at}"), 0), start(at)]);
+    let [vertices, edges] = [vertices.collect::<Vec<_>>().join(","), edges.collect::<Vec<_>>().join(",")];
+    let model = format!(r#"{{"models": [{{"vertices": [{vertices}], "edges": [{edges}]}}]}}"#);
+    assert!(faults("m.json", model)[0].contains("more than a million rows"));
+}

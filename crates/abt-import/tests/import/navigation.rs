@@ -96,3 +96,29 @@ fn a_field_that_is_named_like_a_word_is_only_a_field() {
         <transition from="a"><action target="x"/><to state="a"/></transition></website>"#;
     assert_eq!(crate::support::read("m.xml", model).unwrap().marked(), 0);
 }
+
+#[test]
+fn an_oracle_means_the_field_on_the_page_before_and_no_field_is_lost() {
+    let model = r#"<website base="/"><home id="a"><data locator="name" value="x"/></home>
+        <state id="b"><data locator="name" value="y"/></state>
+        <state id="c"><assert locator="hello" value="${name}"/><data locator="late"/></state>
+        <transition from="a"><action target="Sale; price=5"/><to state="b"/></transition>
+        <transition from="b"><action target="x"/><to state="c"/></transition></website>"#;
+    let found = rows("m.xml", model);
+    for start in [
+        "set variable | hello text | #name 2",
+        "to do | no transition leaves `c`",
+        "click | xpath=//*[@id=\"Sale; price=5\" or ",
+    ] {
+        assert!(found.iter().any(|row| row.starts_with(start)), "{start}: {found:#?}");
+    }
+}
+
+#[test]
+fn a_form_on_too_many_moves_is_refused() {
+    let (locator, moves) = ("x".repeat(500_000), "<to state='a'/>".repeat(500));
+    let model = format!(
+        "<website base='/'><home id='a'><data locator='{locator}'/></home><transition from='a'>{moves}</transition></website>"
+    );
+    assert!(faults("m.xml", model)[0].contains("more than a million rows"));
+}

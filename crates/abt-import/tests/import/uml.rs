@@ -114,3 +114,52 @@ fn a_bad_file_gets_its_cause() {
     let found = faults("m.xmi", model(&activity(&format!("i:InitialNode{nodes}"), &format!("i>d0{edges}"))));
     assert_eq!(found, ["1: the diagram has too many ways through its decisions and forks"]);
 }
+
+#[test]
+fn enterprise_architect_has_activities_for_steps_and_one_bar_for_fork_and_join() {
+    let step = |name| format!(r#"<packagedElement xmi:type="uml:Activity" xmi:id="{name}" name="{name}"/>"#);
+    let steps: String = ["A", "B", "C"].map(step).concat();
+    let flow = activity(
+        "i:InitialNode k:ForkNode j:ForkNode loose:MergeNode",
+        "i>A>http://h/in A>k k>B>b k>C>c B>j C>j j>loose>d",
+    );
+    assert_eq!(
+        only(&["setting | base", "navigate", "move"], &(steps + &flow)),
+        ["setting | base url | http://h", "navigate | /in", "move | b | B", "move | c | C", "move | d | end"]
+    );
+}
+
+#[test]
+fn what_a_use_case_asks_for_as_a_whole_is_marked() {
+    let use_cases = r##"<packagedElement xmi:type="uml:UseCase" xmi:id="u" name="Flow"><include addition="v"/></packagedElement>
+        <packagedElement xmi:type="uml:Class" xmi:id="v" name="Sign in"/><group><edge href="#e"/></group>
+        <xmi:Extension><element xmi:idref="u"><constraints><constraint name="Paid" type="Post-condition"/></constraints></element></xmi:Extension>"##;
+    let found = only(&["to do"], &(activity("i:InitialNode f:ActivityFinalNode", "i>f") + use_cases));
+    let expected = ["includes `Sign in`", "postcondition `Paid`", "no action follows"];
+    assert!(
+        found.len() == 3 && found.iter().zip(expected).all(|(row, part)| row.contains(part)),
+        "{found:#?}"
+    );
+}
+
+#[test]
+fn a_class_has_the_fields_that_it_inherits_and_those_that_tools_spell_their_own_way() {
+    let classes = r#"<packagedElement xmi:type="uml:Class" xmi:id="base" name="Base"><generalization general="own"/>
+          <ownedAttribute name="pin"><xmi:Extension extender="StarUML"><stereotype value="password"/></xmi:Extension></ownedAttribute>
+          <ownedAttribute name="passwordAgain"/><ownedAttribute name="total" isDerived="true"/></packagedElement>
+        <packagedElement xmi:type="uml:Class" xmi:id="own" name="A"><generalization general="base"/>
+          <ownedAttribute name="news"><type href="types#Boolean"/><defaultValue xmi:type="uml:LiteralBoolean"/></ownedAttribute>
+        </packagedElement><edge xmi:type="uml:ControlFlow" name="ControlFlow2" source="A" target="A"/>"#;
+    assert_eq!(
+        only(
+            &["set variable | news", "enter", "set |", "click"],
+            &(activity("i:InitialNode A", "i>A") + classes)
+        ),
+        [
+            "set variable | news | false",
+            "enter | any=pin | #pin password",
+            "enter | any=passwordAgain | #passwordAgain password",
+            "set | any=news | #news"
+        ]
+    );
+}
