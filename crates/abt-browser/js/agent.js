@@ -8,8 +8,8 @@ import { focusedElement } from './read.js';
 import { announceInput, change, settle, stayed, watchForChange, watchLeaving } from './settle.js';
 import { TASKS, commit, keyVerdict } from './tasks.js';
 import { textOf } from './text.js';
-import { elementOf, elementsIn, fold, idOf } from './tree.js';
-import { forgetLayout } from './visible.js';
+import { elementOf, fold, idOf } from './tree.js';
+import { allElements, forgetLayout } from './visible.js';
 
 /** @import { Search } from './find.js' */
 /** @import { Purpose } from './kinds.js' */
@@ -19,6 +19,8 @@ import { forgetLayout } from './visible.js';
 
 const MOST_DESCRIBED = 6;
 let looks = 0;
+/** @type {(() => boolean) | null} Prepares the last change anew, for a control that has been redrawn since. */
+let prepareAgain = null;
 
 /**
  * @param {Element} element
@@ -27,8 +29,13 @@ let looks = 0;
  */
 function perform(element, task, search) {
   const findAgain = () => {
+    forgetLayout();
     const { matches } = find(search);
     return matches.length === 1 ? matches[0] : null;
+  };
+  prepareAgain = () => {
+    const twin = findAgain();
+    return !!twin && 'commit' in TASKS[task.do](twin, task, findAgain);
   };
   return TASKS[task.do](element, task, findAgain);
 }
@@ -65,7 +72,7 @@ export const agent = {
   watchLeaving,
   stayed,
   change,
-  commit,
+  commit: () => commit() || (!!prepareAgain?.() && commit()),
   pointerVerdict,
   keyVerdict,
 
@@ -119,7 +126,7 @@ export const agent = {
    */
   names(purpose) {
     forgetLayout();
-    const candidates = elementsIn(document).filter(
+    const candidates = allElements().filter(
       (element) => (isControl(element) || element.hasAttribute('id')) && targetFor(element, purpose) === element,
     );
     return candidates

@@ -3,7 +3,7 @@ import { isFrame, isPresent, roleOf, targetFor } from './kinds.js';
 import { attributeNames, isCalled, spokenNames, visibleNames, waysOfSeeing } from './names.js';
 import { mayShow, textOf, withText } from './text.js';
 import { elementsIn, fold, innermost, isWithin } from './tree.js';
-import { isShown } from './visible.js';
+import { allElements, isShown } from './visible.js';
 
 /** @import { Purpose } from './kinds.js' */
 /** @typedef {Element | Document} Scope */
@@ -140,7 +140,7 @@ function ranksOf(step, scopes, purpose, countOn) {
     }
     return [() => (matches ? [document.documentElement] : [])];
   }
-  let pool = [...new Set(scopes.flatMap((scope) => elementsIn(scope)))];
+  let pool = scopes.includes(document) ? allElements() : [...new Set(scopes.flatMap((scope) => elementsIn(scope)))];
   for (const filter of step.filters) {
     if (filter.by === 'hidden') continue;
     if (filter.by === 'seen') {
@@ -225,5 +225,5 @@ function windowsCalled(name, ranks, scopes) {
 }
 
 export function visibleFrames() {
-  return elementsIn(document).filter((element) => isFrame(element) && isShown(element));
+  return allElements().filter((element) => isFrame(element) && isShown(element));
 }

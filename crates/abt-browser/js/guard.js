@@ -1,7 +1,7 @@
 // Confirms at event time that input reaches its control, and holds back input that would not.
 import { isDisabled, isFileField, isOn } from './kinds.js';
-import { isUnder, lands } from './reach.js';
-import { pause } from './settle.js';
+import { elementAt, isUnder, lands } from './reach.js';
+import { announceInput, pause } from './settle.js';
 import { isWithin } from './tree.js';
 import { forgetLayout, surfacesOf } from './visible.js';
 
@@ -16,6 +16,7 @@ import { forgetLayout, surfacesOf } from './visible.js';
  * @property {Element | null} pressed The element under the button as it went down.
  * @property {boolean} outlivedPress The page's own handlers of the press left that element in place.
  * @property {boolean} released
+ * @property {MouseEvent | null} dropped A release on the redrawn control, which browsers follow with no click on it.
  * @property {((field: HTMLInputElement) => void) | null} choose Answers the file chooser that the click opens.
  * @property {boolean} chosen
  */
@@ -50,6 +51,33 @@ function hasSlipped({ target, pressed, outlivedPress, point, findAgain }) {
   return surfacesOf(target).length > 0 && !isUnder(target, point);
 }
 
+/**
+ * @param {PointerGuard} guard
+ * @param {Element | null} hit
+ */
+function landsOnTwin(guard, hit) {
+  const twin = guard.findAgain();
+  if (!twin || !lands(hit, twin) || isDisabled(twin)) return false;
+  guard.target = twin;
+  return true;
+}
+
+/**
+ * Both press and release reached the control, so it gets its click. Pressing again would not do:
+ * on a busy machine every press can straddle a redraw.
+ * @param {PointerGuard} guard
+ * @param {MouseEvent} release
+ */
+function completeClick(guard, release) {
+  const hit = elementAt(guard.point);
+  guard.dropped = null;
+  guard.state = landsOnTwin(guard, hit) ? 'clicked' : 'missed';
+  if (guard.state === 'missed') return;
+  announceInput();
+  hit?.dispatchEvent(new PointerEvent('click', release));
+  if (release.detail === 2) elementAt(guard.point)?.dispatchEvent(new MouseEvent('dblclick', release));
+}
+
 /** @param {Event} event */
 function onPointer(event) {
   const guard = pointerGuard;
@@ -68,10 +96,20 @@ function onPointer(event) {
     if (!guard.target.isConnected) guard.target = guard.findAgain() ?? guard.target;
     guard.state = lands(hit, guard.target) && !isDisabled(guard.target) ? 'pressed' : 'missed';
     guard.pressed = hit;
+  } else if (event.type === 'mousedown') {
+    [guard.pressed, guard.outlivedPress] = [hit, false];
+  } else if (event.type === 'mouseup' && event instanceof MouseEvent && guard.state !== 'missed') {
+    const wasRedrawn = event.button === 0 && guard.outlivedPress && !guard.pressed?.isConnected;
+    guard.dropped = wasRedrawn && landsOnTwin(guard, hit) ? event : null;
+  } else if (guard.dropped && event.type.endsWith('click')) {
+    // Some browsers give it to what holds both the old control and the new.
+    holdBack(event);
   } else if (guard.state === 'pressed' && /click|contextmenu/.test(event.type)) {
     guard.state = !lands(hit, guard.target) && hasSlipped(guard) ? 'missed' : 'clicked';
   }
   if (guard.state === 'missed') holdBack(event);
+  // The page may stop the press at any level.
+  if (event.type === 'mousedown') for (const node of event.composedPath()) node.addEventListener('mousedown', afterPress);
   guard.released ||= /mouseup|click|contextmenu/.test(event.type);
 }
 
@@ -118,7 +156,8 @@ export function disarm() {
 /** @param {Pick<PointerGuard, 'target' | 'findAgain' | 'point' | 'choose'>} aim */
 export function guardPointer(aim) {
   listen();
-  pointerGuard = { ...aim, state: 'armed', pressed: null, outlivedPress: false, released: false, chosen: false };
+  const untouched = { pressed: null, outlivedPress: false, released: false, dropped: null, chosen: false };
+  pointerGuard = { ...aim, ...untouched, state: 'armed' };
 }
 
 /** @param {Element} field */
@@ -131,6 +170,7 @@ export function guardKeys(field) {
 export async function pointerVerdict() {
   const guard = pointerGuard;
   if (!guard) return null;
+  if (guard.dropped) completeClick(guard, guard.dropped);
   // A tap's click follows its touch, and a page may open its file chooser a moment late.
   const isOver = () => guard.state === 'missed' || (guard.released && (!guard.choose || guard.chosen));
   for (let waited = 0; !isOver() && waited < 300; waited += 10) await pause(10);

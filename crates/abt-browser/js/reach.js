@@ -8,7 +8,7 @@ import { boxOf, surfacesOf } from './visible.js';
 /** @typedef {{ point: Point } | { blocked: string }} Reach */
 
 /** @param {Point} point */
-function elementAt({ x, y }) {
+export function elementAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);
   while (hit?.shadowRoot) {
     const inner = hit.shadowRoot.elementFromPoint(x, y);

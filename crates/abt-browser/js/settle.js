@@ -112,7 +112,7 @@ function underWay(care, timeout) {
   }
   for (const { id, age, delay, request, direct, saves } of activities()) {
     if (!request) {
-      if (Number(delay) <= BOUNDS[care].timer && age < Number(delay) + 1000) return { busy: 'a timer of the page' };
+      if (Number(delay) <= BOUNDS[care].timer) return { busy: 'a timer of the page' };
     } else if (!givenUp.has(id) && (direct || (care !== 'leave' && !longPolls.has(request)))) {
       const patient = direct && (care === 'negative' || (saves && care !== 'action'));
       if (age < (patient ? Math.max(timeout, REPLY_BOUND) : BOUNDS[care].request)) {

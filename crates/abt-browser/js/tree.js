@@ -17,11 +17,15 @@ export function parentOf(element) {
 
 /**
  * @param {Element | Document} parent
- * @returns {Iterable<Node>}
+ * @returns {Node[]}
  */
 export function childrenOf(parent) {
   if (parent instanceof HTMLSlotElement && parent.assignedNodes().length) return parent.assignedNodes();
-  return (parent instanceof Element && parent.shadowRoot ? parent.shadowRoot : parent).childNodes;
+  const children = [];
+  // Several times quicker than iterating over `childNodes`.
+  const holder = (parent instanceof Element && parent.shadowRoot) || parent;
+  for (let child = holder.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
 }
 
 /**

@@ -1,5 +1,5 @@
 // Whether a person can see an element, if need be after scrolling to it.
-import { childrenOf, parentOf } from './tree.js';
+import { childrenOf, elementsIn, parentOf } from './tree.js';
 
 /**
  * @typedef {object} Box
@@ -16,11 +16,18 @@ import { childrenOf, parentOf } from './tree.js';
 let boxes = new Map();
 /** @type {Map<Node, Map<Element | null, Element[]>>} */
 let labelsByRoot = new Map();
+/** @type {Element[] | null} */
+let elements = null;
 
 /** Measurements hold only until the page runs again. */
 export function forgetLayout() {
   boxes = new Map();
   labelsByRoot = new Map();
+  elements = null;
+}
+
+export function allElements() {
+  return (elements ??= elementsIn(document));
 }
 
 /**
@@ -131,7 +138,7 @@ function judgeShown(element, box) {
  * @param {Element} element
  */
 function showsContent(element) {
-  return [...childrenOf(element)].some((child) => {
+  return childrenOf(element).some((child) => {
     if (child instanceof Element) return isShown(child);
     if (!(child instanceof Text) || !child.data.trim()) return false;
     const range = document.createRange();

@@ -5,6 +5,7 @@
 
 /** What begins within this many milliseconds of input, or of a reply, follows from it. */
 const CAUSE_WINDOW = 150;
+const CAUSE_TICKS = 3;
 const LONGEST_TIMER = 1000;
 const DEEPEST_TIMER = 3;
 
@@ -14,6 +15,7 @@ export function watch() {
   Object.defineProperty(window, mark, { value: true });
 
   const now = performance.now.bind(performance);
+  const startTimer = setTimeout.bind(window);
   const { stringify } = JSON;
   /** @type {Map<number | string, Omit<Activity, 'age'> & { since: number }>} */
   const pending = new Map();
@@ -21,27 +23,36 @@ export function watch() {
    * A fetch ends twice, with its headers and with its body. */
   const ended = new Map();
   let nextId = 0;
-  let causedAt = now();
+  let ticksLeft = 0;
   let inputAt = -Infinity;
   /** 0 outside timers, and Infinity inside one that no action started. */
   let timerDepth = 0;
 
-  // On a busy machine the handlers of one click can take longer than the window.
-  const isInInput = () => /^(click|submit|change|input|key|pointerup|mouseup)/.test(window.event?.type ?? '');
+  // The window is counted in timers, not on the clock: however slow the machine, a cause's own tasks run inside it.
+  const tick = () => startTimer(() => --ticksLeft && tick(), CAUSE_WINDOW / (CAUSE_TICKS - 1));
+  const noteCause = () => {
+    if (!ticksLeft) tick();
+    ticksLeft = CAUSE_TICKS;
+  };
+  // The last events of a click or a key may come after the window that its first one opened.
+  const isInInput = () => /^(submit|change|input|key|pointerup|mouseup)/.test(window.event?.type ?? '');
   const isCaused = () =>
-    timerDepth
-      ? timerDepth <= DEEPEST_TIMER
-      : now() - causedAt < CAUSE_WINDOW || isInInput() || document.readyState !== 'complete';
+    timerDepth ? timerDepth <= DEEPEST_TIMER : ticksLeft > 0 || isInInput() || document.readyState !== 'complete';
   const progress = () => dispatchEvent(new Event('abt:progress'));
 
   const onInput = (/** @type {Event} */ event) => {
     if (!event.isTrusted && event.type !== 'abt:input') return;
-    causedAt = inputAt = now();
+    noteCause();
+    inputAt = now();
     ended.clear();
   };
   for (const type of ['pointerdown', 'click', 'keydown', 'abt:input']) addEventListener(type, onInput, true);
-  addEventListener('load', () => (causedAt = now()));
+  addEventListener('load', noteCause);
   addEventListener('abt:ask', () => {
+    // A timer that is due fires before a new one, unless it was cleared in a way that we cannot see.
+    for (const [key, { delay, since }] of pending) {
+      if (now() - since > Number(delay) + CAUSE_WINDOW) startTimer(() => pending.delete(key));
+    }
     // Some libraries give arrays a `toJSON` that would spoil a whole list.
     const entries = [...pending.values()].map((entry) => stringify({ ...entry, age: now() - entry.since }));
     dispatchEvent(new CustomEvent('abt:answer', { detail: `[${entries}]` }));
@@ -65,7 +76,7 @@ export function watch() {
     return () => {
       pending.delete(id);
       ended.set(request, (ended.get(request) ?? 0) + 1);
-      if (caused) causedAt = now();
+      if (caused) noteCause();
       progress();
     };
   }
@@ -149,7 +160,7 @@ export function watch() {
     const done = () => {
       pending.delete(`timer ${timer}`);
       // What awaits a debounce goes on after the callback has returned.
-      if (isFirst && now() - inputAt < 2 * LONGEST_TIMER) causedAt = now();
+      if (isFirst && now() - inputAt < 2 * LONGEST_TIMER) noteCause();
       progress();
     };
     const timer = call([atDepth(callback, timerDepth + 1, done), wait, ...rest]);

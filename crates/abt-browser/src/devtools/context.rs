@@ -18,6 +18,7 @@ use crate::{Error, Result, locked, scripts};
 
 /// Input events that are on their way at once. A long text is typed in several rounds.
 const INPUT_BATCH: usize = 400;
+const WORLD_DELAY: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum World {
@@ -198,12 +199,12 @@ impl Context {
     }
 
     async fn world(&self, frame: &str, world: World) -> Reply<String> {
-        let known = || {
-            let state = self.state();
+        let known = |state: &State| {
             let frame = state.frames.get(frame)?;
             if world == World::Main { frame.main_world.clone() } else { frame.agent_world.clone() }
         };
-        if let Some(id) = known() {
+        // A new document announces its worlds a moment after it is committed.
+        if let Ok(id) = tokio::time::timeout(WORLD_DELAY, self.shared.until(known)).await {
             return Ok(id);
         }
         // A document that was never navigated to, such as an editor's empty frame, has no agent yet.
@@ -214,7 +215,7 @@ impl Context {
             HANG_LIMIT,
         )
         .await?;
-        known().ok_or(Fault::Unreachable)
+        known(&self.state()).ok_or(Fault::Unreachable)
     }
 
     /// Gives DevTools' description of the result.

@@ -35,6 +35,39 @@ fn clicks_a_control_that_is_replaced_every_50_ms() {
 }
 
 #[test]
+fn operates_a_control_that_is_replaced_during_every_press() {
+    run(async {
+        let page = open(
+        "<title></title><div id=box><button onclick='document.title += `c`' ondblclick='document.title += `D`'><b>Go</b></button>
+        <label><input type=checkbox onchange='toggleAttribute(`checked`)'>Agree</label></div>
+        <script>onmousedown = () => box.innerHTML += ''; onclick = e => { if (e.target == box) document.title = 'stray' }</script>",
+    ).await?.now();
+        page.at("Go").click().await?;
+        page.check_title(&is("c")).await?;
+        page.at("Agree").set(true).await?;
+        assert_eq!(page.at("Agree").value().await?, "on");
+        page.at("Go").double_click().await?;
+        page.check_title(&is("ccD")).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn selects_in_a_list_that_is_replaced_all_the_time() {
+    run(async {
+        let page = open(
+            "<div id=box><select id=list onchange='document.title = value'><option>a<option>b</select></div>
+        <script>addEventListener('focus', () => queueMicrotask(() => box.innerHTML += ''), true)</script>",
+        )
+        .await?
+        .now();
+        page.at("list").select("b").await?;
+        page.check_title(&is("b")).await?;
+        Ok(())
+    });
+}
+
+#[test]
 fn clicks_a_sliding_control() {
     run(async {
         clicks_once(

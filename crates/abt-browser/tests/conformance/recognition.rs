@@ -237,18 +237,18 @@ fn a_page_that_replaces_built_in_names_is_driven_all_the_same() {
 }
 
 #[test]
-fn finds_one_row_among_hundreds() {
+fn finds_one_row_among_thousands() {
     run(async {
-        let rows = (0..400)
+        let rows = (0..2000)
             .map(|n| format!("<tr data-n={n}><td>Name {n}<td><button>Edit</button><td><input name=f{n}>"));
         let page =
             open(&format!("{TELL}<table>{}</table><label>Note <input></label>", rows.collect::<String>()))
                 .await?;
-        page.at("Edit in row Name 390").click().await?;
-        page.check_title(&is("390")).await?;
+        page.at("Edit in row Name 1900").click().await?;
+        page.check_title(&is("1900")).await?;
         page.at("Note").enter("x").await?;
         page.at("Absent").check_absent().await?;
-        page.check_contains("Name 399").await?;
+        page.check_contains("Name 1999").await?;
         Ok(())
     });
 }
