@@ -2,14 +2,18 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use aho_corasick::AhoCorasick;
+use regex::Regex;
 
 pub const MASKED: &str = "•••••";
 /// A shorter secret is masked only where it stands alone, or a password `a` would garble every word.
 const SHORTEST_INSIDE_WORDS: usize = 4;
 const LONGEST_WORD: usize = 9;
+/// Its place gives this password away, wherever the address comes from.
+static LOGIN_IN_ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(://[^\s/?#:"<>]*:)[^\s/?#"<>]+@"#).expect("it is valid"));
 
 /// Its clones share their secrets.
 #[derive(Clone, Default)]
@@ -64,6 +68,9 @@ impl Mask {
     }
 
     pub fn apply(&self, text: &mut String) {
+        if text.contains('@') {
+            *text = LOGIN_IN_ADDRESS.replace_all(text, format!("${{1}}{MASKED}@")).into();
+        }
         let Some(finder) = self.finder() else { return };
         let mut spans = find(&finder, text.as_bytes());
         if text.contains(['%', '+']) {
@@ -166,7 +173,10 @@ mod tests {
         ] {
             assert_eq!(mask.masked(&format!("é?x={spelling}&100%")), "é?x=•••••&100%", "{spelling}");
         }
-        assert_eq!(mask.masked("a table"), "a table");
+        for plain in ["a table", "http://host:80/?to=me@example.com", "ssh://git@example.com:22"] {
+            assert_eq!(mask.masked(plain), plain);
+        }
+        assert_eq!(mask.masked("at https://me:x:y@z@host:1/."), "at https://me:•••••@host:1/.");
         ["abcd", "an abcd case with p@ss wörd&\"1"].iter().for_each(|title| mask.add_title(title));
         assert_eq!(mask.masked("abcd"), MASKED);
         assert_eq!(mask.masked("an abcd case with p@ss wörd&\"1"), "an abcd case with •••••");

@@ -63,6 +63,19 @@ fn whatever_goes_into_a_password_field_or_comes_as_a_secret_is_masked_everywhere
 }
 
 #[test]
+fn a_password_in_any_address_is_masked() {
+    let site = Site::serve(|_| Some("<title>Home</title>".into()));
+    let with = |password: &str| site.url.replace("://", &format!("://me:{password}@"));
+    let project = Project::with(&format!(
+        "setting | base url | {}\ntest case | One\nnavigate | /\nnavigate | {}\ncheck url | other",
+        with("MARKER-1"),
+        with("MARKER-2")
+    ));
+    let ran = project.abt(&["run", "book.csv", "--out", "out", "--timeout", "0.1"]).exits(1);
+    assert_no_marker(&project, &ran);
+}
+
+#[test]
 fn a_mistake_does_not_show_the_password_in_its_row() {
     let project = Project::with(
         "test case | One\nentr | Password | MARKER-1\nenter | login.password | MARKER-2 | extra",
