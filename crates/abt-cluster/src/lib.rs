@@ -29,6 +29,6 @@ pub use plan::{
 };
 pub use scope::Scope;
 pub use syntax::{Row, first_heading, grammar_words, is_reserved};
-pub use units::{parse_duration, parse_viewport};
+pub use units::{parse_duration, parse_pattern, parse_viewport};
 pub use value::{Record, Value};
 pub use vocabulary::{Kind, LiteralCheck, Need, Parameter, Returns, Signature, Vocabulary};

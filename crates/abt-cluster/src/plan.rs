@@ -7,7 +7,7 @@ use abt_journal::Place;
 
 use crate::game::Game;
 use crate::table::{Table, TableCase};
-use crate::{Row, Scope, Signature, Source};
+use crate::{Row, Scope, Signature, Source, Vocabulary};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -103,6 +103,15 @@ pub enum Callee {
     Outcome(RoutineId),
 }
 
+impl Callee {
+    pub fn signature<'a>(self, vocabulary: &'a Vocabulary, routines: &'a [Routine]) -> &'a Signature {
+        match self {
+            Self::Word(word) => &vocabulary.words()[word],
+            Self::Defined(id) | Self::Outcome(id) => &routines[id].signature,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Argument {
     pub column: u32,
@@ -150,6 +159,19 @@ pub enum Block {
     Case(TestCase),
     Table(TableRun),
     Game(Arc<Game>),
+}
+
+impl Cluster {
+    /// The marks that apply to the cases of one of its blocks, outermost first.
+    pub fn marks_of<'a>(&self, block: &'a Block, routines: &'a [Routine]) -> Vec<&'a Marks> {
+        let of = |id: RoutineId| &routines[id].marks;
+        let own = match block {
+            Block::Case(case) => vec![of(case.routine)],
+            Block::Table(run) => vec![&run.marks, of(run.scenario)],
+            Block::Game(game) => vec![&game.marks],
+        };
+        self.before_each.map(of).into_iter().chain(own).collect()
+    }
 }
 
 #[derive(Debug)]

@@ -1,4 +1,4 @@
-//! Lengths of time and sizes of windows, as people write them.
+//! Lengths of time, sizes of windows and patterns, as people write them.
 
 use std::time::Duration;
 
@@ -41,5 +41,12 @@ pub fn parse_viewport(text: &str) -> Result<(u32, u32), Problem> {
             format!("`{text}` is not the size of a window"),
             "write the width and the height in pixels, from 100 to 10000: 1280x800",
         )
+    })
+}
+
+pub fn parse_pattern(source: &str, ignore_case: bool) -> Result<regex::Regex, Problem> {
+    regex::RegexBuilder::new(source).case_insensitive(ignore_case).build().map_err(|error| {
+        let cause = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
+        Problem::new(format!("`{source}` is not a regular expression"), cause)
     })
 }

@@ -24,6 +24,7 @@ pub use crate::graph::game_svg;
 pub use crate::merge::merge;
 use crate::run::Run;
 pub use crate::summary::Summary;
+pub use crate::text::count;
 
 pub const HTML_FILE: &str = "report.html";
 pub const JUNIT_FILE: &str = "junit.xml";

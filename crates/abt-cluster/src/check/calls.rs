@@ -13,10 +13,7 @@ use crate::{Argument, Call, Callee, Kind, Need, Parameter, Row, Scope, Signature
 
 impl Checker<'_> {
     pub(super) fn signature(&self, callee: Callee) -> &Signature {
-        match callee {
-            Callee::Word(word) => &self.vocabulary.words()[word],
-            Callee::Defined(id) | Callee::Outcome(id) => &self.routines[id].signature,
-        }
+        callee.signature(self.vocabulary, &self.routines)
     }
 
     fn callee(&self, name: &str, site: &Site<'_>) -> Option<Callee> {
@@ -42,10 +39,7 @@ impl Checker<'_> {
             self.unknown_action(line, site);
             return None;
         };
-        let signature = match callee {
-            Callee::Word(word) => &self.vocabulary.words()[word],
-            Callee::Defined(id) | Callee::Outcome(id) => &self.routines[id].signature,
-        };
+        let signature = callee.signature(self.vocabulary, &self.routines);
         let bound = bind(line, signature, &mut self.mistakes);
         let call = commented.is_none().then(|| self.bound_call(callee, bound, &line.row, site.scope))?;
         Some(Call { is_assertion: check.is_some(), ..call })

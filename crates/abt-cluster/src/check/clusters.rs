@@ -8,7 +8,7 @@ use super::variables::Known;
 use crate::load::Document;
 use crate::name::{Unique, fold, key};
 use crate::syntax::{self, Heading, SheetTree};
-use crate::{Block, Claim, Cluster, RoutineId, Row, Scope, TestCase};
+use crate::{Block, Claim, Cluster, Row, Scope, TestCase};
 
 impl<'a> Checker<'a> {
     pub(super) fn clusters(&mut self, document: &'a Document, scopes: &[Scope]) -> Vec<Cluster> {
@@ -163,19 +163,14 @@ impl<'a> Checker<'a> {
 
     /// A case that wants more rows of a table than there are would wait for ever.
     fn check_pools(&mut self, cluster: &Cluster) {
-        let of = |id: Option<RoutineId>| id.into_iter().flat_map(|id| &self.routines[id].marks.claims);
+        let lasting = cluster.initial.map_or(&[][..], |id| &self.routines[id].marks.claims);
         let mut borrowed: HashMap<&abt_journal::Place, Vec<&str>> = HashMap::new();
         for block in &cluster.blocks {
-            let (marks, routine) = match block {
-                Block::Case(case) => (None, Some(case.routine)),
-                Block::Table(run) => (Some(&run.marks), Some(run.scenario)),
-                Block::Game(game) => (Some(&game.marks), None),
-            };
-            if of(cluster.initial).count() == 0 {
+            if lasting.is_empty() {
                 borrowed.clear();
             }
-            let own = marks.into_iter().flat_map(|marks| &marks.claims).chain(of(routine));
-            for claim in of(cluster.initial).chain(of(cluster.before_each)).chain(own) {
+            let own = cluster.marks_of(block, &self.routines).into_iter().flat_map(|marks| &marks.claims);
+            for claim in lasting.iter().chain(own) {
                 let Claim::Borrow { table, variable } = claim else { continue };
                 let variables = borrowed.entry(&table.row.place).or_default();
                 if !variables.contains(&variable.as_str()) {

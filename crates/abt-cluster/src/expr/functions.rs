@@ -2,14 +2,13 @@
 
 use abt_sheet::Problem;
 use chrono::{Datelike, NaiveDateTime, NaiveTime, Timelike};
-use regex::RegexBuilder;
 use rust_decimal::prelude::ToPrimitive;
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::operators::{Operator, check_length, divisor, in_range};
 use super::{Env, Expr, dates};
-use crate::Value;
 use crate::name::{fold, suggest};
+use crate::{Value, parse_pattern};
 
 type Outcome = Result<Value, Problem>;
 const MANY: usize = usize::MAX;
@@ -56,7 +55,7 @@ functions! {
     "REPLACE" 4 4 replace;
     "FIND" 2 3 |a| find(a, false);
     "SEARCH" 2 3 |a| find(a, true);
-    "REGEXTEST" 2 2 |a| Ok(pattern(&a.text(1)?, false)?.is_match(&a.text(0)?).into());
+    "REGEXTEST" 2 2 |a| Ok(parse_pattern(&a.text(1)?, false)?.is_match(&a.text(0)?).into());
     "REGEXEXTRACT" 2 2 extract;
     "CHAR" 1 1 character;
     "UNICHAR" 1 1 character;
@@ -248,7 +247,7 @@ fn find(a: &mut Args<'_>, is_search: bool) -> Outcome {
     let start = if is_search {
         let wild = regex::escape(&wanted).replace(r"\*", ".*").replace(r"\?", ".");
         let wild = wild.replace(r"\~.*", r"\*").replace(r"\~.", r"\?");
-        pattern(&format!("(?s){wild}"), true)?.find(&rest).map(|found| found.start())
+        parse_pattern(&format!("(?s){wild}"), true)?.find(&rest).map(|found| found.start())
     } else {
         rest.find(&wanted)
     };
@@ -260,16 +259,9 @@ fn find(a: &mut Args<'_>, is_search: bool) -> Outcome {
     })
 }
 
-fn pattern(source: &str, ignore_case: bool) -> Result<regex::Regex, Problem> {
-    RegexBuilder::new(source).case_insensitive(ignore_case).build().map_err(|error| {
-        let cause = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-        Problem::new(format!("`{source}` is not a regular expression"), cause)
-    })
-}
-
 fn extract(a: &mut Args<'_>) -> Outcome {
     let (text, source) = (a.text(0)?, a.text(1)?);
-    pattern(&source, false)?.find(&text).map(|found| found.as_str().into()).ok_or_else(|| {
+    parse_pattern(&source, false)?.find(&text).map(|found| found.as_str().into()).ok_or_else(|| {
         Problem::new(
             format!("nothing in `{text}` matches `{source}`"),
             "REGEXTEST tells whether something does",

@@ -210,10 +210,7 @@ impl Job {
     }
 
     pub fn signature(&self, callee: Callee) -> &Signature {
-        match callee {
-            Callee::Word(word) => &self.run.registry.vocabulary.words()[word],
-            Callee::Defined(id) | Callee::Outcome(id) => &self.part.plan.routines[id].signature,
-        }
+        callee.signature(&self.run.registry.vocabulary, &self.part.plan.routines)
     }
 
     pub(super) fn described(&self) -> abt_journal::Cluster {
@@ -263,15 +260,8 @@ impl Job {
         !url.starts_with("about:") && audited.insert((row.written(), format!("{} {page}", self.part.name)))
     }
 
-    /// The marks that apply to the cases of a block, outermost first.
     pub(super) fn marks(&self, block: usize) -> Vec<&Marks> {
-        let of = |id: usize| &self.part.plan.routines[id].marks;
-        let own = match &self.cluster().blocks[block] {
-            Block::Case(case) => vec![of(case.routine)],
-            Block::Table(run) => vec![&run.marks, of(run.scenario)],
-            Block::Game(game) => vec![&game.marks],
-        };
-        self.cluster().before_each.map(of).into_iter().chain(own).collect()
+        self.cluster().marks_of(&self.cluster().blocks[block], &self.part.plan.routines)
     }
 
     /// A cluster that holds anything throughout takes along all that its cases will need. To wait for more later could deadlock.

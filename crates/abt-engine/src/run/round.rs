@@ -117,7 +117,8 @@ impl RoundPlay {
         if let Some(reset) = game.reset {
             cx.run_block(reset).await?;
         }
-        let mut situation = arrive(cx, &game, &[0]).await?;
+        arrive(cx, &game, 0).await?;
+        let mut situation = 0;
         self.record.has_started = true;
         visit(cx, &game).await?;
         while let Some(step) = self.next_move(cx, situation).await? {
@@ -213,8 +214,8 @@ async fn barred_moves(cx: &mut Context, game: &Game, moves: &[usize]) -> Result<
 async fn make_move(cx: &mut Context, game: &Game, step: usize) -> Result<usize, Halt> {
     let the_move = &game.moves[step];
     cx.run_block(the_move.routine).await?;
-    if the_move.to.len() == 1 {
-        return arrive(cx, game, &the_move.to).await;
+    if let [only] = the_move.to[..] {
+        return arrive(cx, game, only).await.map(|()| only);
     }
     match find_situation(cx, game, &the_move.to).await {
         Ok(situation) => Ok(situation),
@@ -224,17 +225,13 @@ async fn make_move(cx: &mut Context, game: &Game, step: usize) -> Result<usize, 
     }
 }
 
-async fn arrive(cx: &mut Context, game: &Game, situation: &[usize]) -> Result<usize, Halt> {
+async fn arrive(cx: &mut Context, game: &Game, situation: usize) -> Result<(), Halt> {
     let problems = cx.log.problems;
     cx.is_strict = true;
-    let flow = cx.run_block(game.situations[situation[0]].routine).await;
+    let flow = cx.run_block(game.situations[situation].routine).await;
     cx.is_strict = false;
     // A handler may have reported a check that does not hold, and gone on.
-    if flow.is_ok() && cx.log.problems > problems {
-        Err(Halt::Return(None))
-    } else {
-        flow.map(|()| situation[0])
-    }
+    if flow.is_ok() && cx.log.problems > problems { Err(Halt::Return(None)) } else { flow }
 }
 
 async fn visit(cx: &mut Context, game: &Game) -> Result<(), Halt> {
@@ -254,7 +251,7 @@ async fn find_situation(cx: &mut Context, game: &Game, candidates: &[usize]) -> 
             let (mut holding, mut reasons) = (Vec::new(), Vec::new());
             for &candidate in candidates {
                 let (mark, before) = (cx.log.mark(), cx.variables.clone());
-                let holds = arrive(cx, game, &[candidate]).await.is_ok();
+                let holds = arrive(cx, game, candidate).await.is_ok();
                 let (steps, after) = (cx.log.wind_back(mark), std::mem::replace(&mut cx.variables, before));
                 let problem = steps.iter().find_map(|step| step.problem.as_ref());
                 reasons.extend(problem.map(|p| {

@@ -103,10 +103,7 @@ fn pattern(value: &Value) -> Result<regex::Regex> {
     if value.as_str().is_empty() {
         return Err(Error::new("an empty pattern matches anything").with_hint("for empty text, write ^$"));
     }
-    regex::Regex::new(value.as_str()).map_err(|error| {
-        let cause = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-        Error::new(format!("`{value}` is not a regular expression")).with_hint(cause)
-    })
+    Ok(abt_cluster::parse_pattern(value.as_str(), false)?)
 }
 
 /// What one cell can become, with the help of the context.

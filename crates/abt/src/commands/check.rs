@@ -1,10 +1,12 @@
 //! `abt check`.
 
+use abt_report::count;
+
 use super::arguments::Input;
 use crate::project::Project;
 use crate::running::Runner;
 use crate::settings::Settings;
-use crate::terminal::{count, printable, say};
+use crate::terminal::{printable, say};
 use crate::{Exit, Result};
 
 #[derive(clap::Args)]

@@ -5,11 +5,12 @@ use std::{fs, io};
 
 use abt_journal::{Event, Reader};
 use abt_report::EARLIER_FOLDER;
+use abt_report::count;
 use walkdir::WalkDir;
 
 use crate::project::Project;
 use crate::running::folder::WRITTEN;
-use crate::terminal::{count, say};
+use crate::terminal::say;
 use crate::{Error, Exit, Result};
 
 #[derive(clap::Args)]

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use abt_import::data::{Request, add_rows};
+use abt_report::count;
 
-use crate::terminal::{count, printable, say};
+use crate::terminal::{printable, say};
 use crate::{Error, Exit, Result};
 
 #[derive(clap::Args)]

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use abt_import::{Faults, Shape};
+use abt_report::count;
 
 use crate::files::has_extension;
-use crate::terminal::{count, say};
+use crate::terminal::say;
 use crate::{Error, Exit, Result};
 
 #[derive(clap::Args)]

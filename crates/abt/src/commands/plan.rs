@@ -6,13 +6,14 @@ use abt_cluster::game::Strategy;
 use abt_cluster::{Block, Cluster, Plan};
 use abt_engine::Mask;
 use abt_engine::run::{Picked, Schedule, unplayed_game};
+use abt_report::count;
 use serde::Serialize;
 
 use super::arguments::{Choice, Input};
 use crate::project::Project;
 use crate::running::Runner;
 use crate::settings::Settings;
-use crate::terminal::{count, printable, say, warn};
+use crate::terminal::{printable, say, warn};
 use crate::{Error, Exit, Result};
 
 #[derive(clap::Args)]

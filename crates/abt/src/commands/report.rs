@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use abt_report::count;
+
 use crate::project::Project;
 use crate::running::new_folder;
-use crate::terminal::{count, say};
+use crate::terminal::say;
 use crate::{Error, Exit, Result};
 
 #[derive(clap::Args)]

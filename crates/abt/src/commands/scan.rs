@@ -4,12 +4,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use abt_engine::browser::{BrowserKind, Browsers, PageOptions};
+use abt_report::count;
 
 use crate::files::has_extension;
 use crate::project::Project;
 use crate::running::{Runner, interrupted, launch_options, wait_for_enter};
 use crate::settings::{Settings, Text, WebAddress};
-use crate::terminal::{count, printable, say, warn};
+use crate::terminal::{printable, say, warn};
 use crate::{Error, Exit, Result, words};
 
 #[derive(clap::Args)]

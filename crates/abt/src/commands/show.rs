@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use abt_author::{show, uses};
 use abt_journal::Place;
+use abt_report::count;
 
 use crate::project::Project;
 use crate::running::{Request, Runner};
-use crate::terminal::{count, printable, say, warn};
+use crate::terminal::{printable, say, warn};
 use crate::{Error, Exit, Result, Suite, files};
 
 #[derive(clap::Args)]

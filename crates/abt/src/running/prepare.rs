@@ -156,7 +156,7 @@ impl Prepared {
             0 => Ok(()),
             errors => {
                 let error =
-                    Error::new(format!("{}, so nothing can run", crate::terminal::count(errors, "mistake")));
+                    Error::new(format!("{}, so nothing can run", abt_report::count(errors, "mistake")));
                 let hint = "this program lacks the words in the project's actions folder; `cargo run -- check` has them";
                 Err(if self.lacks_own_words() { error.with_hint(hint) } else { error })
             }
