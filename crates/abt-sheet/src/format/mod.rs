@@ -9,7 +9,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
 use crate::{CellKind, DateLook, Problem};
-pub(crate) use number::decimal;
+pub(crate) use number::{LARGEST_EXACT_INTEGER, decimal};
 use section::Section;
 
 const LONGEST_CODE: usize = 255;
@@ -151,7 +151,7 @@ impl Format {
     }
 }
 
-fn hidden() -> Problem {
+pub(crate) fn hidden() -> Problem {
     Problem::new("the cell holds a value that its format hides", "format the cell as Text, or empty it")
 }
 

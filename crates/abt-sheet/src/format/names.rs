@@ -57,8 +57,7 @@ const LANGUAGES: [Language; 7] = [
 
 /// A format that names no language, or "that of the system", is shown in English.
 fn find(language: Option<&str>) -> Option<&'static Language> {
-    let language = language.filter(|tag| !["f800", "f400", "x-sysdate", "x-systime"].contains(tag));
-    let tag = language.unwrap_or("en");
+    let tag = language.filter(|tag| !["f400", "x-systime"].contains(tag)).unwrap_or("en");
     let number = u32::from_str_radix(tag, 16).ok().map(|number| number & 0x3ff);
     LANGUAGES.iter().find(|known| tag.split('-').next() == Some(known.tag) || number == Some(known.number))
 }

@@ -8,7 +8,7 @@ use super::{Shown, hidden, long_number};
 use crate::{CellKind, Problem};
 
 const SIGNIFICANT_DIGITS: usize = 15;
-const LARGEST_EXACT_INTEGER: f64 = 9_007_199_254_740_991.0;
+pub(crate) const LARGEST_EXACT_INTEGER: f64 = 9_007_199_254_740_991.0;
 const GENERAL_IN_FULL: std::ops::Range<f64> = 1e-9..1e15;
 const HALF_UP: RoundingStrategy = RoundingStrategy::MidpointAwayFromZero;
 

@@ -22,7 +22,7 @@ pub fn parse(code: &str) -> Option<Vec<Section>> {
         Regex::new(r#"(?s)"[^"]*"|[\\_*].|\[[^\]]*\]|(?i:general)|."#).expect("the pattern is valid")
     });
     let mut sections = vec![(String::new(), None)];
-    for token in TOKEN.find_iter(code).map(|token| token.as_str()) {
+    for (token, rest) in TOKEN.find_iter(code).map(|token| (token.as_str(), &code[token.end()..])) {
         let (plain, language) = sections.last_mut()?;
         let lower = token.to_lowercase();
         if token == ";" {
@@ -39,15 +39,22 @@ pub fn parse(code: &str) -> Option<Vec<Section>> {
             return None;
         } else if lower == "general" {
             plain.push_str(GENERAL);
+        } else if token == "." && plain.ends_with(['h', 'H', 's', 'S']) && !rest.starts_with('0') {
+            // ssfmt drops the point of `hh.mm`, because it expects a fraction there.
+            plain.push_str("\\.");
         } else if token.starts_with('_') {
             plain.push_str("\\ ");
         } else if !token.starts_with('*') {
             plain.push_str(token);
         }
     }
-    let parse = |(plain, language): (String, _)| {
-        let format = NumberFormat::parse(if plain.is_empty() { "\"\"" } else { &plain }).ok()?;
-        Some(Section { format, language })
+    let parse = |(plain, language): (String, Option<String>)| {
+        // The system's long date. No program shows the code that is saved with it.
+        let (code, language) = match language.as_deref() {
+            Some("f800" | "x-sysdate") => ("dddd, mmmm d, yyyy", None),
+            _ => (if plain.is_empty() { "\"\"" } else { &plain }, language),
+        };
+        Some(Section { format: NumberFormat::parse(code).ok()?, language })
     };
     sections.into_iter().map(parse).collect::<Option<Vec<_>>>().filter(|sections| sections.len() <= 4)
 }

@@ -64,15 +64,26 @@ pub fn stale<'a>(formulas: &'a [Formula], names: &[(String, String)], sheets: &[
     let mut users_of_cell: HashMap<_, Vec<usize>> = HashMap::new();
     let mut users_of_name: HashMap<String, Vec<usize>> = HashMap::new();
     let mut users_of_areas: Vec<(usize, Area)> = Vec::new();
+    let mut headings = HashMap::new();
     for (user, (text, sheet)) in texts().enumerate() {
+        let mut reads = |area: Area| match area.single_cell() {
+            Some(cell) => users_of_cell.entry(cell).or_default().push(user),
+            None => users_of_areas.push((user, area)),
+        };
         for reference in references::of(text, sheet, sheets) {
             match reference {
                 Reference::Clock => found.push(user),
                 Reference::Name(name) => users_of_name.entry(name).or_default().push(user),
-                Reference::Area(area) => match area.single_cell() {
-                    Some(cell) => users_of_cell.entry(cell).or_default().push(user),
-                    None => users_of_areas.push((user, area)),
-                },
+                Reference::Area(area) => reads(area),
+                Reference::Column(name) => {
+                    // This is how a file spells `[@Start]`.
+                    let is_own_row = text.contains(&format!("[#This Row],[{name}]"));
+                    let row = formulas.get(user).filter(|_| is_own_row).map(|formula| formula.row);
+                    let tops =
+                        headings.entry(name).or_insert_with_key(|name| references::headings(name, sheets));
+                    let in_reach = tops.iter().filter(|top| row.is_none() || top.0 == sheet);
+                    in_reach.for_each(|top| reads(Area::below(*top, row)));
+                }
             }
         }
     }

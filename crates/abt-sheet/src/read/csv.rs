@@ -66,27 +66,26 @@ fn declared_separator(text: &str) -> Option<(char, &str)> {
     Some((separator, after_line_end(rest)))
 }
 
-/// The one that comes first on most lines. Rows differ in length, but an action word holds no separator.
+/// A spreadsheet program saves the same number of separators on each line. Typed rows differ in length, and
+/// there it is the one that comes first on most lines, because an action word holds no separator.
 fn likely_separator(text: &str) -> char {
     static QUOTED: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(^|[,;\t\r\n]) *("[^"]*")+"#).expect("the pattern is valid"));
-    let sample = text.char_indices().nth(SAMPLE).map_or(text, |(end, _)| &text[..end]);
-    let mut votes = [(0usize, 0usize); SEPARATORS.len()];
-    for line in QUOTED.replace_all(sample, "${1}q").split(LINE_ENDS) {
-        // Tabs before a line that has no others are more likely an indent.
-        let line = if line.trim().contains([',', ';']) { line.trim() } else { line };
-        let found = line.chars().filter_map(|c| SEPARATORS.iter().position(|separator| *separator == c));
-        for (order, separator) in found.enumerate() {
-            votes[separator].0 += usize::from(order == 0 && !line.starts_with("//"));
-            votes[separator].1 += 1;
-        }
-    }
-    SEPARATORS
-        .into_iter()
-        .zip(votes)
-        .rev()
-        .max_by_key(|(_, votes)| *votes)
-        .map_or(',', |(separator, _)| separator)
+    let end = text.char_indices().nth(SAMPLE).map(|(end, _)| text[..end].rfind(LINE_ENDS).unwrap_or(end));
+    let sample = QUOTED.replace_all(&text[..end.unwrap_or(text.len())], "${1}q");
+    // Tabs before a line that has no others are more likely an indent.
+    let lines =
+        sample.split(LINE_ENDS).map(|line| if line.contains([',', ';']) { line.trim() } else { line });
+    let lines: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
+    let votes = |separator: &char| {
+        let counts: Vec<usize> = lines.iter().map(|line| line.matches(*separator).count()).collect();
+        let is_even = counts.len() > 1 && counts.iter().all(|count| *count > 0 && *count == counts[0]);
+        let comes_first = |line: &&&str| {
+            !line.starts_with("//") && line.chars().find(|c| SEPARATORS.contains(c)) == Some(*separator)
+        };
+        (is_even, lines.iter().filter(comes_first).count(), counts.iter().sum::<usize>())
+    };
+    SEPARATORS.into_iter().rev().max_by_key(votes).unwrap_or(',')
 }
 
 /// The first field, and the text from its separator or line end on. `None` for a quote that runs away.

@@ -12,7 +12,9 @@ use super::ods_styles::Styles;
 use super::xlsx::iso_moment;
 use super::xml::{Node, Xml};
 use super::{clock, problems, references};
-use crate::format::{Epoch, Format, Shown, add_days, day_zero, decimal, long_number};
+use crate::format::{
+    Epoch, Format, LARGEST_EXACT_INTEGER, Shown, add_days, day_zero, decimal, hidden, long_number,
+};
 use crate::{CellKind, DateLook, Problem, limits};
 
 /// Excel's limit. Only runs of spaces are held to it, because they cost a file nothing.
@@ -36,6 +38,16 @@ enum Value {
     Date(NaiveDateTime),
     Time(NaiveDateTime),
     Text(String),
+}
+
+impl Value {
+    fn raw(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Date(moment) | Self::Time(moment) => moment.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
 }
 
 impl OdsCell {
@@ -118,28 +130,25 @@ impl OdsCell {
             }
         }
         let in_format = |moment| styles.date_format(style)?.date(moment);
-        let or_raw = |shown: Result<Shown, Problem>, raw: String| {
-            shown.unwrap_or_else(|problem| Shown::unreadable(raw, problem))
-        };
         let Some(text) = self.text.as_deref() else {
-            return match &self.value {
-                Some(Value::Number(n)) => or_raw(Format::General.number(*n, Epoch::From1900), n.to_string()),
-                Some(Value::Date(moment) | Value::Time(moment)) => {
-                    or_raw(in_format(*moment), moment.to_string())
-                }
-                Some(Value::Text(text)) => Shown::text(text),
-                None => Shown::text(""),
+            let Some(value) = &self.value else { return Shown::text("") };
+            let shown = match value {
+                Value::Number(number) => Format::General.number(*number, Epoch::From1900),
+                Value::Date(moment) | Value::Time(moment) => in_format(*moment),
+                Value::Text(text) => Ok(Shown::text(text)),
             };
+            return shown.unwrap_or_else(|problem| Shown::unreadable(value.raw(), problem));
         };
         let kind = match &self.value {
             _ if self.is_error || (self.formula.is_some() && is_error(text)) => {
                 return Shown::unreadable(text, problems::error_cell(text));
             }
-            Some(Value::Number(n))
-                if n.abs() >= 1e11 && text.contains("E+") && !styles.is_scientific(style) =>
-            {
+            Some(Value::Number(n)) if has_lost_digits(*n, text) && !styles.is_scientific(style) => {
                 return Shown::unreadable(text, long_number(text));
             }
+            // Formats such as `#` show nothing for what rounds to zero.
+            Some(Value::Number(n)) if n.abs() < 0.5 && text.trim().is_empty() => CellKind::Text,
+            Some(value) if text.trim().is_empty() => return Shown::unreadable(value.raw(), hidden()),
             _ if text == "TRUE" || text == "FALSE" => CellKind::Text,
             Some(Value::Number(n)) => {
                 decimal(*n).map_or(CellKind::Text, |n| CellKind::Number(as_shown(n, text)))
@@ -153,6 +162,10 @@ impl OdsCell {
         };
         Shown { text: text.to_owned(), kind }
     }
+}
+
+fn has_lost_digits(value: f64, text: &str) -> bool {
+    value.abs() > LARGEST_EXACT_INTEGER || (value.abs() >= 1e11 && text.contains("E+"))
 }
 
 fn is_error(text: &str) -> bool {

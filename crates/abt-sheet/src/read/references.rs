@@ -17,6 +17,8 @@ pub enum Reference {
     /// In capitals.
     Name(String),
     Area(Area),
+    /// `[Start]`, a column of an Excel table.
+    Column(String),
 }
 
 pub struct Area {
@@ -26,6 +28,11 @@ pub struct Area {
 }
 
 impl Area {
+    /// The cells below a column's heading: the one in `row`, or else all.
+    pub fn below((sheet, column, top): Position, row: Option<u32>) -> Self {
+        Self { sheet, columns: column..=column, rows: row.map_or(top..=LAST_ROW, |row| row..=row) }
+    }
+
     pub fn single_cell(&self) -> Option<Position> {
         let (column, row) = (*self.columns.start(), *self.rows.start());
         (column == *self.columns.end() && row == *self.rows.end()).then_some((self.sheet, column, row))
@@ -50,6 +57,7 @@ pub fn of(formula: &str, own_sheet: usize, sheets: &[Sheet]) -> Vec<Reference> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
             r#"(?x) "[^"]*"
+            | \[ (?<column>[^\[\]]+) \]
             | (?: (?: '(?<quoted>(?:[^']|'')+)' | (?<sheet>[\w.]+) ) ! )?
               (?<first>[\w.$]+) (?: : (?<last>[\w$]+) )? (?<call>\s*\()?"#,
         )
@@ -57,6 +65,9 @@ pub fn of(formula: &str, own_sheet: usize, sheets: &[Sheet]) -> Vec<Reference> {
     });
     let reference = |token: Captures<'_>| {
         let text = |name| token.name(name).map(|found| found.as_str());
+        if let Some(column) = text("column") {
+            return Some(Reference::Column(column.replace("''", "\0").replace('\'', "").replace('\0', "'")));
+        }
         let first = text("first")?.to_uppercase();
         if text("call").is_some() {
             return matches!(first.as_str(), "TODAY" | "NOW").then_some(Reference::Clock);
@@ -71,6 +82,20 @@ pub fn of(formula: &str, own_sheet: usize, sheets: &[Sheet]) -> Vec<Reference> {
         Some(area(sheet, &first, text("last")).map_or(Reference::Name(first), Reference::Area))
     };
     TOKEN.captures_iter(formula).filter_map(reference).collect()
+}
+
+/// Where a table's column of this name can start: the topmost cell with that text, in each column that has one.
+pub fn headings(name: &str, sheets: &[Sheet]) -> Vec<Position> {
+    let mut found = Vec::new();
+    for (index, sheet) in sheets.iter().enumerate() {
+        for row in &sheet.rows {
+            let named = row.cells.iter().filter(|cell| cell.text == name.trim());
+            found.extend(named.map(|cell| (index, cell.column, row.number)));
+        }
+    }
+    found.sort_unstable();
+    found.dedup_by_key(|(sheet, column, _)| (*sheet, *column));
+    found
 }
 
 /// `B2`, `B2:C9`, `B:C` or `2:9`.

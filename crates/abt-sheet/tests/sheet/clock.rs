@@ -1,4 +1,4 @@
-use crate::files::{Xlsx, formula, text};
+use crate::files::{Xlsx, formula, text, value};
 
 #[test]
 fn today_and_now_are_worked_out_in_the_cells_format() {
@@ -51,4 +51,21 @@ fn a_formula_that_was_filled_down_is_followed_too() {
         r#"<c s="1"><f t="shared" si="0"/><v>1</v></c>"#,
     ];
     assert_eq!(Xlsx::column(&["id:14"], &cells).seen(), ["2031-03-05"; 2]);
+}
+
+#[test]
+fn the_columns_of_an_excel_table_are_followed() {
+    let row =
+        |start: String, end: &str| format!("<row>{start}{}{}</row>", value(0, "2"), formula(0, end, "7"));
+    let rows = [
+        format!("<row>{}{}</row>", text(0, "First day"), text(0, "Nights")),
+        row(formula(1, "TODAY()", "1"), "Stays[[#This Row],[First day]]+30"),
+        row(value(1, "45000"), "Stays[[#This Row],[First day]]+30"),
+        row(value(1, "45000"), "MAX(Stays[First day])"),
+        row(value(1, "45000"), "SUM(Stays[Nights])"),
+    ];
+    let sheets = vec![(r#"name="One""#, format!("<sheetData>{}</sheetData>", rows.concat()))];
+    let seen = Xlsx { formats: &["id:14"], sheets, ..Xlsx::default() }.seen();
+    let are_stale: Vec<bool> = seen[2..].chunks(3).map(|row| row[2].contains("depends on today")).collect();
+    assert_eq!(are_stale, [true, false, true, false]);
 }

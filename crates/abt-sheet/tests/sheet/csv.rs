@@ -30,6 +30,7 @@ fn every_way_to_save_gives_the_same_rows() {
 #[test]
 fn separators_inside_values_do_not_mislead() {
     assert_eq!(rows("Orders, v2\nenter;a;1,5, 2,5, 3,5\nclick;OK")[1], "2: 1=enter 2=a 3=1,5, 2,5, 3,5");
+    assert_eq!(rows("1,1;test case;a\n1,2;click;OK\n2;click;")[1], "2: 1=1,2 2=click 3=OK");
     assert_eq!(rows("click,Type=A;Name=b;\\;Type=C")[0], "1: 1=click 2=Type=A;Name=b;\\;Type=C");
     assert_eq!(rows("test case,a\n\tclick,OK\n\tclick,OK")[1], "2: 1=click 2=OK");
     assert_eq!(rows("\ta\tb, c\n\td\te")[0], "1: 2=a 3=b, c");

@@ -37,7 +37,7 @@ _("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)|_-* #,##0_-;\-* #,##0
 [>=1000]#,##0,"K";[<0]0.0;0"#;
 const DATES: [&str; 6] =
     ["46023", "45351.75", "36526.5", "61.25", "46387.999988425923", "45000.002430555556"];
-const DATE_FORMATS: [&str; 24] = [
+const DATE_FORMATS: [&str; 27] = [
     "yyyy-mm-dd",
     "dd/mm/yyyy",
     "m/d/yy",
@@ -55,6 +55,9 @@ const DATE_FORMATS: [&str; 24] = [
     r#"yyyy-mm-dd"T"hh:mm"#,
     "hh:mm dd/mm/yyyy",
     "h:mm",
+    "hh.mm",
+    "d.m.yyyy h.mm.ss",
+    r"[$-F800]dddd\,\ mmmm\ dd\,\ yyyy",
     "h:mm AM/PM",
     "hh:mm:ss AM/PM",
     "mm:ss",

@@ -52,7 +52,7 @@ fn a_value_counts_as_shown_in_any_language() {
 }
 
 #[test]
-fn formulas_are_judged_as_in_xlsx() {
+fn cells_are_judged_as_in_xlsx() {
     let styles = r#"<number:date-style style:name="N1"><number:day number:style="long"/><number:text>.</number:text>
         <number:month number:style="long"/><number:text>.</number:text><number:year number:style="long"/></number:date-style>
         <style:style style:name="base" style:data-style-name="N1"/><style:style style:name="day" style:parent-style-name="base"/>"#;
@@ -62,6 +62,11 @@ fn formulas_are_judged_as_in_xlsx() {
         cell(r#"table:formula="of:=1/0" calcext:value-type="error""#, "#DIV/0!"),
         r#"<table:table-cell table:formula="of:=1+2"/>"#.into(),
         cell(r#"office:value="4111111111111111""#, "4.11111111111111E+15"),
+        cell(r#"office:value="1.23456789012346E+019""#, "12345678901234600000"),
+        cell(r#"office:string-value="click""#, ""),
+        cell(r#"office:value="7""#, ""),
+        cell(r#"office:value="0""#, ""),
+        cell(r#"table:formula="of:=T(1)" office:string-value="""#, ""),
     ]
     .concat());
     let seen: Vec<_> = cells(&ods(styles, &row).unwrap().sheets[0]).into_iter().map(seen).collect();
@@ -71,6 +76,9 @@ fn formulas_are_judged_as_in_xlsx() {
         "the error #DIV/0!",
         "no saved result",
         "as text",
+        "as text",
+        "its format hides",
+        "its format hides",
     ];
     assert_eq!(seen.len(), expected.len());
     for (seen, expected) in seen.iter().zip(expected) {
