@@ -47,6 +47,12 @@ impl Case {
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.steps.iter().filter_map(|step| step.problem.as_deref())
     }
+
+    /// For a flaky case, that is the problem of its first attempt.
+    pub fn first_problem(&self) -> Option<&Problem> {
+        let earlier = self.earlier_attempts.iter().flat_map(|attempt| &attempt.steps);
+        self.problems().chain(earlier.filter_map(|step| step.problem.as_deref())).next()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

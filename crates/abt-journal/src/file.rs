@@ -33,6 +33,8 @@ impl Writer {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
+    #[error("there is no {}: give the folder that a run wrote", path.display())]
+    Missing { path: PathBuf },
     #[error("cannot read {}: {source}", path.display())]
     Io { path: PathBuf, source: io::Error },
     #[error("{}:{line}: this is not a line of an abt journal ({source})", path.display())]
@@ -59,7 +61,12 @@ pub struct Position {
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, ReadError> {
-        let file = File::open(path).map_err(|source| ReadError::Io { path: path.into(), source })?;
+        let file = File::open(path).map_err(|source| match source.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
+                ReadError::Missing { path: path.into() }
+            }
+            _ => ReadError::Io { path: path.into(), source },
+        })?;
         Ok(Self { path: path.into(), file: BufReader::new(file), next: Position::default() })
     }
 

@@ -16,3 +16,4 @@ pub use event::{CaseStart, Cluster, Ending, Event, FORMAT, RunEnd, RunStart};
 pub use file::{FILE_NAME, Position, ReadError, Reader, Writer};
 pub use model::{Game, Move, MoveStatus, Paths, Situation, Table, TableRow};
 pub use place::{Place, column_letters};
+pub use texts::MASKED;

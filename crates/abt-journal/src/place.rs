@@ -20,6 +20,10 @@ impl Place {
     pub fn in_column(&self, column: u32) -> Self {
         Self { column, ..self.clone() }
     }
+
+    pub fn whole_sheet(&self) -> Self {
+        Self { row: 0, column: 0, ..self.clone() }
+    }
 }
 
 impl fmt::Display for Place {

@@ -2,11 +2,19 @@
 //!
 //! Structs are taken apart without `..`, so that a new field does not compile until it is dealt with here.
 
-use crate::{Case, CaseStart, Cluster, Ending, Event, Game, Parameter, Problem, RunStart, Step, Table};
+use std::collections::HashSet;
+
+use crate::{
+    Case, CaseStart, Cluster, Ending, Event, Game, Parameter, Problem, RunStart, Step, Table, TableRow,
+};
+
+/// Stands in the place of a secret.
+pub const MASKED: &str = "•••••";
 
 type Visit<'a> = &'a mut dyn FnMut(&mut String);
 
 impl Event {
+    /// Where a cell of a table becomes [`MASKED`], so does the rest of its column.
     pub fn for_each_text(&mut self, visit: Visit<'_>) {
         match self {
             Self::RunStarted(RunStart {
@@ -34,6 +42,7 @@ impl Event {
             Self::CaseFinished(case) => visit_case(case, visit),
             Self::Table(Table { rows, cluster: _, block: _, name: _, place: _, columns: _ }) => {
                 rows.iter_mut().flat_map(|row| &mut row.cells).for_each(visit);
+                mask_whole_columns(rows);
             }
             Self::Game(Game {
                 situations,
@@ -56,6 +65,18 @@ impl Event {
                 Ending::Stopped { reason } | Ending::Aborted { reason } => visit(reason),
                 Ending::Completed | Ending::Interrupted => {}
             },
+        }
+    }
+}
+
+/// A password comes to light when it is typed, and those of the rows that did not run never were.
+fn mask_whole_columns(rows: &mut [TableRow]) {
+    let cells = rows.iter().flat_map(|row| row.cells.iter().enumerate());
+    let secret: HashSet<usize> =
+        cells.filter(|(_, cell)| *cell == MASKED).map(|(column, _)| column).collect();
+    for (column, cell) in rows.iter_mut().flat_map(|row| row.cells.iter_mut().enumerate()) {
+        if secret.contains(&column) && !cell.is_empty() {
+            *cell = MASKED.into();
         }
     }
 }
@@ -126,4 +147,21 @@ fn visit_problem(problem: &mut Problem, visit: Visit<'_>) {
     [hint, expected, actual, cause, url, backtrace].into_iter().flatten().for_each(&mut *visit);
     [waited_for, console, failed_requests].into_iter().flatten().for_each(&mut *visit);
     callers.iter_mut().flat_map(|caller| &mut caller.cells).for_each(visit);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_password_in_a_column_masks_those_that_were_never_typed() {
+        let table = |rows: [[&str; 2]; 3]| {
+            let row =
+                |cells: [&str; 2]| TableRow { cells: cells.map(String::from).into(), ..TableRow::default() };
+            Event::Table(Table { rows: rows.map(row).into(), ..Table::default() })
+        };
+        let mut event = table([["Bob", "typed"], ["Al", "other"], ["Cy typed", ""]]);
+        event.for_each_text(&mut |text| *text = text.replace("typed", MASKED));
+        assert_eq!(event, table([["Bob", MASKED], ["Al", MASKED], ["Cy •••••", ""]]));
+    }
 }

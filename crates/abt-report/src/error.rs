@@ -13,6 +13,6 @@ pub enum Error {
     Inconsistent { path: PathBuf, reason: &'static str },
     #[error("cannot merge these runs: {0}")]
     Merge(String),
-    #[error("the run in {} was killed, so it does not say which cases it never reached; run them all", .0.display())]
-    Killed(PathBuf),
+    #[error("the run in {} {why}, so it does not say which cases it never reached; run them all", dir.display())]
+    Unaccounted { dir: PathBuf, why: &'static str },
 }

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-use abt_journal::{Cluster, FILE_NAME, Parameter, Place, Reader, RunStart, Status};
+use abt_journal::{CaseKind, Cluster, FILE_NAME, Parameter, Place, Reader, RunStart, Status};
 use serde::Deserialize;
 
 use crate::run::Run;
@@ -61,35 +62,24 @@ impl History {
                 start.started_ms < run.start.started_ms && target(start) == target(&run.start)
             })
             .collect();
-        // A merged run begins when its first shard does, and comes before it here.
         earlier.sort_by_key(|(start, _)| (Reverse(start.started_ms), start.shard));
+        // A folder that was copied, or shards that were merged twice.
+        earlier.dedup_by(|(one, _), (other, _)| one == other);
+
+        let (whole, mut shards): (Vec<_>, Vec<_>) =
+            earlier.iter().partition(|(start, _)| start.shard.is_none());
+        let mut found = latest(&whole, run);
+        // A shard that was merged began within its merged run, which counts in its place.
+        shards.retain(|(shard, _)| found.iter().all(|(span, _)| !span.contains(&shard.started_ms)));
+        found.extend(latest(&shards, run));
+        found.sort_by_key(|(span, _)| Reverse(*span.start()));
 
         let mut history = Self::default();
-        let mut merged_until = Vec::<(u64, u64)>::new();
-        let outlines =
-            earlier.iter().take(MOST_READ).filter_map(|(start, path)| Some((start, Outline::read(path)?)));
-        let outlines: Vec<_> = outlines
-            .map(|(start, outline)| {
-                if start.shard.is_none() {
-                    merged_until.push((start.started_ms, outline.finished_ms));
-                }
-                (start, outline.results_for(run))
-            })
-            .filter(|(_, results)| !results.is_empty())
-            .take(MOST_RUNS)
-            .collect();
-        for (start, results) in outlines {
-            let within = |(from, until): &(u64, u64)| (*from..=*until).contains(&start.started_ms);
-            if start.shard.is_some() && merged_until.iter().any(within) {
-                continue;
-            }
-            history.runs.push(start.started_ms);
+        for (span, results) in found.into_iter().take(MOST_RUNS) {
+            let started_ms = *span.start();
+            history.runs.push(started_ms);
             for (number, status) in results {
-                history
-                    .results
-                    .entry(number)
-                    .or_default()
-                    .push(Past { started_ms: start.started_ms, status });
+                history.results.entry(number).or_default().push(Past { started_ms, status });
             }
         }
         history
@@ -134,6 +124,18 @@ impl History {
     }
 }
 
+/// The earlier status of each case that has one, by its number.
+type Results = Vec<(usize, Status)>;
+
+/// The first of these runs that share a case with `run`, each with the time that it lasted.
+fn latest(earlier: &[&(RunStart, PathBuf)], run: &Run) -> Vec<(RangeInclusive<u64>, Results)> {
+    let read = earlier.iter().take(MOST_READ).filter_map(|(start, journal)| {
+        let outline = Outline::read(journal)?;
+        Some((start.started_ms..=outline.finished_ms, outline.results_for(run)))
+    });
+    read.filter(|(_, results)| !results.is_empty()).take(MOST_RUNS).collect()
+}
+
 fn is_failing(status: Status) -> bool {
     status.is_bad() || status == Status::KnownBug
 }
@@ -143,7 +145,9 @@ fn target(start: &RunStart) -> (String, String) {
     let browser = start.browser.chars().take_while(|c| c.is_alphabetic()).collect::<String>();
     let url = start.base_url.as_deref().unwrap_or_default();
     let authority = url.split_once("://").map_or(url, |(_, rest)| rest).split('/').next().unwrap_or_default();
-    let local = ["localhost", "127.0.0.1", "[::1]"].iter().any(|host| authority.starts_with(host));
+    let authority = authority.rsplit('@').next().unwrap_or_default();
+    let host = authority.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+    let local = ["localhost", "127.0.0.1", "[::1]"].contains(&host.map_or(authority, |(host, _)| host));
     (browser.to_lowercase(), if local { "localhost".into() } else { authority.to_lowercase() })
 }
 
@@ -189,8 +193,7 @@ impl Outline {
         Some(outline)
     }
 
-    /// The earlier status of each of `run`'s cases that has one, by its number.
-    fn results_for(&self, run: &Run) -> Vec<(usize, Status)> {
+    fn results_for(&self, run: &Run) -> Results {
         let then = by_name(self.clusters.iter());
         let now = by_name(run.groups.iter().map(|group| &group.cluster));
         let mut results = Vec::new();
@@ -199,9 +202,12 @@ impl Outline {
             let Some(candidates) = then.get(&key) else { continue };
             let cluster = same_cluster(&group.cluster, &now[&key], candidates);
             let Some(cases) = cluster.and_then(|cluster| self.cases.get(&cluster.id)) else { continue };
-            results.extend(
-                group.cases.iter().filter_map(|entry| Some((entry.number, *cases.get(&entry.case.name)?))),
-            );
+            results.extend(group.cases.iter().filter_map(|entry| {
+                // An `initial` or `final` that passes leaves no case.
+                let is_frame = matches!(entry.case.kind, CaseKind::Initial | CaseKind::Final);
+                let unrecorded = (is_frame && self.finished_ms > 0).then_some(Status::Passed);
+                Some((entry.number, cases.get(&entry.case.name).copied().or(unrecorded)?))
+            }));
         }
         results
     }

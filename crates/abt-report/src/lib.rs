@@ -16,7 +16,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use abt_journal::{Case, Cluster, NOT_REACHED};
+use abt_journal::{Case, Cluster, Ending, NOT_REACHED};
 
 pub use crate::console::Console;
 pub use crate::error::Error;
@@ -43,8 +43,13 @@ pub fn write_reports(dir: &Path) -> Result<Summary, Error> {
 /// The cluster and name of each case that failed, had an error, or was not reached before the run stopped.
 pub fn failed_cases(dir: &Path) -> Result<Vec<(Cluster, String)>, Error> {
     let run = Run::read(dir)?;
-    if run.summary.ending.is_none() {
-        return Err(Error::Killed(dir.into()));
+    let unaccounted = |why| Err(Error::Unaccounted { dir: dir.into(), why });
+    match &run.summary.ending {
+        None => return unaccounted("was killed"),
+        Some(Ending::Aborted { reason }) if merge::lacks_a_shard(reason) => {
+            return unaccounted("lacks a shard or has one that was killed");
+        }
+        Some(_) => {}
     }
     let mut failed = Vec::new();
     for group in &run.groups {

@@ -13,6 +13,9 @@ use crate::run::Run;
 use crate::text::count;
 use crate::{Error, text};
 
+const MISSING: &str = "is missing";
+const KILLED: &str = "was killed";
+
 struct Shard<'a> {
     dir: &'a Path,
     /// From 1.
@@ -96,6 +99,12 @@ fn read_shards(dirs: &[PathBuf]) -> Result<(Vec<Shard<'_>>, usize), Error> {
                 "{first} and {dir} split different cases, so some ran twice or never; give every job the same workbooks, paths and selection"
             )));
         }
+        if total.is_some() && shards.values().any(|shard| shard.run.start.browser != run.start.browser) {
+            let (first, dir) = (first.display(), dir.display());
+            return Err(Error::Merge(format!(
+                "{first} and {dir} ran in different browsers; merge the shards of each browser on their own"
+            )));
+        }
         let same = |shard: &&Shard<'_>| shard.number == number || shard.run.start == run.start;
         if let Some(twin) = shards.values().find(same) {
             let (twin, dir) = (twin.dir.display(), dir.display());
@@ -121,6 +130,14 @@ fn start(shards: &[Shard<'_>]) -> RunStart {
         split: None,
         ..shards[0].run.start.clone()
     };
+    if shards[0].run.start.shard.is_none() {
+        let mut browsers: Vec<&str> = starts().flat_map(|start| start.browser.split(", ")).collect();
+        browsers.sort_unstable();
+        browsers.dedup();
+        start.browser = browsers.join(", ");
+        start.base_url.take_if(|url| starts().any(|other| other.base_url.as_ref() != Some(url)));
+        start.parameters.retain(|parameter| starts().all(|other| other.parameters.contains(parameter)));
+    }
     start.notes_sheets.sort();
     start.notes_sheets.dedup();
     for Shard { number, run, .. } in shards.iter().filter(|shard| shard.run.start.seed != start.seed) {
@@ -129,6 +146,20 @@ fn start(shards: &[Shard<'_>]) -> RunStart {
             .push(Parameter { name: format!("seed of shard {number}"), value: run.start.seed.to_string() });
     }
     start
+}
+
+/// The browser, application and parameters that a whole run does not share with all the others.
+fn peculiarities(own: &Shard<'_>, shards: &[Shard<'_>]) -> Vec<Parameter> {
+    let facts = |shard: &Shard<'_>| {
+        let RunStart { browser, base_url, parameters, .. } = &shard.run.start;
+        let fact = |name: &str, value: &String| Parameter { name: name.into(), value: value.clone() };
+        let facts =
+            [fact("browser", browser)].into_iter().chain(base_url.iter().map(|url| fact("base URL", url)));
+        facts.chain(parameters.iter().cloned()).collect::<Vec<_>>()
+    };
+    let is_whole = own.run.start.shard.is_none();
+    let is_peculiar = |fact: &Parameter| is_whole && shards.iter().any(|other| !facts(other).contains(fact));
+    facts(own).into_iter().filter(is_peculiar).collect()
 }
 
 /// Each cluster once, and its new id by the number of a shard and its id there.
@@ -141,17 +172,18 @@ fn clusters(shards: &[Shard<'_>]) -> (Vec<Cluster>, HashMap<(usize, usize), usiz
             // A suite may run one cluster twice. Whole runs may each have run the same cases.
             let repeat = *seen.entry(key.clone()).and_modify(|times| *times += 1).or_insert(0_usize);
             let whole_run = shard.run.start.shard.is_none().then_some(shard.number);
-            all.push((shard.number, cluster, (key, repeat, whole_run)));
+            all.push((shard, cluster, (key, repeat, whole_run)));
         }
     }
-    all.sort_by_key(|(shard, cluster, (_, _, whole_run))| (*whole_run, cluster.id, *shard));
+    all.sort_by_key(|(shard, cluster, (_, _, whole_run))| (*whole_run, cluster.id, shard.number));
     let (mut clusters, mut known, mut ids) = (Vec::new(), HashMap::new(), HashMap::new());
     for (shard, cluster, key) in all {
         let id = *known.entry(key).or_insert_with(|| {
-            clusters.push(Cluster { id: clusters.len(), ..cluster.clone() });
+            let parameters = [peculiarities(shard, shards), cluster.parameters.clone()].concat();
+            clusters.push(Cluster { id: clusters.len(), parameters, ..cluster.clone() });
             clusters.len() - 1
         });
-        ids.insert((shard, cluster.id), id);
+        ids.insert((shard.number, cluster.id), id);
     }
     (clusters, ids)
 }
@@ -178,11 +210,18 @@ fn bring(shard: &Shard<'_>, file: &mut String, out: &Path) -> Result<(), Error> 
     copied.map(drop).map_err(|source| Error::Write { path: target, source })
 }
 
+/// Whether a merged run that ended for this reason has cases of which it knows nothing.
+pub fn lacks_a_shard(reason: &str) -> bool {
+    reason
+        .split("; ")
+        .any(|part| part.starts_with("shard ") && [MISSING, KILLED].iter().any(|end| part.ends_with(end)))
+}
+
 fn ending(shards: &[Shard<'_>], total: usize) -> Ending {
     const MOST_NAMED: usize = 10;
     let absent = (1..=total).filter(|number| shards.iter().all(|shard| shard.number != *number));
     let mut reasons: Vec<String> =
-        absent.take(MOST_NAMED).map(|number| format!("shard {number} of {total} is missing")).collect();
+        absent.take(MOST_NAMED).map(|number| format!("shard {number} of {total} {MISSING}")).collect();
     if let more @ 1.. = total.saturating_sub(shards.len() + MOST_NAMED) {
         reasons.push(format!("so are {}", count(more, "more shard")));
     }
@@ -190,7 +229,7 @@ fn ending(shards: &[Shard<'_>], total: usize) -> Ending {
     for Shard { number, run, .. } in shards {
         let what = match &run.summary.ending {
             Some(Ending::Completed) => continue,
-            None => "was killed".into(),
+            None => KILLED.into(),
             Some(Ending::Interrupted) => "was interrupted".into(),
             Some(Ending::Stopped { reason } | Ending::Aborted { reason }) => {
                 format!("ended early ({reason})")

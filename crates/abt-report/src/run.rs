@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use abt_journal::{Case, Cluster, Event, FILE_NAME, Game, Place, Position, Problem, Reader, RunStart, Table};
+use abt_journal::{Case, Cluster, Event, FILE_NAME, Game, Place, Position, Reader, RunStart, Table};
 
 use crate::text::{self, one_line, shorten};
 use crate::{Error, Summary};
@@ -36,7 +36,7 @@ pub struct Group {
 pub struct Entry {
     /// Counts through the run, from 1.
     pub number: usize,
-    /// Without its steps, earlier attempts and reproduction.
+    /// Without what only an opened case shows: its parameters, steps, earlier attempts and reproduction.
     pub case: Case,
     pub first_problem: Option<Headline>,
     position: Position,
@@ -141,18 +141,19 @@ impl Group {
 
     /// Says which cluster this is among all workbooks: `shop/orders.xlsx:Orders`.
     pub fn sheet(&self) -> String {
-        Place { row: 0, ..self.cluster.place.clone() }.to_string()
+        self.cluster.place.whole_sheet().to_string()
     }
 }
 
 impl Entry {
     fn new(case: Case, position: Position) -> Self {
-        let first_problem = first_problem(&case).map(|problem| Headline {
+        let first_problem = case.first_problem().map(|problem| Headline {
             message: shorten(&one_line(problem.message.lines().next().unwrap_or_default()), 300),
             cause: problem.cause.as_deref().map(|cause| shorten(cause, 300)),
             place: problem.place.clone(),
         });
-        let case = Case { steps: Vec::new(), earlier_attempts: Vec::new(), reproduction: Vec::new(), ..case };
+        let (parameters, steps, earlier_attempts, reproduction) = Default::default();
+        let case = Case { parameters, steps, earlier_attempts, reproduction, ..case };
         Self { number: 0, case, first_problem, position }
     }
 }
@@ -175,16 +176,12 @@ pub fn ended_ms(case: &Case) -> u64 {
     case.started_ms.saturating_add(case.duration_ms)
 }
 
-/// For a flaky case, that is the problem of its first attempt.
-pub fn first_problem(case: &Case) -> Option<&Problem> {
-    let earlier = case.earlier_attempts.iter().flat_map(|attempt| &attempt.steps);
-    case.problems().chain(earlier.filter_map(|step| step.problem.as_deref())).next()
-}
-
-/// Each cluster's name. Where two share one, their parameters follow, and then their sheets.
+/// Each cluster's name. Where two share one, their parameters follow, then their sheets, and then a number.
+///
+/// CI servers take cases with the same cluster and name for one, and can then drop the one that failed.
 pub fn titles(clusters: &[&Cluster]) -> Vec<String> {
     let parameters = |cluster: &Cluster| text::parameters(&cluster.parameters);
-    let sheet = |cluster: &Cluster| Place { row: 0, ..cluster.place.clone() }.to_string();
+    let sheet = |cluster: &Cluster| cluster.place.whole_sheet().to_string();
     let mut titles: Vec<String> = clusters.iter().map(|cluster| cluster.name.clone()).collect();
     for detail in [&parameters as &dyn Fn(&Cluster) -> String, &sheet] {
         let mut uses = HashMap::<String, usize>::new();
@@ -194,6 +191,12 @@ pub fn titles(clusters: &[&Cluster]) -> Vec<String> {
             if !detail.is_empty() {
                 *title = format!("{title} ({})", shorten(&detail, 200));
             }
+        }
+    }
+    let mut uses = HashMap::<String, usize>::new();
+    for title in &mut titles {
+        if let times @ 2.. = *uses.entry(title.clone()).and_modify(|times| *times += 1).or_insert(1) {
+            *title = format!("{title} ({times})");
         }
     }
     titles

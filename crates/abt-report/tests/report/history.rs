@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use abt_journal::Status::{self, Failed, Flaky, Passed, Skipped};
-use abt_journal::{Event, Parameter};
+use abt_journal::{Case, CaseKind, Event, Parameter};
 
 use crate::sample::{case, run, save};
 use crate::{assert_has, report_in, words};
@@ -47,9 +47,11 @@ fn later_runs_other_targets_and_damaged_journals_are_no_history() {
     let reports = tempfile::tempdir().unwrap();
     let failing = |night| run(night, vec![case("a", Failed)]);
     save(&reports.path().join("later"), &failing(9));
-    for (name, browser, url) in
-        [("firefox", "firefox", "http://127.0.0.1"), ("stage", "chrome", "http://stage.test")]
-    {
+    for (name, browser, url) in [
+        ("firefox", "firefox", "http://127.0.0.1"),
+        ("stage", "chrome", "http://stage.test"),
+        ("alike", "chrome", "http://localhost.stage.test"),
+    ] {
         let mut events = failing(1);
         let Event::RunStarted(start) = &mut events[0] else { unreachable!() };
         (start.browser, start.base_url) = (browser.into(), Some(url.into()));
@@ -77,4 +79,29 @@ fn a_cluster_that_runs_once_for_each_row_of_data_is_compared_row_by_row() {
     save(&reports.path().join("before"), &night(0, [("no", Passed), ("se", Failed)]));
     let text = changes(&reports.path().join("tonight"), &night(1, [("se", Failed), ("no", Failed)]));
     assert_has(&text, &["New failures 1 Orders (country=no) › a", "Still failing 1 Orders (country=se) › a"]);
+}
+
+#[test]
+fn an_initial_that_passed_in_between_is_a_new_failure() {
+    let initial = || Case { kind: CaseKind::Initial, ..case("initial", Failed) };
+    let reports = tempfile::tempdir().unwrap();
+    save(&reports.path().join("0"), &run(0, vec![initial()]));
+    save(&reports.path().join("1"), &run(1, vec![case("a", Passed)]));
+    let text = changes(&reports.path().join("tonight"), &run(2, vec![initial()]));
+    assert_has(&text, &["New failures 1 Orders › initial last passed on"]);
+}
+
+#[test]
+fn a_night_counts_once_however_many_folders_hold_it() {
+    let reports = tempfile::tempdir().unwrap();
+    for night in 0..12 {
+        for (name, shard) in [("all", None), ("copy", None), ("1", Some((1, 2))), ("2", Some((2, 2)))] {
+            let mut events = run(night, vec![case("a", Failed)]);
+            let Event::RunStarted(start) = &mut events[0] else { unreachable!() };
+            start.shard = shard;
+            save(&reports.path().join(format!("{night}-{name}")), &events);
+        }
+    }
+    let text = changes(&reports.path().join("tonight"), &run(12, vec![case("a", Failed)]));
+    assert_has(&text, &["12 earlier runs", "(13 runs)"]);
 }

@@ -99,7 +99,10 @@ fn a_journal_that_makes_no_sense_is_an_error() {
     let mut events = run(0, vec![case("first", Status::Passed)]);
     events.retain(|event| !matches!(event, Event::Cluster(_)));
     let dir = tempfile::tempdir().unwrap();
-    assert_has(&write_reports(dir.path()).unwrap_err().to_string(), &["cannot read", "results.jsonl"]);
+    assert_has(
+        &write_reports(dir.path()).unwrap_err().to_string(),
+        &["give the folder that a run wrote", "results.jsonl"],
+    );
     save(dir.path(), &events);
     assert_has(&write_reports(dir.path()).unwrap_err().to_string(), &["a cluster that it does not list"]);
 }

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use abt_journal::{Ending, Event, Status};
-use abt_report::{merge, write_reports};
+use abt_report::{failed_cases, merge, write_reports};
 
 use crate::assert_has;
 use crate::sample::{case, run, save};
@@ -41,6 +41,34 @@ fn a_missing_or_killed_shard_makes_the_run_incomplete() {
     merge(&[shard(root.path(), 1, 3, false), shard(root.path(), 3, 3, true)], &out).unwrap();
     let reason = "shard 2 of 3 is missing; shard 3 of 3 was killed".into();
     assert_eq!(write_reports(&out).unwrap().ending, Some(Ending::Aborted { reason }));
+    assert_has(&failed_cases(&out).unwrap_err().to_string(), &["lacks a shard", "run them all"]);
+}
+
+fn run_in(dir: PathBuf, browser: &str, shard: Option<(usize, usize)>, night: u64) -> PathBuf {
+    let mut events = run(night, vec![case("a", Status::Failed)]);
+    let Event::RunStarted(start) = &mut events[0] else { unreachable!() };
+    (start.browser, start.shard, start.base_url) = (browser.into(), shard, None);
+    save(&dir, &events);
+    dir
+}
+
+#[test]
+fn whole_runs_of_the_same_cases_can_be_told_apart() {
+    let root = tempfile::tempdir().unwrap();
+    let out = root.path().join("all");
+    let runs = [(0, "chrome"), (1, "firefox"), (2, "firefox")]
+        .map(|(night, browser)| run_in(root.path().join(night.to_string()), browser, None, night));
+    merge(&runs, &out).unwrap();
+    write_reports(&out).unwrap();
+    assert_has(
+        &fs::read_to_string(out.join("junit.xml")).unwrap(),
+        &[
+            r#"classname="Orders (browser=chrome)""#,
+            r#"classname="Orders (browser=firefox) (clusters/shop.xlsx:Orders)""#,
+            r#"classname="Orders (browser=firefox) (clusters/shop.xlsx:Orders) (2)""#,
+            r#""browser" value="chrome, firefox""#,
+        ],
+    );
 }
 
 #[test]
@@ -51,5 +79,8 @@ fn what_does_not_belong_together_is_refused() {
     let out = root.path().join("all");
     assert_has(&refusal(&[first.clone(), first.clone()], &out), &["the same part"]);
     assert_has(&refusal(&[first.clone(), other.clone()], &out), &["one of 2 shards", "one of 3 shards"]);
+    let elsewhere = run_in(root.path().join("firefox"), "firefox", Some((2, 2)), 0);
+    assert_has(&refusal(&[first.clone(), elsewhere], &out), &["different browsers"]);
+    assert_has(&refusal(&[out.join("nowhere")], &out), &["give the folder that a run wrote"]);
     assert_has(&refusal(&[first], &other), &["holds a run already"]);
 }
