@@ -14,8 +14,12 @@ use umya_spreadsheet::Worksheet;
 
 /// Cells further right are strays, and would push the remarks out of sight.
 const LAST_COLUMN: u32 = 100;
-/// For a workbook in all. Writing is slow and nobody reads so many.
-pub const MOST_ROWS: usize = 20_000;
+/// For the copies of a workbook in all. Each cell that is written takes about 1 kB of memory.
+pub const MOST_CELLS: usize = 100_000;
+/// The verdict, what was seen, and a link or a cure.
+const REMARKS: usize = 3;
+/// No sheet with more rows fits.
+pub const MOST_ROWS: usize = MOST_CELLS / (1 + REMARKS);
 const WIDEST_COLUMN: f64 = 36.0;
 
 /// From worst to best.
@@ -91,6 +95,23 @@ impl Annotated {
         Self { name: name.into(), original: None, lines: (1..).zip(lines).collect() }
     }
 
+    /// Takes its cells from `room`, and tells whether rows had to go: first those with no colour, then the good ones.
+    pub fn cut_to(&mut self, room: &mut usize) -> bool {
+        let (cells_a_row, all) = (self.width().max(1) as usize + REMARKS, self.lines.len());
+        let most = *room / cells_a_row;
+        if self.lines.len() > most {
+            self.lines.retain(|_, line| line.tone.is_some());
+        }
+        if self.lines.len() > most {
+            self.lines.retain(|_, line| line.tone < Some(Tone::Green));
+            let mut worst_first: Vec<_> = std::mem::take(&mut self.lines).into_iter().collect();
+            worst_first.sort_by_key(|(_, line)| line.tone);
+            self.lines = worst_first.into_iter().take(most).collect();
+        }
+        *room -= self.lines.len() * cells_a_row;
+        self.lines.len() < all
+    }
+
     fn width(&self) -> u32 {
         let last = |line: &Line| line.cells.range(..=LAST_COLUMN).next_back().map(|(column, _)| *column);
         let culprits =
@@ -117,11 +138,6 @@ impl Annotated {
     }
 }
 
-/// The same place with no row and no column.
-pub fn sheet_of(place: &Place) -> Place {
-    Place { row: 0, column: 0, ..place.clone() }
-}
-
 pub fn save(path: &Path, sheets: &[Annotated]) -> Result<(), Problem> {
     let plain: Vec<write::Sheet> = sheets.iter().map(Annotated::plain).collect();
     let names = write::text::sheet_names(sheets.iter().map(|sheet| sheet.name.as_str()));
@@ -131,7 +147,7 @@ pub fn save(path: &Path, sheets: &[Annotated]) -> Result<(), Problem> {
         .filter_map(|(sheet, name)| Some((sheet.original.as_ref()?, name)))
         .collect();
     let mut book = write::build(&plain, WIDEST_COLUMN)?;
-    for ((target, sheet), plain) in book.sheet_collection_mut().iter_mut().zip(sheets).zip(&plain) {
+    for ((target, sheet), plain) in book.sheet_collection_mut().iter_mut().zip(sheets).zip(plain) {
         let width = sheet.width();
         let last = plain.rows.iter().map(|row| row.cells.len() as u32).max().unwrap_or(0);
         for (number, line) in &sheet.lines {
@@ -169,7 +185,7 @@ fn attach(target: &mut Worksheet, at: (u32, u32), link: &Link, copies: &BTreeMap
         // A journal from elsewhere must not send a click to another computer.
         Link::File(path) => utf8_percent_encode(path.trim_start_matches('/'), ESCAPED).to_string(),
         Link::Cell(place) => {
-            let Some(sheet) = copies.get(&sheet_of(place)) else { return };
+            let Some(sheet) = copies.get(&place.whole_sheet()) else { return };
             format!(
                 "'{}'!{}{}",
                 sheet.replace('\'', "''"),

@@ -2,6 +2,7 @@
 
 mod annotated;
 pub mod marks;
+mod originals;
 mod outline;
 pub mod project;
 pub mod reference;

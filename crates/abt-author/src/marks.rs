@@ -1,58 +1,20 @@
 //! The mistakes that a check found, marked in a copy of their sheets.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use abt_cluster::{Mistake, Vocabulary};
+use abt_cluster::Mistake;
 use abt_journal::Place;
+use abt_sheet::Problem;
 use abt_sheet::write::Style;
-use abt_sheet::{Problem, Sheet};
 
-use crate::annotated::{self, Annotated, Line, Link, MOST_ROWS, Tone, sheet_of};
-use crate::outline::{Outlined, outline};
-use crate::secrets::{self, Mask, WITHHELD};
+use crate::annotated::{self, Annotated, Line, Link, MOST_CELLS, Tone};
+pub use crate::originals::Originals;
 
 pub const FILE_NAME: &str = "mistakes.xlsx";
 /// Every sheet's name starts with `_`, so that a run of the folder takes them for notes.
 const LIST: &str = "_Mistakes";
 const MOST_MISTAKES: usize = 2000;
-
-/// The tester's sheets, and what it takes to copy them without their secrets.
-pub struct Originals<'a> {
-    pub vocabulary: &'a Vocabulary,
-    pub mask: Mask<'a>,
-    files: HashMap<String, Vec<Sheet>>,
-}
-
-impl<'a> Originals<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, mask: Mask<'a>) -> Self {
-        Self { vocabulary, mask, files: HashMap::new() }
-    }
-
-    /// The sheet's rows. `withhold` is asked about each cell that is not plainly a password.
-    pub(crate) fn copy(
-        &mut self,
-        place: &Place,
-        withhold: impl Fn(&Outlined<'_>, usize, u32) -> bool,
-    ) -> BTreeMap<u32, Line> {
-        let read = || abt_sheet::read(Path::new(&*place.file), chrono::Local::now().naive_local());
-        let sheets =
-            self.files.entry(place.file.to_string()).or_insert_with(|| read().unwrap_or_default().sheets);
-        let Some(sheet) = sheets.iter().find(|sheet| sheet.name == *place.sheet) else {
-            return BTreeMap::new();
-        };
-        let (action_column, rows) = outline(sheet, self.vocabulary);
-        let copy = |line: &Outlined<'_>| {
-            let cells = line.row.cells.iter().enumerate().map(|(index, cell)| {
-                let is_withheld =
-                    secrets::is_likely(line, index, action_column) || withhold(line, index, action_column);
-                (cell.column, if is_withheld { WITHHELD.into() } else { (self.mask)(&cell.text) })
-            });
-            (line.row.number, Line { style: line.style, cells: cells.collect(), ..Line::default() })
-        };
-        rows.iter().take(MOST_ROWS).map(copy).collect()
-    }
-}
 
 /// Writes one workbook: a list of the mistakes, and a copy of each sheet that has any.
 pub fn write(path: &Path, mistakes: &[Mistake], originals: &mut Originals<'_>) -> Result<(), Problem> {
@@ -69,35 +31,22 @@ pub fn write(path: &Path, mistakes: &[Mistake], originals: &mut Originals<'_>) -
         Line::of_remarks(Style::Title, [if mistakes.is_empty() { "No mistakes" } else { "Mistakes" }]),
         Line::of_remarks(
             Style::Comment,
-            ["This is a copy, without passwords. Make the corrections in your own workbook."],
+            [
+                "This is a copy: make the corrections in your own workbook. A cell with … may hold a password, so it was left out.",
+            ],
         ),
         Line::default(),
         Line::of_remarks(Style::Caption, ["Kind", "Where", "What is wrong", "What to do"]),
     ];
-    let mut copies: BTreeMap<Place, Annotated> = BTreeMap::new();
+    let mut by_sheet = BTreeMap::<Place, Vec<&Mistake>>::new();
     for mistake in mistakes.iter().take(MOST_MISTAKES) {
-        let Mistake { place, message, hint, is_warning, .. } = mistake;
-        let (tone, kind) = if *is_warning { (Tone::Yellow, "warning") } else { (Tone::Red, "mistake") };
+        let (Mistake { place, message, hint, .. }, (tone, kind)) = (mistake, kind_of(mistake));
         let mut entry =
             Line::of_remarks(Style::Data, [kind.into(), place.to_string(), mask(message), mask(hint)]);
         entry.remarks[1].1 = Some(Link::Cell(place.clone()));
         list.push(Line { tone: Some(tone), ..entry });
-        if place.row == 0 || place.sheet.is_empty() {
-            continue;
-        }
-        let copy = copies.entry(sheet_of(place)).or_insert_with_key(|sheet| Annotated {
-            name: format!("_{}", sheet.sheet),
-            lines: originals.copy(sheet, |_, _, _| false),
-            ..Annotated::copy_of(sheet.clone())
-        });
-        let line = copy.lines.entry(place.row).or_default();
-        line.culprits.push(place.column);
-        if line.tone.is_none_or(|worst| tone < worst) {
-            line.remarks.resize(3, Default::default());
-            (line.tone, line.remarks[0].0) = (Some(tone), kind.into());
-        }
-        for ((remark, _), text) in line.remarks[1..].iter_mut().zip([message, hint]) {
-            *remark = format!("{remark}\n{}", mask(text)).trim_start().to_owned();
+        if place.row > 0 && !place.sheet.is_empty() {
+            by_sheet.entry(place.whole_sheet()).or_default().push(mistake);
         }
     }
     if mistakes.len() > MOST_MISTAKES {
@@ -106,7 +55,34 @@ pub fn write(path: &Path, mistakes: &[Mistake], originals: &mut Originals<'_>) -
             [format!("… and {} more", mistakes.len() - MOST_MISTAKES)],
         ));
     }
-    let sheets: Vec<Annotated> =
-        [Annotated::of_lines(LIST, list)].into_iter().chain(copies.into_values()).collect();
+    let (mut sheets, mut room) = (vec![Annotated::of_lines(LIST, list)], MOST_CELLS);
+    for (sheet, mistakes) in by_sheet {
+        let mut copy = marked_copy(sheet, &mistakes, originals);
+        copy.cut_to(&mut room);
+        sheets.extend((!copy.lines.is_empty()).then_some(copy));
+    }
     annotated::save(path, &sheets)
+}
+
+fn kind_of(mistake: &Mistake) -> (Tone, &'static str) {
+    if mistake.is_warning { (Tone::Yellow, "warning") } else { (Tone::Red, "mistake") }
+}
+
+fn marked_copy(sheet: Place, mistakes: &[&Mistake], originals: &mut Originals<'_>) -> Annotated {
+    // The check prints the rows that have a mistake.
+    let printed: HashSet<u32> = mistakes.iter().map(|mistake| mistake.place.row).collect();
+    let mut lines = originals.copy(&sheet, |row, _| printed.contains(&row));
+    for mistake in mistakes {
+        let (Mistake { place, message, hint, .. }, (tone, kind)) = (mistake, kind_of(mistake));
+        let line = lines.entry(place.row).or_default();
+        line.culprits.push(place.column);
+        if line.tone.is_none_or(|worst| tone < worst) {
+            line.remarks.resize(3, Default::default());
+            (line.tone, line.remarks[0].0) = (Some(tone), kind.into());
+        }
+        for ((remark, _), text) in line.remarks[1..].iter_mut().zip([message, hint]) {
+            *remark = format!("{remark}\n{}", (originals.mask)(text)).trim_start().to_owned();
+        }
+    }
+    Annotated { name: format!("_{}", sheet.sheet), lines, ..Annotated::copy_of(sheet) }
 }

@@ -1,6 +1,6 @@
 //! Which cells of a tester's workbook stay out of a copy of it.
 
-use abt_cluster::name::suggests_secret;
+use abt_cluster::name::{key, suggests_secret};
 use abt_cluster::{Kind, Vocabulary};
 use abt_sheet::Cell;
 use abt_sheet::write::Style;
@@ -23,9 +23,11 @@ pub fn is_likely(line: &Outlined<'_>, index: usize, action_column: u32) -> bool 
     let cell = &line.row.cells[index];
     if is_only_a_name(&cell.text) {
         return false;
+    } else if has_credentials(&cell.text) {
+        return true;
     }
     let follows_name = line.row.cells[..index].last().is_some_and(|before| suggests_secret(&before.text));
-    let caption = line.captions.and_then(|row| row.cells.iter().find(|above| above.column == cell.column));
+    let caption = caption_of(line, cell);
     match line.style {
         Style::Heading | Style::Definition => {
             cell.text.split_once('=').is_some_and(|(name, _)| suggests_secret(name))
@@ -48,7 +50,11 @@ pub fn is_possible(line: &Outlined<'_>, index: usize, action_column: u32, vocabu
         return false;
     }
     match line.style {
-        Style::Title | Style::Caption | Style::Definition => false,
+        Style::Title | Style::Caption => false,
+        // The arguments in `setting | every page | action | ...`.
+        Style::Definition => {
+            line.word == "setting" && cell.column > action_column + 2 && !cell.text.starts_with("// ")
+        }
         Style::Heading => {
             matches!(line.word.as_str(), "define action" | "situation") && cell.text.contains('=')
         }
@@ -57,9 +63,13 @@ pub fn is_possible(line: &Outlined<'_>, index: usize, action_column: u32, vocabu
         Style::Plain | Style::Comment => {
             let word = line.word.trim_start_matches('/').trim_start();
             let signature = vocabulary.index_of(word).map(|index| &vocabulary.words()[index]);
-            let parameter = signature
-                .filter(|_| line.captions.is_none())
-                .and_then(|signature| signature.parameters.get((cell.column - action_column - 1) as usize));
+            let parameter = signature.and_then(|signature| match line.captions {
+                Some(_) => {
+                    let caption = key(&caption_of(line, cell)?.text);
+                    signature.parameters.iter().find(|parameter| key(&parameter.name) == caption)
+                }
+                None => signature.parameters.get((cell.column - action_column - 1) as usize),
+            });
             let is_only_seen = CHECKS_OF_WHAT_IS_SEEN.iter().any(|start| word.starts_with(start));
             let is_harmless = parameter.is_some_and(|parameter| match parameter.kind {
                 Kind::Value => is_only_seen || is_choice(word, &parameter.name, &cell.text),
@@ -69,6 +79,16 @@ pub fn is_possible(line: &Outlined<'_>, index: usize, action_column: u32, vocabu
             !is_harmless && !NEVER_INPUT.contains(&word)
         }
     }
+}
+
+fn caption_of<'a>(line: &Outlined<'a>, cell: &Cell) -> Option<&'a Cell> {
+    line.captions?.cells.iter().find(|above| above.column == cell.column)
+}
+
+/// `https://user:password@host`.
+fn has_credentials(text: &str) -> bool {
+    let authorities = text.split("://").skip(1).filter_map(|rest| rest.split(['/', ' ']).next());
+    authorities.filter_map(|authority| authority.rsplit_once('@')).any(|(user, _)| user.contains(':'))
 }
 
 /// Keys, options and plain addresses, which are never typed into a field.

@@ -3,25 +3,24 @@
 mod rows;
 mod summary;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use abt_cluster::name::key;
-use abt_journal::{Event, Place, ReadError, Reader, Status};
+use abt_journal::{Event, ReadError, Reader, Status};
 use abt_sheet::Problem;
 use abt_sheet::write::Style;
 
-use crate::annotated::{self, Annotated, Line, MOST_ROWS, Tone};
-use crate::marks::Originals;
-use crate::secrets;
+use crate::annotated::{self, Annotated, Line, MOST_CELLS, MOST_ROWS, Tone};
+use crate::originals::Originals;
 use rows::Rows;
 use summary::Summary;
 
 pub const FILE_NAME: &str = "results.xlsx";
 
 /// Writes results.xlsx from `dir`'s journal. Without `originals` it shows only the rows that ran.
-pub fn write(dir: &Path, mut originals: Option<Originals<'_>>) -> Result<(), Problem> {
-    let unread = |error: ReadError| Problem::new(error.to_string(), "give the folder of a run");
+pub fn write(dir: &Path, originals: Option<Originals<'_>>) -> Result<(), Problem> {
+    let unread = |error: ReadError| Problem::new(error.to_string(), "run the cases again");
     let (mut summary, mut rows) = (Summary::default(), Rows::default());
     for event in Reader::open(&dir.join(abt_journal::FILE_NAME)).map_err(unread)? {
         let mut event = event.map_err(unread)?;
@@ -37,42 +36,33 @@ pub fn write(dir: &Path, mut originals: Option<Originals<'_>>) -> Result<(), Pro
         summary.add(event);
     }
 
-    let (ran, public) = rows.finish();
-    let mut sheets: Vec<Annotated> = Vec::new();
-    let mut room = MOST_ROWS;
-    let mut ran: Vec<_> = ran.into_iter().collect();
-    ran.sort_by_key(|(_, lines)| {
-        lines.values().all(|line| line.tone > Some(Tone::Orange) || line.tone.is_none())
-    });
-    for (place, lines) in ran {
-        let original =
-            originals.as_mut().filter(|_| room > 0).map(|originals| copy(originals, &place, &public));
-        let mut lines = lay_over(original.unwrap_or_default(), lines);
-        if lines.len() > room {
-            summary.is_cut = true;
-            lines.retain(|_, line| line.tone.is_some_and(|tone| tone < Tone::Green));
-            lines = lines.into_iter().take(room).collect();
-        }
-        room -= lines.len();
-        sheets.extend((!lines.is_empty()).then(|| Annotated { lines, ..Annotated::copy_of(place) }));
-    }
+    let mut sheets = copies(rows, originals, &mut summary);
     sheets.insert(0, summary.finish());
     annotated::save(&dir.join(FILE_NAME), &sheets)
 }
 
-/// A value that could be meant for a password field is copied only if the journal shows it anyway.
-fn copy(originals: &mut Originals<'_>, place: &Place, public: &HashSet<String>) -> BTreeMap<u32, Line> {
-    let vocabulary = originals.vocabulary;
-    originals.copy(place, |line, index, action_column| {
-        !public.contains(&line.row.cells[index].text)
-            && secrets::is_possible(line, index, action_column, vocabulary)
-    })
+/// The sheets that ran, those with failures first, as far as there is room.
+fn copies(rows: Rows, mut originals: Option<Originals<'_>>, summary: &mut Summary) -> Vec<Annotated> {
+    let (mut ran, public) = rows.finish();
+    ran.sort_by_key(|(_, lines)| lines.values().all(|line| line.tone.is_none_or(|tone| tone > Tone::Orange)));
+    let (mut sheets, mut room) = (Vec::new(), MOST_CELLS);
+    for (place, lines) in ran {
+        let original = originals
+            .as_mut()
+            .filter(|_| lines.len() <= MOST_ROWS)
+            .map(|originals| originals.copy(&place, |_, cell| public.contains(&cell.text)));
+        let mut sheet =
+            Annotated { lines: lay_over(original.unwrap_or_default(), lines), ..Annotated::copy_of(place) };
+        summary.is_cut |= sheet.cut_to(&mut room);
+        sheets.extend((!sheet.lines.is_empty()).then_some(sheet));
+    }
+    sheets
 }
 
 /// Puts what the journal knows over the copy, unless the workbook was changed during the run.
 fn lay_over(mut copy: BTreeMap<u32, Line>, ran: BTreeMap<u32, Line>) -> BTreeMap<u32, Line> {
     let is_in_place = |(number, line): (&u32, &Line)| {
-        let Some(original) = copy.get(number) else { return copy.len() == MOST_ROWS };
+        let Some(original) = copy.get(number) else { return false };
         let mut actions = line.cells.iter().take(usize::from(line.style == Style::Plain));
         actions
             .all(|(column, action)| original.cells.get(column).is_some_and(|text| key(text) == key(action)))
@@ -105,7 +95,7 @@ const STATUSES: [(Status, Tone, &str); 6] = [
 
 /// How often each status came up.
 #[derive(Clone, Copy, Default)]
-struct Tally([usize; STATUSES.len()]);
+struct Tally([u32; STATUSES.len()]);
 
 impl Tally {
     fn of(status: Status) -> Self {
@@ -123,10 +113,10 @@ impl Tally {
     }
 
     fn total(&self) -> usize {
-        self.0.iter().sum()
+        self.0.iter().sum::<u32>() as usize
     }
 
-    fn occurring(&self) -> impl Iterator<Item = (usize, Tone, &'static str)> {
+    fn occurring(&self) -> impl Iterator<Item = (u32, Tone, &'static str)> {
         self.0
             .into_iter()
             .zip(STATUSES)
@@ -140,7 +130,7 @@ impl Tally {
 
     /// `passed`, or `2 errors, 10 passed`.
     fn words(&self) -> String {
-        let phrase = |(count, tone, word): (usize, Tone, &str)| match (self.total(), count, tone) {
+        let phrase = |(count, tone, word): (u32, Tone, &str)| match (self.total(), count, tone) {
             (1, ..) => word.to_owned(),
             (_, 2.., Tone::Orange | Tone::Violet) => format!("{count} {word}s"),
             _ => format!("{count} {word}"),

@@ -1,29 +1,43 @@
 //! What became of each row, over all the times that it ran.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use abt_cluster::name::key;
 use abt_journal::{Case, CaseKind, Place, Problem, Status, Step, StepStatus, Table};
 use abt_sheet::write::Style;
 
 use super::{Tally, shorten};
-use crate::annotated::{Line, Link, sheet_of};
+use crate::annotated::{Line, Link, MOST_ROWS};
 use crate::outline::style_of_word;
 
 const MOST_DETAILS: usize = 4;
 
+type Lines = BTreeMap<u32, Line>;
+
 #[derive(Default)]
 pub struct Rows {
-    sheets: BTreeMap<Place, BTreeMap<u32, Ran>>,
+    sheets: BTreeMap<Place, Sheet>,
     /// Every cell and value in the journal. They have been masked.
     public: HashSet<String>,
 }
 
 #[derive(Default)]
-struct Ran {
-    line: Line,
+struct Sheet {
+    rows: BTreeMap<u32, Ran>,
+    /// A sheet with too many rows will lose those that passed, so the further ones are only counted.
+    only_counted: HashMap<u32, Counts>,
+}
+
+#[derive(Default)]
+struct Counts {
     steps: Tally,
     cases: Tally,
+}
+
+#[derive(Default)]
+struct Ran {
+    line: Line,
+    counts: Counts,
     /// Each with the name of its case.
     details: Vec<(String, String)>,
     has_more_details: bool,
@@ -36,10 +50,7 @@ impl Rows {
         if case.status == Status::Flaky {
             case.earlier_attempts.iter().for_each(|attempt| self.add_steps(case, &attempt.steps));
         }
-        let earlier = case.earlier_attempts.iter().flat_map(|attempt| &attempt.steps);
-        let problem = case.problems().chain(earlier.filter_map(|step| step.problem.as_deref())).next();
-        let Some(ran) = self.at(&case.place) else { return };
-        ran.cases.add(case.status);
+        let Some(ran) = self.count(&case.place, case.status, |counts| &mut counts.cases) else { return };
         if ran.line.cells.is_empty() && case.kind == CaseKind::Test {
             ran.set_cells(Style::Heading, case.place.column, ["test case", &case.name, &case.description]);
         }
@@ -47,7 +58,7 @@ impl Rows {
             ran.add_detail(case, reason.clone());
         }
         // The rows of a test case tell their own problems, right below.
-        if let Some(problem) = problem.filter(|_| case.kind != CaseKind::Test) {
+        if let Some(problem) = case.first_problem().filter(|_| case.kind != CaseKind::Test) {
             ran.add_problem(case, problem, &case.place);
         }
     }
@@ -62,21 +73,21 @@ impl Rows {
                     self.public.insert(text.clone());
                 }
             }
-            let Some(ran) = self.at(&step.place) else { continue };
+            let status = match (step.status, case.status) {
+                (StepStatus::Passed, _) => Status::Passed,
+                (_, excused @ (Status::KnownBug | Status::Flaky)) => excused,
+                (StepStatus::Failed, _) => Status::Failed,
+                (StepStatus::Error, _) => Status::Error,
+            };
+            let Some(ran) = self.count(&step.place, status, |counts| &mut counts.steps) else { continue };
             // The end of a case is told as a step at the place of its last row.
             let is_row = !step.cells.first().is_some_and(|action| action.starts_with('('));
-            if ran.steps.total() == 0
+            if ran.line.cells.is_empty()
                 && is_row
                 && (step.place != case.place || case.kind == CaseKind::Initial)
             {
                 ran.set_cells(Style::Plain, step.place.column, step.cells.iter().map(String::as_str));
             }
-            ran.steps.add(match (step.status, case.status) {
-                (StepStatus::Passed, _) => Status::Passed,
-                (_, excused @ (Status::KnownBug | Status::Flaky)) => excused,
-                (StepStatus::Failed, _) => Status::Failed,
-                (StepStatus::Error, _) => Status::Error,
-            });
             let Some(problem) = &step.problem else { continue };
             for caller in &callers {
                 self.at(&caller.place)
@@ -95,15 +106,43 @@ impl Rows {
         }
     }
 
-    fn at(&mut self, place: &Place) -> Option<&mut Ran> {
-        let is_row = (1..=1_048_576).contains(&place.row);
-        is_row.then(|| self.sheets.entry(sheet_of(place)).or_default().entry(place.row).or_default())
+    fn sheet(&mut self, place: &Place) -> Option<&mut Sheet> {
+        (1..=1_048_576).contains(&place.row).then(|| self.sheets.entry(place.whole_sheet()).or_default())
     }
 
-    pub fn finish(self) -> (BTreeMap<Place, BTreeMap<u32, Line>>, HashSet<String>) {
-        let lines =
-            |rows: BTreeMap<u32, Ran>| rows.into_iter().map(|(row, ran)| (row, ran.finish())).collect();
-        (self.sheets.into_iter().map(|(sheet, rows)| (sheet, lines(rows))).collect(), self.public)
+    /// The row, unless it is one of those that are only counted.
+    fn at(&mut self, place: &Place) -> Option<&mut Ran> {
+        let sheet = self.sheet(place).filter(|sheet| sheet.keeps(place.row))?;
+        Some(sheet.rows.entry(place.row).or_default())
+    }
+
+    /// Counts a result for the row, and gives the row if it is kept.
+    fn count(
+        &mut self,
+        place: &Place,
+        status: Status,
+        tally: fn(&mut Counts) -> &mut Tally,
+    ) -> Option<&mut Ran> {
+        let (sheet, row) = (self.sheet(place)?, place.row);
+        if status == Status::Passed && !sheet.keeps(row) {
+            tally(sheet.only_counted.entry(row).or_default()).add(status);
+            return None;
+        }
+        let so_far = || Ran { counts: sheet.only_counted.remove(&row).unwrap_or_default(), ..Ran::default() };
+        let ran = sheet.rows.entry(row).or_insert_with(so_far);
+        tally(&mut ran.counts).add(status);
+        Some(ran)
+    }
+
+    pub fn finish(self) -> (Vec<(Place, Lines)>, HashSet<String>) {
+        let lines = |sheet: Sheet| sheet.rows.into_iter().map(|(row, ran)| (row, ran.finish())).collect();
+        (self.sheets.into_iter().map(|(place, sheet)| (place, lines(sheet))).collect(), self.public)
+    }
+}
+
+impl Sheet {
+    fn keeps(&self, row: u32) -> bool {
+        self.rows.len() <= MOST_ROWS || self.rows.contains_key(&row)
     }
 }
 
@@ -143,7 +182,8 @@ impl Ran {
     }
 
     fn finish(mut self) -> Line {
-        let tally = if self.cases.total() > 0 { self.cases } else { self.steps };
+        let Counts { steps, cases } = self.counts;
+        let tally = if cases.total() > 0 { cases } else { steps };
         self.line.tone = tally.tone();
         if self.line.tone.is_some() {
             let is_one = self.details.len() == 1;

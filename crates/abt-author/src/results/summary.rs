@@ -7,7 +7,7 @@ use abt_sheet::write::Style;
 use chrono::{DateTime, Local};
 
 use super::{Tally, shorten};
-use crate::annotated::{Annotated, Line, Link, MOST_ROWS, Tone};
+use crate::annotated::{Annotated, Line, Link, Tone};
 
 const MOST_CASES: usize = 5000;
 const COLUMNS: [&str; 8] = ["Result", "Cluster", "Case", "Where", "Why", "Expected", "Actual", "Screenshot"];
@@ -37,13 +37,21 @@ impl Summary {
             Event::CaseFinished(case) => {
                 self.tally.add(case.status);
                 self.cases.push(([case.cluster, case.order.0, case.order.1], self.line(&case)));
+                if self.cases.len() == 2 * MOST_CASES {
+                    self.keep_the_worst();
+                }
             }
             _ => {}
         }
     }
 
+    fn keep_the_worst(&mut self) {
+        self.cases.sort_by_key(|(order, line)| (line.tone, *order));
+        self.cases.truncate(MOST_CASES);
+    }
+
     fn line(&self, case: &Case) -> Line {
-        let (tally, problem) = (Tally::of(case.status), case.problems().next());
+        let (tally, problem) = (Tally::of(case.status), case.first_problem());
         let place = problem.map_or(&case.place, |problem| &problem.place);
         let text = |text: Option<&String>| shorten(text.map_or("", String::as_str));
         let texts = [
@@ -51,7 +59,7 @@ impl Summary {
             text(self.clusters.get(&case.cluster)),
             shorten(&case.name),
             place.to_string().rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
-            text(case.reason.as_ref().or(problem.map(|problem| &problem.message))),
+            text(case.reason.as_ref().or(problem.map(|problem| &problem.message)).or(case.warnings.first())),
             text(problem.and_then(|problem| problem.expected.as_ref())),
             text(problem.and_then(|problem| problem.actual.as_ref())),
         ];
@@ -87,16 +95,14 @@ impl Summary {
                 .map(|why| Line { tone: Some(Tone::Red), ..note(format!("The run is incomplete: {why}")) }),
         );
         lines.push(note("These are copies. A cell with … may hold a password, so it was left out.".into()));
-        if self.is_cut || self.cases.len() > MOST_CASES {
-            lines.push(note(format!(
-                "This workbook holds {MOST_CASES} cases and {MOST_ROWS} rows at most, the worst first."
-            )));
+        if self.is_cut || self.tally.total() > MOST_CASES {
+            lines.push(note("The run is too large for this workbook, which holds the worst of it.".into()));
         }
         let report = ("Open the full report".to_owned(), Some(Link::File("report.html".into())));
         lines.push(Line { style: Style::Comment, remarks: vec![report], ..Line::default() });
         lines.extend([Line::default(), Line::of_remarks(Style::Caption, COLUMNS)]);
-        self.cases.sort_by_key(|(order, line)| (line.tone, *order));
-        lines.extend(self.cases.into_iter().take(MOST_CASES).map(|(_, line)| line));
+        self.keep_the_worst();
+        lines.extend(self.cases.into_iter().map(|(_, line)| line));
         Annotated::of_lines("Summary", lines)
     }
 }

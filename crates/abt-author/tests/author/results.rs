@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
 use abt_author::marks::Originals;
-use abt_journal::{Case, Cluster, Event, Problem, RunEnd, RunStart, Status, Step, StepStatus, Writer};
+use abt_journal::{
+    Attempt, Case, Cluster, Event, Problem, RunEnd, RunStart, Status, Step, StepStatus, Writer,
+};
 
 use crate::project::{Project, assert_has, shown, unpacked, vocabulary};
 
@@ -19,7 +21,12 @@ const SHOP: &str = "Shop tests
     table | users
      | name | code
      | Bob | table-hush
-    end table";
+    end table
+    setting | base url | https://bob:address-hush@shop.test/
+    setting | every page | unlock | setting-hush
+    test case | Later
+     | value | control
+    enter | captioned-hush | Code";
 
 fn step(project: &Project, row: u32, depth: u32, cells: &[&str], status: StepStatus) -> Step {
     Step {
@@ -85,6 +92,7 @@ fn each_row_keeps_its_place_and_gets_its_result() {
             "\n6 enter | Other code | … | // a remark\n7 enter | Name | Bob\n",
             "\n9 check text | Title | Thanks\n",
             "\n11 check text | Total | 12 | | failed | Actual: 13 | screenshot\n",
+            "\n20 enter | … | Code\n",
         ],
     );
     assert_has(&unpacked(&book), &[r#"Target="shots/a%20b%231.png""#, "Shop&apos;!C11"]);
@@ -134,5 +142,28 @@ fn the_journal_is_enough_when_the_workbook_is_changed_or_gone() {
             &text,
             &["== Shop ==\n2 test case | Pay | | failed\n3 enter | Code | *** | passed\n\n5 pay"],
         );
+    }
+}
+
+#[test]
+fn a_flaky_case_tells_why() {
+    let project = Project::new(SHOP);
+    let failed = failed_case(&project, "13");
+    let earlier_attempts = vec![Attempt { steps: failed.steps.clone(), ..Attempt::default() }];
+    let flaky = Case { status: Status::Flaky, steps: Vec::new(), earlier_attempts, ..failed };
+    let text = shown(&results(&project, vec![flaky], true));
+    assert_has(&text, &["flaky | Shop | Pay | shop.xlsx:Shop!C11 | the text differs | 12 | 13 | screenshot"]);
+}
+
+#[test]
+fn a_sheet_that_is_too_long_or_too_wide_keeps_its_failures() {
+    for (rows, columns) in [(25_100, 1), (1000, 100)] {
+        let project = Project::new(SHOP);
+        let row = |number, status| step(&project, number, 0, &vec!["x"; columns], status);
+        let mut steps: Vec<Step> = (3..=rows).map(|number| row(number, StepStatus::Passed)).collect();
+        steps.push(row(rows, StepStatus::Failed));
+        let text = shown(&results(&project, vec![Case { steps, ..failed_case(&project, "13") }], false));
+        assert_has(&text, &["too large", &format!("\n{rows} x"), "| 1 failed, 1 passed\n"]);
+        assert!(text.lines().count() < 20, "{text}");
     }
 }
