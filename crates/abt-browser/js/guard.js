@@ -15,6 +15,7 @@ import { forgetLayout, surfacesOf } from './visible.js';
  * @property {'armed' | 'pressed' | 'clicked' | 'missed'} state
  * @property {Element | null} pressed The element under the button as it went down.
  * @property {boolean} outlivedPress The page's own handlers of the press left that element in place.
+ * @property {number} presses
  * @property {boolean} released
  * @property {MouseEvent | null} dropped A release on the redrawn control, which browsers follow with no click on it.
  * @property {((field: HTMLInputElement) => void) | null} choose Answers the file chooser that the click opens.
@@ -75,7 +76,7 @@ function completeClick(guard, release) {
   if (guard.state === 'missed') return;
   announceInput();
   hit?.dispatchEvent(new PointerEvent('click', release));
-  if (release.detail === 2) elementAt(guard.point)?.dispatchEvent(new MouseEvent('dblclick', release));
+  if (guard.presses === 2) elementAt(guard.point)?.dispatchEvent(new MouseEvent('dblclick', release));
 }
 
 /** @param {Event} event */
@@ -98,6 +99,7 @@ function onPointer(event) {
     guard.pressed = hit;
   } else if (event.type === 'mousedown') {
     [guard.pressed, guard.outlivedPress] = [hit, false];
+    guard.presses++;
   } else if (event.type === 'mouseup' && event instanceof MouseEvent && guard.state !== 'missed') {
     const wasRedrawn = event.button === 0 && guard.outlivedPress && !guard.pressed?.isConnected;
     guard.dropped = wasRedrawn && landsOnTwin(guard, hit) ? event : null;
@@ -156,7 +158,7 @@ export function disarm() {
 /** @param {Pick<PointerGuard, 'target' | 'findAgain' | 'point' | 'choose'>} aim */
 export function guardPointer(aim) {
   listen();
-  const untouched = { pressed: null, outlivedPress: false, released: false, dropped: null, chosen: false };
+  const untouched = { pressed: null, outlivedPress: false, presses: 0, released: false, dropped: null, chosen: false };
   pointerGuard = { ...aim, ...untouched, state: 'armed' };
 }
 

@@ -127,12 +127,15 @@ function underWay(care, timeout) {
   return null;
 }
 
-/** What is about to fade in cannot be seen yet, and must not count as absent. */
-function isFadingIn() {
+/** What is about to fade in, or is sliding in, cannot be seen yet and must not count as absent. */
+function isComingIn() {
   return document.getAnimations().some((animation) => {
     const timing = animation.effect?.getComputedTiming();
     const isBrief = Number(timing?.endTime) <= 1000;
-    return animation.playState === 'running' && isBrief && Number(animation.currentTime) <= (timing?.delay ?? 0);
+    if (animation.playState !== 'running' || !isBrief) return false;
+    const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
+    const slides = frames.flatMap(Object.keys).some((name) => /^(transform|translate|left|right|top|bottom|margin)/.test(name));
+    return slides || Number(animation.currentTime) <= (timing?.delay ?? 0);
   });
 }
 
@@ -155,7 +158,7 @@ export async function settle(care, timeout) {
     } else if (!drawn) {
       if (care === 'negative') {
         await nextFrame();
-        while (isFadingIn() && performance.now() < until + 1000) await nextFrame();
+        while (isComingIn() && performance.now() < until + 1000) await nextFrame();
       }
       await nextTask();
       drawn = true;

@@ -29,6 +29,13 @@ function styled(text, element) {
   return [text, text];
 }
 
+/** @param {Element} element */
+function drawsText(element) {
+  const style = getComputedStyle(element);
+  const isIndentedAway = parseFloat(style.textIndent) <= -999;
+  return style.fontSize !== '0px' && !isIndentedAway && style.getPropertyValue('content-visibility') !== 'hidden';
+}
+
 /**
  * What a form control shows, or null for any other element.
  * @param {Element} element
@@ -71,7 +78,7 @@ function gather(element, reading) {
       } else if (child instanceof Text && !folded) {
         const text = child.data.replace(/\s+/g, ' ');
         if (text === ' ') part = [' ', ' '];
-        else if (isShown(element) && getComputedStyle(element).fontSize !== '0px') part = styled(text, element);
+        else if (isShown(element) && drawsText(element)) part = styled(text, element);
       }
       shown += part[0];
       written += part[1];

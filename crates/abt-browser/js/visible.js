@@ -9,6 +9,7 @@ import { childrenOf, elementsIn, parentOf } from './tree.js';
  * @property {boolean} shut Cuts its content down to a pixel or less.
  * @property {boolean} masked Is itself clipped away.
  * @property {boolean} scrolls
+ * @property {{ left: number, right: number } | null} sides Where it cuts its content off for good.
  * @property {boolean} [shown]
  */
 
@@ -55,6 +56,7 @@ export function boxOf(element) {
     const isPage = element === document.body || element === document.documentElement;
     const clips = (overflowX !== 'visible' || overflowY !== 'visible') && !/^(inline|contents)$/.test(display);
     const rect = clips && !isPage ? element.getBoundingClientRect() : null;
+    const cutsSides = clips && /hidden|clip/.test(overflowX);
     box = {
       display,
       position,
@@ -68,6 +70,7 @@ export function boxOf(element) {
         element !== document.documentElement &&
         /auto|scroll/.test(overflowX + overflowY) &&
         (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth),
+      sides: cutsSides ? (rect ?? { left: 0, right: Math.max(innerWidth, element.clientWidth) }) : null,
     };
     boxes.set(element, box);
   }
@@ -81,17 +84,20 @@ export function boxOf(element) {
  */
 function isTuckedAway(element, rect) {
   let position = 'static';
-  let scrollable = false;
+  // A drawer or a slide. What merely overflows may belong to a scroll bar that the page draws itself.
+  let displaced = false;
   for (let up = /** @type {Element | null} */ (element); up; up = parentOf(up)) {
     const box = boxOf(up);
     if (box.masked) return true;
     const escapes = position === 'fixed' || (position === 'absolute' && box.position === 'static');
     if (escapes && !box.anchors) continue;
     if (box.shut) return true;
-    scrollable ||= box.scrolls && up !== element;
+    if (displaced && box.sides && (rect.right <= box.sides.left || rect.left >= box.sides.right)) return true;
+    // Scrolling brings the element to wherever its holder is.
+    if (box.scrolls && up !== element) [rect, displaced] = [up.getBoundingClientRect(), false];
+    displaced ||= box.anchors || box.position === 'absolute';
     position = box.position;
   }
-  if (scrollable) return false;
   if (position === 'fixed') {
     return rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth || rect.top >= innerHeight;
   }

@@ -76,6 +76,27 @@ fn a_control_comes_before_plain_text_and_a_button_before_its_field() {
 }
 
 #[test]
+fn what_scrolls_or_slides_into_view_is_not_hidden() {
+    run(async {
+        let page = open(&format!(
+        "{TELL}<body style='overflow-x:hidden'><div style='width:200px;overflow:hidden'><div style='overflow:auto;position:relative;height:60px'>
+        <button data-n=far style='position:absolute;left:3000px'>Far</button></div></div>
+        <div style='width:200px;overflow:hidden'><button data-n=wide style='margin-left:900px'>Wide</button></div>
+        <button onclick='drawer.style.transform = `none`'>Open</button>
+        <div id=drawer style='position:fixed;right:0;width:600px;text-align:right;transform:translateX(100%);transition:transform .8s linear'><b>Error</b></div>"
+    )).await?.now();
+        for (name, mark) in [("Far", "far"), ("Wide", "wide")] {
+            page.at(name).click().await?;
+            page.check_title(&is(mark)).await?;
+        }
+        page.check_lacks("Error").await?;
+        page.at("Open").click().await?;
+        fails(page.check_lacks("Error").await, Mismatch, "shows");
+        Ok(())
+    });
+}
+
+#[test]
 fn hidden_twins_do_not_count_and_visible_ones_are_an_error() {
     run(async {
         let hidden = [
@@ -86,12 +107,16 @@ fn hidden_twins_do_not_count_and_visible_ones_are_an_error() {
             "height:0;overflow:hidden",
             "position:absolute;clip:rect(0,0,0,0)",
             "position:fixed;left:100vw",
+            "position:fixed;left:100vw;width:200px;height:10px;overflow:auto",
+            "content-visibility:hidden;height:20px",
         ];
         let twins = hidden
             .map(|style| format!("<div style='{style}'><button data-n=twin>Pay</button> Secret</div>"))
             .concat();
         let page = open(&format!(
         "{TELL}{twins}<details><summary>More</summary>Secret <button>Pay</button></details><button data-n=real>Pay</button>
+        <div style='width:200px;overflow:hidden'><div style='transform:translateX(100%)'><button>Pay</button> Secret</div></div>
+        <h1 style='text-indent:-9999px'>Secret</h1>
         <iframe hidden srcdoc='<button>Pay</button>Secret'></iframe><p id=note>Shown<span hidden>Secret</span></p>
         <button id=one>Edit</button><button id=two>Edit</button><p id=gone hidden>Gone</p>"
     )).await?;
