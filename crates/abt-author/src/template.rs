@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use abt_cluster::REFERENCE_SHEET;
 use abt_sheet::Problem;
 use abt_sheet::write::{self, Row, Sheet, Style};
 use umya_spreadsheet::{
@@ -13,7 +14,6 @@ use crate::Word;
 use crate::outline::style_of_word;
 
 /// The `_` makes it a sheet of notes.
-const REFERENCE: &str = "_Actions";
 const COLUMN_WIDTHS: [f64; 12] = [24.0, 36.0, 36.0, 22.0, 22.0, 22.0, 18.0, 18.0, 18.0, 18.0, 18.0, 18.0];
 const ACTION_CELLS: &str = "A1:A10000";
 const ALL_CELLS: &str = "A1:L10000";
@@ -68,14 +68,17 @@ fn reference(words: &[&Word]) -> Sheet {
         let help = word.paragraphs().join("\n").replace('`', "");
         Row::new(Style::Data, [word.signature.name.clone(), word.parameters().join(" | "), help])
     };
-    Sheet { name: REFERENCE.into(), rows: [header].into_iter().chain(words.iter().map(describe)).collect() }
+    Sheet {
+        name: REFERENCE_SHEET.into(),
+        rows: [header].into_iter().chain(words.iter().map(describe)).collect(),
+    }
 }
 
 /// Other text is accepted too, because a workbook can define actions of its own.
 fn offer_actions(sheet: &mut Worksheet, count: usize) {
     let mut list = DataValidation::default();
     list.set_type(DataValidationValues::List).set_allow_blank(true).set_show_error_message(false);
-    list.set_formula1(format!("'{REFERENCE}'!$A$2:$A${}", count + 1));
+    list.set_formula1(format!("'{REFERENCE_SHEET}'!$A$2:$A${}", count + 1));
     list.sequence_of_references_mut().set_sqref(ACTION_CELLS);
     let mut validations = DataValidations::default();
     validations.add_data_validation_list(list);

@@ -21,7 +21,7 @@ pub use abt_sheet::Problem;
 pub use check::{Checked, Request, check};
 pub use controls::Target;
 pub use expr::{Env, Expr, Source, function_names};
-pub use load::{Reader, Unreadable};
+pub use load::{REFERENCE_SHEET, Reader, Unreadable};
 pub use mistake::Mistake;
 pub use plan::{
     Argument, Block, Branch, Call, Callee, Claim, Cluster, Marks, Plan, Routine, RoutineId, Settings, Step,

@@ -11,12 +11,13 @@ mod word;
 pub use abt_browser as browser;
 pub use abt_browser::thirtyfour;
 pub use abt_cluster::{Problem, Signature, Value, name};
+pub use abt_journal::MASKED;
 pub use abt_journal::Status;
 pub use abt_macros::action;
 pub use context::address::resolve as resolve_address;
 pub use context::{Context, Control, Table};
 pub use error::{Error, Result};
-pub use mask::{MASKED, Mask};
+pub use mask::Mask;
 pub use rust_decimal::Decimal;
 pub use word::{Column, FromCell, Registry, Returned, Row, Secret, Variable, Word};
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use abt_journal::MASKED;
 use aho_corasick::AhoCorasick;
 use regex::Regex;
 
-pub const MASKED: &str = "•••••";
 /// A shorter secret is masked only where it stands alone, or a password `a` would garble every word.
 const SHORTEST_INSIDE_WORDS: usize = 4;
 const LONGEST_WORD: usize = 9;

@@ -1,12 +1,13 @@
 //! Finds the action of a row, and checks its arguments as far as they are known before the run.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use abt_sheet::{Cell, Problem};
 
 use super::Checker;
 use super::steps::Site;
-use crate::name::{key, suggests_secret};
+use crate::name::key;
 use crate::syntax::{Bound, Heading, Line, bind, grammar_words, result_name};
 use crate::table::Table;
 use crate::{Argument, Call, Callee, Kind, Need, Parameter, Row, Scope, Signature, Source, Value};
@@ -99,7 +100,9 @@ impl Checker<'_> {
                         &mut table,
                     );
                     self.mistakes.take(row, cell.column, checked);
-                    self.note_secret_argument(&call, index, value);
+                    if self.takes_secret(&call, index, &HashSet::new()) {
+                        self.secrets.insert(value.to_string());
+                    }
                 }
                 arguments.extend(argument);
             }
@@ -145,23 +148,6 @@ impl Checker<'_> {
             Kind::Table => scope.table(text).map(|found| *table = Some(found)),
             Kind::Column => table.iter().try_for_each(|table| table.column(text).map(drop)),
             _ => parameter.check.map_or(Ok(()), |check| check(value, self.date_format.as_deref())),
-        }
-    }
-
-    /// A password is kept out of reports even if the run fails before it reaches the field.
-    fn note_secret_argument(&mut self, call: &Call, index: usize, value: &Value) {
-        let parameters = &self.signature(call.callee).parameters;
-        let is_destination = |(parameter, argument): (&Parameter, &Option<Argument>)| {
-            let name = argument.as_ref().and_then(|argument| argument.source.literal());
-            matches!(parameter.kind, Kind::Control | Kind::Variable)
-                && name.is_some_and(|n| suggests_secret(n.as_str()))
-        };
-        let own = &parameters[index];
-        let is_secret = own.kind == Kind::Secret
-            || (own.kind == Kind::Value && suggests_secret(&own.name))
-            || (own.name == "value" && parameters.iter().zip(&call.arguments).any(is_destination));
-        if is_secret && !value.as_str().is_empty() {
-            self.secrets.insert(value.to_string());
         }
     }
 }

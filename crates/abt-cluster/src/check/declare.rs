@@ -150,12 +150,7 @@ impl<'a> Checker<'a> {
     fn table(&mut self, block: &Block) -> Table {
         let name = fold(self.bind_grammar(&block.line).text(0));
         let table = Table::read(&name, block, &mut self.mistakes);
-        for (index, column) in table.columns.iter().enumerate().filter(|(_, c)| suggests_secret(&c.name)) {
-            let values = table.rows.iter().filter_map(|row| row.cells[index].literal());
-            values
-                .filter(|value| value.as_str() != "-")
-                .for_each(|value| self.note_secret(&column.name, value.as_str()));
-        }
+        self.note_secret_columns(&table, |column| suggests_secret(&column.name));
         table
     }
 
@@ -222,7 +217,7 @@ impl<'a> Checker<'a> {
         }
         let source = default.and_then(|text| self.mistakes.take(&row, cell.column, Source::of_text(text)));
         if let Some(value) = source.as_ref().and_then(Source::literal) {
-            self.note_secret(&name, value.as_str());
+            self.secrets.extend(suggests_secret(&name).then(|| value.to_string()));
         }
         let routine = &mut self.routines[id];
         let need = default.map_or(Need::Required, |text| Need::Default(text.into()));

@@ -5,6 +5,7 @@ mod clusters;
 mod declare;
 mod games;
 mod phrases;
+mod secrets;
 mod settings;
 mod steps;
 mod tables;
@@ -82,6 +83,7 @@ pub fn check(request: &Request<'_>) -> Checked {
     }
     checker.check_what_never_runs(documents, &is_given);
     checker.check_uncalled_actions(&plan.clusters);
+    checker.trace_secrets(&plan.clusters);
 
     let mut mistakes = std::mem::take(&mut checker.mistakes).into_sorted();
     mistakes
@@ -120,12 +122,6 @@ impl Checker<'_> {
         let is_known =
             |key: &str| scope.defined_action(key).is_some() || self.vocabulary.index_of(key).is_some();
         is_known(key) || key.strip_prefix("assert ").is_some_and(|rest| is_known(&format!("check {rest}")))
-    }
-
-    fn note_secret(&mut self, name: &str, value: &str) {
-        if suggests_secret(name) && !value.is_empty() {
-            self.secrets.insert(value.into());
-        }
     }
 
     /// The row is about to be shown, and its cells may never have been bound to parameters.

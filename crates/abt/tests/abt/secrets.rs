@@ -76,6 +76,22 @@ fn a_password_in_any_address_is_masked() {
 }
 
 #[test]
+fn a_password_is_traced_back_to_its_cell_though_the_run_never_reaches_the_field() {
+    let project = Project::with(
+        "table | codes\n| who | pin\n| Bob | MARKER-1\nend table\ntable | accounts\n| who | key\n| Al | MARKER-2\nend table
+        table | more\n| word\n| MARKER-3\nend table
+        scenario | try\ncheck equal | #pin | Bob\nnavigate | /\nsign in | #pin\nrun action table | codes | try
+        test case | Borrows\nborrow | accounts | >>account\nreport | #account.key\nnavigate | /\nsign in | #account.key
+        test case | Loops\nfor each | more\nreport | #word\nnavigate | /\nsign in | #word\nend for
+        test case | Sets\nset variable | early | MARKER-4\nsign in | MARKER-5\nsign in | #early
+        define action | sign in | text\nnavigate | /\ntype in | #text
+        define action | type in | keys\nenter | Password | #keys",
+    );
+    let ran = project.abt(&["run", "book.csv", "--out", "out"]).exits(1).says("Bob");
+    assert_no_marker(&project, &ran);
+}
+
+#[test]
 fn a_mistake_does_not_show_the_password_in_its_row() {
     let project = Project::with(
         "test case | One\nentr | Password | MARKER-1\nenter | login.password | MARKER-2 | extra",
