@@ -75,6 +75,8 @@ impl Browsers {
             }
         };
         let page = Page::new(backend, lease);
+        page.notes().accepts_any_certificate =
+            self.0.options.capabilities.get("acceptInsecureCerts").is_some_and(|accepts| *accepts == true);
         if let Some((width, height)) = options.viewport {
             page.set_screen(Screen { width, height, phone: false }).await?;
         }

@@ -34,6 +34,10 @@ impl Control {
         Self { page, locator }
     }
 
+    pub fn locator(&self) -> &Locator {
+        &self.locator
+    }
+
     /// Has the control send an event of this name, by which a script in the page can tell which element it is.
     pub async fn signal(&self, event: &str) -> Result<()> {
         let task = json!({ "do": "signal", "event": event });

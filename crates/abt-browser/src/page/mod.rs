@@ -41,6 +41,7 @@ pub(crate) struct Notes {
     lease: Option<Lease>,
     pub screen: Screen,
     pub passwords: Vec<String>,
+    pub accepts_any_certificate: bool,
     /// Whether any step has opened a page.
     navigated: bool,
     origins: BTreeSet<String>,
@@ -147,6 +148,11 @@ impl Page {
     /// All text that was meant for password fields since the last call, even if the step then failed.
     pub fn take_passwords(&self) -> Vec<String> {
         std::mem::take(&mut self.notes().passwords)
+    }
+
+    /// Whether the capability `acceptInsecureCerts` is on. Requests beside the browser should then do the same.
+    pub fn accepts_any_certificate(&self) -> bool {
+        self.notes().accepts_any_certificate
     }
 
     /// Whether the browser crashed or hangs. Close this page and open another.

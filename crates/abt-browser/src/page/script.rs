@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Page;
 use super::survey::Care;
@@ -75,6 +75,13 @@ impl Frame {
     /// 0 for the top document.
     pub fn depth(&self) -> usize {
         self.path.len()
+    }
+
+    /// Has the element that holds the frame send an event of this name, by which a script around it can tell which it is.
+    pub async fn signal(&self, event: &str) -> Result<()> {
+        let Some((id, around)) = self.path.split_last() else { return Ok(()) };
+        let ask = json!({ "id": id, "task": { "do": "signal", "event": event } });
+        Ok(self.page.backend.call(around, "perform", &ask).await.map(drop)?)
     }
 
     /// Calls a JavaScript function, given as source such as `async (x) => x + 1`, and gives its result
