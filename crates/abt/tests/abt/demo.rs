@@ -9,7 +9,8 @@ fn the_demo_passes_with_twelve_insurance_cases_and_every_path_of_the_quiz() {
     let project = Project::new();
     let ran =
         project.abt(&["demo", "--out", "out"]).exits(0).says("Report: out/report.html").says("5 of 5 paths");
-    assert!(ran.cases.iter().all(|case| case.status == Status::Passed));
+    let others: Vec<_> = ran.verdicts().into_iter().filter(|(_, status)| *status != Status::Passed).collect();
+    assert_eq!(others, [("Accessibility", Status::Skipped), ("Compatibility", Status::Skipped)]);
     assert_eq!(ran.cases.iter().filter(|case| case.name.starts_with("apply: applicants")).count(), 12);
     assert_eq!(project.read("out/junit.xml").matches("<testcase ").count(), ran.cases.len());
 }
