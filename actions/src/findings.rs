@@ -44,6 +44,7 @@ pub async fn auditor(cx: &Context) -> Result<Auditor> {
 
 /// Puts an audit in the report, and fails if it has findings.
 pub fn conclude(cx: &mut Context, check: &str, audit: Audit) -> Result {
+    let could_not_run = audit.is_only_incomplete();
     audit.notes.into_iter().for_each(|note| cx.note(note));
     audit.accepted.iter().take(MOST_LISTED).for_each(|finding| cx.note(format!("Accepted: {finding}")));
     if let more @ 1.. = audit.accepted.len().saturating_sub(MOST_LISTED) {
@@ -70,8 +71,12 @@ pub fn conclude(cx: &mut Context, check: &str, audit: Audit) -> Result {
     let rules = rules.join(", ");
     let hint =
         "To live with one, put `accept finding` and its name, the text before the dash, in an earlier row.";
-    Err(Error::failed(format!("The {check} check has {count} ({rules}).\n{}", lines.join("\n")))
-        .with_hint(hint))
+    let lines = lines.join("\n");
+    let error = match could_not_run {
+        true => Error::new(format!("The {check} check could not see all of the page.\n{lines}")),
+        false => Error::failed(format!("The {check} check has {count} ({rules}).\n{lines}")),
+    };
+    Err(error.with_hint(hint))
 }
 
 /// Lets a cell be converted by a type's `FromStr`, so that `abt check` finds a wrong one.

@@ -1,6 +1,6 @@
 //! Checks that a page can be used without a mouse. They press real keys, and a keyboard trap fails each of them.
 
-use abt::{Context, Error, Result, action};
+use abt::{Context, Control, Error, Result, action};
 use abt_audit::{Flow, KeyboardCheck, Pattern};
 
 use crate::findings::{Parsed, auditor, conclude};
@@ -51,13 +51,14 @@ async fn check_tab_flow(
 ///
 /// A last cell such as `within 10` limits the presses that it takes to get to them from the top of the page.
 #[action]
-async fn check_tab_order(cx: &mut Context, controls: Vec<String>) -> Result {
-    let limit = |cell: &String| abt::name::key(cell).strip_prefix("within ")?.parse::<usize>().ok();
-    let most_presses = controls.last().and_then(limit);
+async fn check_tab_order(cx: &mut Context, controls: Vec<Control>) -> Result {
     let mut found = Vec::new();
-    for name in &controls[..controls.len() - usize::from(most_presses.is_some())] {
-        found.push(cx.control(name).on_page().await?);
+    for control in &controls {
+        found.push(control.on_page().await?);
     }
+    let limit = |cell: String| abt::name::key(&cell).strip_prefix("within ")?.parse::<usize>().ok();
+    let most_presses = found.last().and_then(|last| limit(last.locator().to_string()));
+    found.truncate(found.len() - usize::from(most_presses.is_some()));
     if found.is_empty() {
         return Err(
             Error::new("there is no control to check").with_hint("name the controls, one in each cell")

@@ -13,8 +13,7 @@ import { childrenOf, frameOf, lineage, parentOf, styleOf } from './tree.js';
 export function onScreen(rect, node) {
   const frame = frameOf(node);
   const origin = frame ? innerBox(frame) : { left: 0, top: 0 };
-  const [x, y] = [origin.left, origin.top];
-  return { left: rect.left + x, top: rect.top + y, right: rect.right + x, bottom: rect.bottom + y };
+  return shifted(rect, origin.left, origin.top);
 }
 
 /** @param {Any} element */
@@ -27,7 +26,7 @@ export function boxOf(element) {
  * @param {Any} element
  * @returns {Box}
  */
-function innerBox(element) {
+export function innerBox(element) {
   const outer = boxOf(element);
   const zoom = element.offsetWidth ? (outer.right - outer.left) / element.offsetWidth : 1;
   const [left, top] = [outer.left + element.clientLeft * zoom, outer.top + element.clientTop * zoom];
@@ -60,6 +59,16 @@ export function grown(box, by) {
 }
 
 /**
+ * @param {Box} box
+ * @param {number} x
+ * @param {number} y
+ * @returns {Box}
+ */
+export function shifted(box, x, y) {
+  return { left: box.left + x, top: box.top + y, right: box.right + x, bottom: box.bottom + y };
+}
+
+/**
  * More than a pixel each way.
  * @param {Box} box
  */
@@ -71,7 +80,7 @@ export function hasArea(box) {
  * The overflow of the root, or else that of the body, belongs to the window.
  * @param {Any} element
  */
-function isPage(element) {
+export function isPage(element) {
   const { body, documentElement } = element.ownerDocument;
   return element === documentElement || (element === body && styleOf(documentElement).overflow === 'visible');
 }

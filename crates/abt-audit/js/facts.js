@@ -1,67 +1,52 @@
 // What the accessibility, compatibility, performance and security checks ask the page.
 import { describe } from './names.js';
 import { isHeard } from './reach.js';
-import { all, everything, idOf, isFrame } from './tree.js';
+import { hasTimers } from './state.js';
+import { all, everything, idOf } from './tree.js';
 
 /** @import { Any } from './tree.js' */
-/** @typedef {{ run: (context: Document, options: object) => Promise<AxeResults> }} Axe */
-/** @typedef {{ element?: Any, target: unknown[], any: AxeCheck[], all: AxeCheck[], none: AxeCheck[] }} AxeNode */
+/**
+ * @typedef {object} Axe
+ * @property {(context: object, options: object) => Promise<object>} runPartial
+ * @property {(parts: object[], options: object) => Promise<{ violations: AxeRule[], incomplete: AxeRule[] }>} finishRun
+ * @property {{ shadowSelect: (selector: unknown) => Any | null }} utils
+ */
+/** @typedef {{ target: unknown[], any: AxeCheck[], all: AxeCheck[], none: AxeCheck[] }} AxeNode */
 /** @typedef {{ message: string }} AxeCheck */
 /** @typedef {{ id: string, help: string, nodes: AxeNode[] }} AxeRule */
-/** @typedef {{ violations: AxeRule[], incomplete: AxeRule[] }} AxeResults */
 
 /**
- * Loads axe-core into the page and its frames, runs it, and takes it out again.
- * @param {() => void} load Runs axe-core's source in this window.
+ * Loads axe-core into this document, runs it there alone, and takes it out again. Its own way into frames is by
+ * messages, and passes over a frame that is slow to answer.
+ * @param {(setTimeout: unknown) => void} load Runs axe-core's source.
  * @param {string[]} tags
+ * @param {boolean} isFocusable Whether Tab can come into this document.
  */
-export async function runAxe(load, tags) {
-  const frames = everything().filter(isFrame).flatMap((frame) => frame.contentDocument?.defaultView ?? []);
-  const before = [window, ...frames].map((view) => ({ view, axe: Reflect.get(view, 'axe') }));
+export async function runAxe(load, tags, isFocusable) {
+  const pagesOwn = Reflect.get(window, 'axe');
   try {
-    load();
-    for (const view of frames) {
-      try {
-        view.eval(`(${load})()`);
-      } catch {
-        // The frame forbids it, and axe-core reports the frame as not tested.
-      }
-    }
+    load(hasTimers() ? setTimeout.bind(window) : (/** @type {() => void} */ next) => void Promise.resolve().then(next));
     const axe = /** @type {Axe} */ (Reflect.get(window, 'axe'));
-    const options = { runOnly: tags, rules: { 'frame-tested': { enabled: true } }, resultTypes: ['violations', 'incomplete'], elementRef: true, preload: false };
-    const { violations, incomplete } = await axe.run(document, options);
+    const options = { runOnly: tags, iframes: false, resultTypes: ['violations', 'incomplete'], preload: false };
+    const size = { width: innerWidth, height: innerHeight };
+    const context = window === window.top ? document : { exclude: [], initiator: false, focusable: isFocusable, size };
+    const { violations, incomplete } = await axe.finishRun([await axe.runPartial(context, options)], options);
     const findings = violations.flatMap((rule) => rule.nodes.map((node) => {
-      const element = node.element ?? elementAt(node.target);
+      const element = axe.utils.shadowSelect(node.target[0]);
       const reasons = [...node.all, ...node.none, ...(node.any.length === 1 ? node.any : [])].map((check) => check.message);
       const message = [rule.help, ...reasons].map((sentence) => sentence.replace(/\.?$/, '.')).join(' ');
       const marks = element && element.localName !== 'html' ? [idOf(element)] : [];
       return { rule: rule.id, element: element ? describe(element) : node.target.join(' '), message, marks };
     }));
-    return { findings, undecided: incomplete.map((rule) => `${rule.id} (${rule.nodes.length})`) };
+    const undecided = incomplete.filter((rule) => rule.id !== 'frame-tested');
+    return { findings, undecided: undecided.map((rule) => `${rule.id} (${rule.nodes.length})`) };
   } finally {
-    for (const { view, axe } of before) {
-      if (axe) Reflect.set(view, 'axe', axe);
-      else Reflect.deleteProperty(view, 'axe');
-    }
+    if (pagesOwn) Reflect.set(window, 'axe', pagesOwn);
+    else Reflect.deleteProperty(window, 'axe');
   }
 }
 
-/**
- * @param {unknown[]} selectors One for each frame on the way, and the element's own.
- * @returns {Any | null}
- */
-function elementAt(selectors) {
-  let element = null;
-  for (const selector of selectors) {
-    /** @type {Document | null | undefined} */
-    const root = element ? element.contentDocument : document;
-    element = /** @type {Any | null} */ (typeof selector === 'string' ? (root?.querySelector(selector) ?? null) : null);
-    if (!element) break;
-  }
-  return element;
-}
-
-/** The addresses of the page's style sheets, and the parts of HTML that it uses, by their keys in MDN's data. */
+/** The page's style sheets, and the parts of HTML that it uses, by their keys in MDN's data. */
 export function compatibilityFacts() {
   /**
    * @param {CSSStyleSheet | null} sheet
@@ -76,6 +61,8 @@ export function compatibilityFacts() {
       return own; // The rules of another origin cannot be read.
     }
   };
+  // One that did not load may have no sheet.
+  const linked = all('link[rel=stylesheet][href]:not([href=""], [disabled])').flatMap((link) => link.href ?? []);
   const features = everything().flatMap((element) => {
     const tag = element.localName;
     if (element.namespaceURI !== document.documentElement.namespaceURI) return [];
@@ -88,8 +75,8 @@ export function compatibilityFacts() {
     return used.map(([key, name]) => ({ key: `html.${key}`, name, id: idOf(element) }));
   });
   return {
-    address: location.href,
-    sheets: [...new Set([...document.styleSheets].flatMap(addressesOf))],
+    sheets: [...new Set([...[...document.styleSheets].flatMap(addressesOf), ...linked])],
+    styles: [...new Set(all('style').map((style) => style.textContent ?? ''))],
     features: [...new Map(features.reverse().map((feature) => [feature.key, feature])).values()].reverse(),
   };
 }
@@ -112,7 +99,8 @@ export function securityFacts() {
     const form = /** @type {Any | null} */ (/** @type {Element | null} */ (field.form ?? null));
     // A field that is named `action` or `method` takes the place of the form's own property.
     const [action, method] = ['action', 'method'].map((name) => form?.getAttribute(name) ?? null);
-    const isScripted = !form || (action === null && method === null && isHeard(form, ['submit']));
+    const goesNowhere = /^(#|$)/.test(action ?? '') && method === null;
+    const isScripted = !form || /^javascript:/i.test(action ?? '') || (goesNowhere && isHeard(form, ['submit']));
     return {
       id: idOf(field),
       name: describe(field),
@@ -120,14 +108,32 @@ export function securityFacts() {
       by_get: !isScripted && !!field.name && !/^(post|dialog)$/i.test(method ?? ''),
     };
   });
-  const embedded = all('[src], link[rel~=stylesheet], object[data], form[action]').map((element) => {
-    const address = ['src', 'href', 'data', 'action'].map((name) => element.getAttribute(name)).find(Boolean);
-    return URL.parse(address ?? '', element.baseURI)?.href ?? '';
-  });
+  const attributes = ['src', 'srcset', 'poster', 'href', 'data'];
+  const embedded = all('img, source, script, iframe, frame, audio, video, track, embed, object, link[rel~=stylesheet]')
+    .flatMap((element) => attributes.flatMap((name) => (element.getAttribute(name) ?? '').split(/,\s+/)).map((address) => URL.parse(address.trim().split(' ')[0], element.baseURI)))
+    .flatMap((address) => address?.href ?? []);
+  const targets = all('form[action]').flatMap((form) => URL.parse(form.getAttribute('action') ?? '', form.baseURI)?.href ?? []);
   const requested = performance.getEntriesByType('resource').map((request) => request.name);
   return {
     passwords,
-    plain_addresses: [...new Set([...embedded, ...requested])].filter((address) => address.startsWith('http:')),
-    has_meta_policy: !!document.querySelector('meta[http-equiv=content-security-policy i]'),
+    plain_addresses: [...new Set([...embedded, ...targets, ...requested])].filter((address) => address.startsWith('http:')),
+    meta_policies: [...document.querySelectorAll('meta[http-equiv=content-security-policy i]')].map((meta) => meta.getAttribute('content') ?? ''),
   };
+}
+
+/** Each form as bare markup for a scanner, with none of what a person has typed. */
+export function formsToScan() {
+  return all('form').map((form) => {
+    const copy = document.implementation.createHTMLDocument().createElement('form');
+    const target = URL.parse(form.getAttribute('action') || form.ownerDocument.URL, form.baseURI)?.href ?? '';
+    copy.setAttribute('action', target);
+    for (const name of ['method', 'enctype'].filter((each) => form.hasAttribute(each))) copy.setAttribute(name, form.getAttribute(name) ?? '');
+    for (const field of all('input, select, textarea, button').filter((each) => each.form === /** @type {Element} */ (form) && each.name)) {
+      const bare = copy.appendChild(copy.ownerDocument.importNode(field, field.localName === 'select'));
+      bare.removeAttribute('formaction');
+      if (field.type === 'password') bare.removeAttribute('value');
+    }
+    const hasFields = !!copy.querySelector('select, textarea, input:not([type=hidden], [type=submit], [type=image])');
+    return { name: describe(form), target, markup: copy.outerHTML, only_buttons: hasFields ? null : form.outerHTML };
+  });
 }

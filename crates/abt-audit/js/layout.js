@@ -1,8 +1,9 @@
 // The page's side of the layout check: where its text is, and the faults that need no screenshot.
 import { boxOf, canBeSeen, clipsOf, grown, hasArea, isDrawn, isShown, onScreen, overlap, rgba, windowBox } from './boxes.js';
-import { finding, quoted } from './names.js';
+import { describeText, finding, quoted } from './names.js';
 import { afterwards, animated, holdStill, openModal, sleep, styleSheet } from './state.js';
-import { all, childrenOf, closest, documents, elementOf, everything, idOf, isWithin, lineage, parentOf, styleOf } from './tree.js';
+import { all, childrenOf, closest, documents, elementOf, everything, idOf, isWithin, lineage, parentOf, roots, styleOf } from './tree.js';
+import { viewBox, viewing } from './views.js';
 
 /** @import { Any } from './tree.js' */
 /** @import { Box } from './boxes.js' */
@@ -29,7 +30,7 @@ function textRuns() {
       const run = runs.get(text) ?? { range: element.ownerDocument.createRange(), element, name: '' };
       run.range.setStart(text, text.data.search(/\S/));
       run.range.setEnd(text, text.data.trimEnd().length);
-      run.name = `text ${quoted(text.data)}`;
+      run.name = describeText(text.data);
       runs.set(text, run);
       return run;
     });
@@ -63,17 +64,50 @@ export function paintText(colour) {
  * @param {boolean} isScrolled
  */
 export function textInView(isScrolled) {
+  const [view, { pane, placement }] = [viewBox(), viewing];
   const texts = textRuns().flatMap((run) => {
-    let lines = linesOf(run).filter((line) => hasArea(overlap(line, windowBox())));
-    if (!lines.length) return [];
+    let lines = linesOf(run).filter((line) => hasArea(overlap(line, view)));
+    if (!lines.length || (pane && !isWithin(run.element, pane))) return [];
     // Where scrolling cuts a line off, it meets an edge without any fault.
-    for (const box of [windowBox(), ...clipsOf(run.element).map((clip) => clip.box)]) {
+    for (const box of [view, ...clipsOf(run.element).map((clip) => clip.box)]) {
       lines = lines.map((line) => (isInside(line, grown(box, 0.5)) ? line : overlap(line, grown(box, -2)))).filter(hasArea);
     }
-    const floats = isScrolled && lineage(run.element).some((each) => /fixed|sticky/.test(styleOf(each).position));
+    const around = lineage(run.element);
+    const scrolledWith = pane ? around.slice(0, around.indexOf(pane)) : around;
+    const floats = isScrolled && scrolledWith.some((each) => styleOf(each).position === 'fixed' || isStuck(each));
     return lines.length && !floats ? [{ id: idOf(run.range), name: run.name, lines, ink: inkOf(run.element) }] : [];
   });
-  return { texts, decoration: everything().flatMap(decorationOf).filter((box) => hasArea(overlap(box, windowBox()))) };
+  const covers = (placement?.covers ?? []).map((box) => grown(box, 3));
+  return { texts, decoration: [...covers, ...everything().flatMap(decorationOf)].filter((box) => hasArea(overlap(box, view))) };
+}
+
+/**
+ * A sticky element that has come to its place, where the page scrolls under it.
+ * @param {Any} element
+ */
+function isStuck(element) {
+  const { position, top } = styleOf(element);
+  const origin = viewing.pane ? boxOf(viewing.pane).top + viewing.pane.clientTop : 0;
+  return position === 'sticky' && (top === 'auto' || boxOf(element).top <= origin + parseFloat(top) + 1);
+}
+
+/** @type {Map<Node, { box: Box, moves: boolean }>} All the places that an element has had in this view. */
+const trails = new Map();
+const movement = new MutationObserver((records) => {
+  for (const target of new Set(records.map((record) => record.target))) {
+    const now = boxOf(/** @type {Any} */ (target));
+    const { box, moves } = trails.get(target) ?? { box: now, moves: false };
+    const [left, top] = [Math.min(box.left, now.left), Math.min(box.top, now.top)];
+    const whole = { left, top, right: Math.max(box.right, now.right), bottom: Math.max(box.bottom, now.bottom) };
+    trails.set(target, { box: whole, moves: moves || !isInside(whole, grown(now, 0.1)) });
+  }
+});
+
+/** Notes what scripts move from now on. */
+function watchMovement() {
+  trails.clear();
+  for (const root of roots()) movement.observe(root, { subtree: true, attributeFilter: ['style'] });
+  afterwards(() => movement.disconnect());
 }
 
 /**
@@ -124,12 +158,15 @@ function decorationOf(element) {
 }
 
 /**
- * Whether the edge at a point belongs to a menu or a bar that is meant to cover the text, or to a picture behind it.
+ * Whether the edge at a point belongs to a menu or a bar that is meant to cover the text, to a picture behind it,
+ * or to something that moves.
  * @param {{ id: number, x: number, y: number }[]} touches
  */
 export function areIntended(touches) {
   return touches.map(({ id, x, y }) => {
     const text = elementOf(id);
+    const point = { left: x, top: y, right: x, bottom: y };
+    if ([...trails.values()].some(({ box, moves }) => moves && isInside(point, grown(box, 3)))) return true;
     const points = [[x - 3, y], [x + 3, y], [x, y - 3], [x, y + 3]];
     const stacks = points.map(([x, y]) => /** @type {Any[]} */ (document.elementsFromPoint(x, y)));
     /** @param {Any} each */
@@ -212,6 +249,7 @@ export async function untilDrawn() {
   const loads = coming.map((image) => /** @type {HTMLImageElement} */ (/** @type {Element} */ (image)).decode());
   await Promise.race([Promise.allSettled([document.fonts.ready, ...loads]), sleep(3000)]);
   holdStill();
+  watchMovement();
 }
 
 export async function brokenImages() {

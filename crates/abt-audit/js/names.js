@@ -51,11 +51,28 @@ export function ownText(node) {
   return [...element.childNodes].map(ownText).join('');
 }
 
+let whereabouts = '';
+
+/** @param {string} frame What holds this document. All names then say so. */
+export function nameAfter(frame) {
+  whereabouts = ` in ${frame}`;
+}
+
+/** @param {string} text */
+export function describeText(text) {
+  return `text ${quoted(text)}${whereabouts}`;
+}
+
 /**
  * Such as `button "Save"`, `field "City"` or `div#menu`.
  * @param {Any} element
  */
 export function describe(element) {
+  return ownName(element) + whereabouts;
+}
+
+/** @param {Any} element */
+function ownName(element) {
   const kind = KINDS.find(([selector]) => element.matches(selector))?.[1];
   if (kind === 'page') return kind;
   const tag = element.localName;

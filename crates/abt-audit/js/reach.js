@@ -21,6 +21,21 @@ const POINTER_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdow
 /** @type {Map<EventTarget, string[]> | null} Only Chromium's DevTools can tell. */
 let listeners = null;
 
+/** @type {Set<Any>} */
+let presentAtFirst = new Set();
+
+export function notePresent() {
+  presentAtFirst = new Set(everything().filter((element) => element.checkVisibility({ checkVisibilityCSS: true })));
+}
+
+/**
+ * It came up while Tab went round, as a field's suggestions do, and may have come after Tab had passed.
+ * @param {Any} element
+ */
+export function isLate(element) {
+  return !presentAtFirst.has(element);
+}
+
 /** @param {(target: EventTarget) => Record<string, unknown>} getEventListeners */
 export function noteListeners(getEventListeners) {
   const targets = [window, ...documents(), ...everything()];
@@ -144,7 +159,7 @@ export function unreached(ids) {
     everything(element).forEach((each) => explained.add(each));
   };
   for (const element of everything(openModal() ?? undefined)) {
-    if (explained.has(element)) continue;
+    if (explained.has(element) || isLate(element)) continue;
     if (isFrame(element) && element.tabIndex < 0 && element.hasAttribute('tabindex')) {
       const hasControls = !element.contentDocument || everything(element).some((each) => isTabbable(each) && isShown(each));
       if (hasControls && !isOff(element) && isShown(element)) {

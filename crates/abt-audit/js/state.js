@@ -1,13 +1,11 @@
-// Holds the page still while it is audited, moves through it, and puts everything back.
-import { boxOf, hasArea, isShown, onScreen, seenPart, windowBox } from './boxes.js';
-import { all, documents, elementOf, everything, focused, parentOf, roots, styleOf, thingOf } from './tree.js';
+// Holds the page still while it is audited, and puts everything back.
+import { isShown } from './boxes.js';
+import { all, documents, everything, focused, roots } from './tree.js';
 
 /** @import { Any } from './tree.js' */
 
 /** An animation that is over within this many milliseconds is on its way to how the page is meant to look. */
 const BRIEF = 1500;
-/** Views overlap, so that each line of text is whole in one of them. */
-const VIEW_OVERLAP = 100;
 
 /** @type {(() => void)[]} */
 const undoing = [];
@@ -21,9 +19,14 @@ export function restore() {
   for (const undo of undoing.splice(0).reverse()) undo();
 }
 
+/** In a frame whose sandbox forbids scripts, no timer ever fires. */
+export function hasTimers() {
+  return !matchMedia('(scripting: none)').matches;
+}
+
 /** @param {number} milliseconds */
 export function sleep(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+  return new Promise((resolve) => (hasTimers() ? setTimeout(resolve, milliseconds) : resolve(null)));
 }
 
 /** @type {Map<Any, { left: number, top: number }>} */
@@ -34,6 +37,11 @@ export function rememberScrolling() {
     if (element.scrollLeft || element.scrollTop) scrolledTo.set(element, { left: element.scrollLeft, top: element.scrollTop });
   }
   afterwards(scrollBack);
+}
+
+/** @param {Any} element */
+export function wasScrolled(element) {
+  return scrolledTo.has(element);
 }
 
 export function scrollBack() {
@@ -85,61 +93,13 @@ export function openModal() {
   return native ?? all('[aria-modal=true]').filter(isShown).pop() ?? null;
 }
 
-/** What a person scrolls to read the page: the window, or else a pane that fills much of it. */
-function mainScroller() {
-  const page = /** @type {Any} */ (document.scrollingElement ?? document.documentElement);
-  /** @param {Any} element */
-  const scrolls = (element) => element.scrollHeight > element.clientHeight + 1;
-  /** @param {Any} element */
-  const isPane = (element) =>
-    element.clientWidth * element.clientHeight > (innerWidth * innerHeight) / 3 &&
-    scrolls(element) &&
-    /auto|scroll/.test(styleOf(element).overflowY);
-  return scrolls(page) ? page : (everything().find(isPane) ?? page);
-}
-
-/**
- * Scrolls to a screenful, counting from 0.
- * @param {number} index
- */
-export async function showView(index) {
-  const scroller = mainScroller();
-  const height = Math.min(scroller.clientHeight, innerHeight);
-  const [before, top] = [scroller.scrollTop, index * Math.max(height - VIEW_OVERLAP, height / 2)];
-  scroller.scrollTo({ left: 0, top, behavior: 'instant' });
-  // Lazy images and effects that wait for their turn start with the next frames.
-  if (scroller.scrollTop !== before) await sleep(40);
-  holdStill();
-  return {
-    last: top + height >= scroller.scrollHeight - 1,
-    scrolled: scroller === document.scrollingElement ? scroller.scrollTop : index * innerHeight,
-    width: innerWidth,
-    height: innerHeight,
-  };
-}
-
-/**
- * The part of each that is in the window now.
- * @param {number[]} ids
- */
-export function seenBoxes(ids) {
-  return ids.map((id) => {
-    const [thing, element] = [thingOf(id), elementOf(id)];
-    if (!element?.isConnected) return null;
-    const isText = thing !== element;
-    const box = isText ? onScreen(thing.getBoundingClientRect(), element) : boxOf(element);
-    const part = seenPart(box, isText ? element : parentOf(element));
-    const cutByWindow = box.bottom > windowBox().bottom && box.top > innerHeight - VIEW_OVERLAP;
-    return hasArea(part) ? { ...part, cut: cutByWindow } : null;
-  });
-}
-
 export function rememberFocus() {
   const element = focused();
   const { selectionStart = null, selectionEnd = null } = element ?? {};
   const ranges = documents().map((each) => {
     const selection = each.getSelection();
-    return { selection, range: selection?.type === 'Range' ? selection.getRangeAt(0).cloneRange() : null };
+    const matters = selection?.type === 'Range' || (selection?.rangeCount && element?.isContentEditable);
+    return { selection, range: matters ? selection.getRangeAt(0).cloneRange() : null };
   });
   afterwards(() => {
     for (const { selection, range } of ranges) {
@@ -147,6 +107,7 @@ export function rememberFocus() {
       if (range) selection?.addRange(range);
     }
     if (!element?.isConnected) {
+      if (window !== window.top) return;
       // Focusing something at the very top makes the next Tab start there again.
       const top = document.createElement('span');
       top.tabIndex = -1;
@@ -155,6 +116,7 @@ export function rememberFocus() {
       top.remove();
       return;
     }
+    if (window !== window.top) window.focus();
     element.focus({ preventScroll: true });
     if (selectionStart !== null) element.setSelectionRange?.(selectionStart, selectionEnd);
   });

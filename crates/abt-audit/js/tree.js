@@ -113,20 +113,26 @@ export function focused() {
 const held = [];
 /** @type {Map<Any | Range, number>} */
 const ids = new Map();
+let firstId = 0;
+
+/** @param {number} first Each frame that is audited apart has numbers of its own. */
+export function numberFrom(first) {
+  firstId = first;
+}
 
 /**
  * The number by which the host refers to an element or a piece of text.
  * @param {Any | Range} thing
  */
 export function idOf(thing) {
-  const id = ids.get(thing) ?? held.push(thing) - 1;
+  const id = ids.get(thing) ?? firstId + held.push(thing) - 1;
   ids.set(thing, id);
   return id;
 }
 
 /** @param {number} id */
 export function thingOf(id) {
-  return held[id];
+  return held[id - firstId];
 }
 
 /**
@@ -134,6 +140,6 @@ export function thingOf(id) {
  * @param {number} id
  */
 export function elementOf(id) {
-  const thing = held[id];
+  const thing = thingOf(id);
   return /** @type {Any} */ ('startContainer' in thing ? parentOf(thing.startContainer) : thing);
 }

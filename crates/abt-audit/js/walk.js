@@ -1,7 +1,7 @@
 // Watches the focus while the host presses Tab.
-import { boxOf, clipsOf, grown, hasArea, isDrawn, isShown, onScreen, rgba, seenPart } from './boxes.js';
+import { boxOf, clipsOf, grown, hasArea, isDrawn, isShown, onScreen, rgba, seenPart, shifted } from './boxes.js';
 import { describe, labelOf, ownText } from './names.js';
-import { groupOf, tabbables } from './reach.js';
+import { groupOf, isLate, notePresent, tabbables } from './reach.js';
 import { afterwards, holdStill, openModal, rememberFocus, sleep, styleSheet } from './state.js';
 import { all, childrenOf, closest, documents, elementOf, everything, focused, frameOf, idOf, isFrame, isWithin, lineage, parentOf, styleOf } from './tree.js';
 
@@ -20,17 +20,29 @@ const arrivals = [];
 /** @type {Map<Any, ReturnType<typeof lookOf>>} */
 const looksAtRest = new Map();
 
-export function beginWalk() {
-  rememberFocus();
-  styleSheet()('* { scroll-behavior: auto !important }');
-  // An editor takes Tab for typing.
-  const typed = all('textarea, input').map((field) => ({ field, value: field.value ?? '' }));
+/** An editor takes Tab for typing, and Escape empties a search field. */
+function rememberTyping() {
+  const fields = all('textarea, input').map((field) => ({ field, value: field.value ?? '' }));
+  const editors = all('[contenteditable]').filter((each) => each.isContentEditable).map((editor) => ({ editor, text: editor.textContent, copy: editor.cloneNode(true) }));
+  /** @param {Any} element */
+  const announce = (element) => element.dispatchEvent(new Event('input', { bubbles: true }));
   afterwards(() => {
-    for (const { field, value } of typed.filter(({ field, value }) => field.value !== value && /\t| {2}/.test(field.value ?? ''))) {
+    for (const { field, value } of fields.filter(({ field, value }) => field.value !== value && /^$|\t| {2}/.test(field.value ?? ''))) {
       field.value = value;
-      field.dispatchEvent(new Event('input', { bubbles: true }));
+      announce(field);
+    }
+    for (const { editor, copy } of editors.filter(({ editor, text }) => editor.textContent !== text)) {
+      editor.replaceChildren(...copy.childNodes);
+      announce(editor);
     }
   });
+}
+
+export function beginWalk() {
+  rememberFocus();
+  rememberTyping();
+  notePresent();
+  styleSheet()('* { scroll-behavior: auto !important }');
   /** @param {Event} event */
   const arrived = (event) => arrivals.push(/** @type {Any} */ (event.composedPath()[0]));
   for (const view of documents().flatMap((each) => each.defaultView ?? [])) {
@@ -46,16 +58,18 @@ export function beginWalk() {
   const elements = everything().length;
   const before = focused();
   for (const element of tabbables()) if (element !== before) looksAtRest.set(element, lookOf(element));
-  holder.prepend(ends.first);
-  holder.append(ends.last);
+  if (window === window.top) {
+    holder.prepend(ends.first);
+    holder.append(ends.last);
+  }
   return elements;
 }
 
 /** @param {'first' | 'last' | number} where */
 export function putFocus(where) {
+  if (window !== window.top) window.focus();
   (typeof where === 'number' ? elementOf(where) : ends[where]).focus();
   arrivals.length = 0;
-  return whereIsFocus(0);
 }
 
 /** @param {number} wait Milliseconds for the page to move the focus itself. */
@@ -63,6 +77,10 @@ export async function whereIsFocus(wait) {
   // The focus passes to and from a frame of another origin by messages between processes.
   const first = focused();
   if (wait || !first || (isFrame(first) && !first.contentDocument)) await sleep(wait || 50);
+  return focusNow();
+}
+
+export function focusNow() {
   const passed = arrivals.splice(0).filter((each) => each.nodeType === Node.ELEMENT_NODE);
   const element = focused() ?? passed.at(-1);
   const end = element === ends.first ? 'first' : element === ends.last ? 'last' : null;
@@ -86,6 +104,7 @@ function stopOf(element) {
     name: describe(element),
     inner_stops: isOpaque ? 300 : hasParts ? 15 : 0,
     sign,
+    is_late: isLate(element),
     hidden_in: hiding ? [idOf(hiding), describe(hiding)] : null,
     aside: aside ? idOf(aside) : null,
     places: floats || !isShown(element) ? [] : placesOf(element),
@@ -111,7 +130,7 @@ function placesOf(element) {
     const lines = [...each.getClientRects()].filter(hasArea).map((rect) => onScreen(rect, each));
     const [first, last] = [lines[0], lines.at(-1)]
       .map((box) => box ?? boxOf(each))
-      .map((box) => ({ left: box.left + x, top: box.top + y, right: box.right + x, bottom: box.bottom + y }));
+      .map((box) => shifted(box, x, y));
     return { id: idOf(each), first, last };
   }).reverse();
 }
@@ -126,7 +145,7 @@ function signOf(element) {
   const part = seenPart(box, parentOf(element) ?? frameOf(element));
   if (element.localName === 'area') return 'shown';
   if (focused() !== element || !isShown(element) || (hasArea(box) && !hasArea(part))) return 'invisible';
-  // Browsers draw nothing around a frame, and what happens inside one of another origin cannot be known.
+  // Browsers draw nothing around a frame.
   if (isFrame(element)) return 'shown';
   if (!hasArea(part) || !isOnTop(element, part)) return 'unsure';
   const style = styleOf(element);
@@ -192,7 +211,7 @@ export function surroundings(id) {
   const candidates = /** @type {(Any | null)[]} */ ([element, ...standIns]);
   const shown = candidates.find((each) => each && each.localName !== 'body' && isDrawn(each) && isShown(each));
   shown?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  return shown ? { area: grown(boxOf(shown), 60), width: innerWidth } : null;
+  return shown ? grown(boxOf(shown), 60) : null;
 }
 
 export function dropFocus() {
@@ -202,11 +221,11 @@ export function dropFocus() {
 
 /**
  * What kind of place a circle of stops is.
- * @param {number[]} ids
+ * @param {number[]} ids Those of them that are in this document, if any.
  */
 export function circleOf(ids) {
   const stops = ids.map(elementOf);
-  const modal = openModal() ?? closest(stops[0], 'dialog, [role=dialog], [role=alertdialog]');
+  const modal = openModal() ?? closest(stops[0] ?? null, 'dialog, [role=dialog], [role=alertdialog]');
   const dialog = modal && stops.every((stop) => isWithin(stop, modal)) ? modal : null;
   /** @param {Any} stop */
   const closes = (stop) =>
@@ -217,7 +236,7 @@ export function circleOf(ids) {
   const others = tabbables().filter((each) => isShown(each) && !groups.has(groupOf(each) ?? each));
   return {
     dialog: dialog && { id: idOf(dialog), name: describe(dialog) },
-    has_way_out: !!dialog && stops.some(closes),
+    has_way_out: stops.some(closes),
     is_whole_page: !others.length,
   };
 }
@@ -269,8 +288,10 @@ export function markedMarkup(labels) {
     const label = byElement.get(element);
     if (label) copies[index].setAttribute('data-tab-stop', label);
     if (element === ends.first || element === ends.last) copies[index].remove();
-    // Hidden fields hold tokens, and some frameworks copy a password into the attribute.
+    // These hold tokens, and some frameworks copy a password into the attribute.
     if (element.matches('input:is([type=password], [type=hidden])')) copies[index].removeAttribute('value');
+    if (element.matches('meta:is([name*=srf i], [name*=token i])')) copies[index].removeAttribute('content');
+    if (element.localName === 'script') copies[index].replaceChildren();
   });
   return copy.outerHTML;
 }
@@ -285,25 +306,6 @@ export function isAloneInDialog(id) {
 export function indexOfFirst(ids) {
   const stops = ids.map(elementOf);
   return Math.max(0, stops.indexOf(/** @type {Any} */ (everything().find((each) => stops.includes(each)))));
-}
-
-/** @type {Any | null} */
-let signalled = null;
-
-/** The host has a control send this event, to say which element it means. */
-export function awaitSignal() {
-  signalled = null;
-  for (const each of documents()) each.addEventListener('abt-audit', noteSignal, true);
-  afterwards(() => documents().forEach((each) => each.removeEventListener('abt-audit', noteSignal, true)));
-}
-
-/** @param {Event} event */
-function noteSignal(event) {
-  signalled = /** @type {Any} */ (event.composedPath()[0]);
-}
-
-export function signaller() {
-  return signalled && [idOf(groupOf(signalled) ?? signalled), describe(signalled)];
 }
 
 /** @param {number} id */

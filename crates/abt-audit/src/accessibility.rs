@@ -6,6 +6,7 @@ use abt_browser::Result;
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::frames::Apart;
 use crate::probe::{Probe, TOOLKIT};
 use crate::tools::AXE;
 use crate::{Audit, Auditor, Finding, key};
@@ -61,24 +62,33 @@ struct Results {
 impl Auditor {
     pub async fn accessibility(&self, standard: Standard) -> Result<Audit> {
         let axe = AXE.read(self.tools.axe.as_ref()).await?;
-        let probe = self.probe().await?;
-        let outcome = examine(&probe, &axe, standard, self.empty_audit()).await;
-        probe.detach(outcome).await
+        let mut probe = self.probe().await?;
+        let outcome = examine(&mut probe, &axe, standard, self.empty_audit()).await;
+        probe.conclude(outcome).await
     }
 }
 
-async fn examine(probe: &Probe, axe: &str, standard: Standard, mut audit: Audit) -> Result<Audit> {
-    // The names are hidden from axe-core, which would otherwise enrol with the page's module loader.
-    let load = format!("function (define, module, exports) {{ {axe}\n}}");
-    probe.run("holdStill", ()).await?;
-    let results: Results =
-        probe.evaluate(&format!("{TOOLKIT}.runAxe({load}, {})", json!(standard.tags()))).await?;
-    if !results.undecided.is_empty() {
-        audit.notes.push(format!(
-            "axe-core could not decide, so a person should look at: {}.",
-            results.undecided.join(", ")
-        ));
+async fn examine(probe: &mut Probe, axe: &str, standard: Standard, mut audit: Audit) -> Result<Audit> {
+    // The last three names are hidden from axe-core, which would otherwise enrol with the page's module loader.
+    let load = format!("function (setTimeout, define, module, exports) {{ {axe}\n}}");
+    probe.enter_frames(Apart::EveryFrame).await?;
+    probe.run_each("holdStill").await?;
+    let (mut findings, mut undecided) = (Vec::new(), Vec::new());
+    for document in &probe.documents {
+        let holder = document.holder.as_ref();
+        if holder.is_some_and(|holder| holder.is_hidden_from_readers) {
+            continue;
+        }
+        let is_focusable = holder.is_none_or(|holder| !holder.is_skipped_by_tab);
+        let run = format!("{TOOLKIT}.runAxe({load}, {}, {is_focusable})", json!(standard.tags()));
+        let results: Results = document.evaluate(&run).await?;
+        findings.extend(results.findings);
+        undecided.extend(results.undecided);
     }
-    probe.report(&mut audit, results.findings).await?;
+    if !undecided.is_empty() {
+        let rules = undecided.join(", ");
+        audit.notes.push(format!("axe-core could not decide, so a person should look at: {rules}."));
+    }
+    probe.report(&mut audit, findings).await?;
     Ok(audit)
 }

@@ -8,6 +8,9 @@ use serde::Deserialize;
 use crate::key;
 use crate::picture::Mark;
 
+/// The rule for a part of the page that an audit could not see.
+pub(crate) const NOT_CHECKED: &str = "not checked";
+
 #[derive(Clone, Debug, Deserialize)]
 pub struct Finding {
     /// The kind of fault, such as `faint text`.
@@ -95,6 +98,15 @@ pub struct Audit {
 impl Audit {
     pub(crate) fn accepting(accepting: Accepted) -> Self {
         Self { accepting, ..Self::default() }
+    }
+
+    /// Whether all that keeps it from passing is what it could not check.
+    pub fn is_only_incomplete(&self) -> bool {
+        !self.findings.is_empty() && self.findings.iter().all(|finding| finding.rule == NOT_CHECKED)
+    }
+
+    pub(crate) fn accepts(&self, finding: &Finding) -> bool {
+        self.accepting.has(finding)
     }
 
     /// Gives what a picture of these findings should frame.

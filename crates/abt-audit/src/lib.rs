@@ -6,12 +6,14 @@
 mod accessibility;
 mod compatibility;
 mod finding;
+mod frames;
 mod keyboard;
 mod layout;
 mod performance;
 mod picture;
 mod pixels;
 mod probe;
+mod secrets;
 mod security;
 mod site;
 mod tools;

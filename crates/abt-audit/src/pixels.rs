@@ -3,12 +3,14 @@
 use std::io::Cursor;
 
 use abt_browser::{Error, Result};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+
+use crate::frames::Placement;
 
 pub type Colour = [u8; 3];
 
 /// In CSS pixels.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub struct Area {
     pub left: f64,
     pub top: f64,
@@ -17,23 +19,28 @@ pub struct Area {
 }
 
 impl Area {
+    pub fn shifted(self, x: f64, y: f64) -> Self {
+        Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }
+    }
+
     pub fn contains(&self, x: f64, y: f64) -> bool {
         (self.left..=self.right).contains(&x) && (self.top..=self.bottom).contains(&y)
     }
 }
 
+/// A screenshot, with its pixels counted from the corner of one document.
 pub struct Image {
-    pub width: i32,
-    pub height: i32,
+    width: i32,
+    height: i32,
     /// Its pixels to a CSS pixel.
     pub scale: f64,
+    corner: (i32, i32),
     channels: usize,
     bytes: Vec<u8>,
 }
 
 impl Image {
-    /// `window_width` is in CSS pixels.
-    pub fn decode(png: &[u8], window_width: f64) -> Result<Self> {
+    pub fn decode(png: &[u8], placement: &Placement) -> Result<Self> {
         let unreadable = |error| Error::action(format!("The browser's screenshot cannot be read: {error}"));
         let mut decoder = png::Decoder::new(Cursor::new(png));
         decoder.ignore_checksums(true);
@@ -41,18 +48,25 @@ impl Image {
         let mut reader = decoder.read_info().map_err(unreadable)?;
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or_default()];
         let frame = reader.next_frame(&mut bytes).map_err(unreadable)?;
-        let scale = f64::from(frame.width) / window_width;
+        let scale = f64::from(frame.width) / placement.width;
         Ok(Self {
             width: frame.width as i32,
             height: frame.height as i32,
             scale,
+            corner: ((placement.left * scale).round() as i32, (placement.top * scale).round() as i32),
             channels: frame.color_type.samples(),
             bytes,
         })
     }
 
+    /// The first column and row that lie beyond it.
+    pub fn end(&self) -> (i32, i32) {
+        (self.width - self.corner.0, self.height - self.corner.1)
+    }
+
     /// Beyond the image, its outermost pixels go on, so its rim is no edge.
     pub fn at(&self, x: i32, y: i32) -> Colour {
+        let (x, y) = (x + self.corner.0, y + self.corner.1);
         let pixel =
             y.clamp(0, self.height - 1) as usize * self.width as usize + x.clamp(0, self.width - 1) as usize;
         let channels = &self.bytes[pixel * self.channels..];
@@ -64,8 +78,8 @@ impl Image {
         let span = |from: f64, to: f64, size: i32| {
             ((from * self.scale) as i32).max(0)..((to * self.scale).ceil() as i32).min(size)
         };
-        let columns = span(area.left, area.right, self.width);
-        span(area.top, area.bottom, self.height).flat_map(move |y| columns.clone().map(move |x| (x, y)))
+        let columns = span(area.left, area.right, self.end().0);
+        span(area.top, area.bottom, self.end().1).flat_map(move |y| columns.clone().map(move |x| (x, y)))
     }
 }
 

@@ -11,6 +11,8 @@ use url::{Host, Origin, Url};
 use crate::Auditor;
 use crate::probe::Probe;
 
+/// A pattern for the addresses and names of what ends a session.
+pub const SIGNING_OUT: &str = "(log|sign)[ _-]?(out|off)|abmeld|d[eé]connex";
 const MOST_REDIRECTS: usize = 10;
 const LIMIT: Duration = Duration::from_secs(20);
 
@@ -77,8 +79,9 @@ impl Auditor {
         address.set_fragment(None);
         // Some applications end a session that comes from another kind of browser.
         let (user_agent, languages) =
-            probe.evaluate("[navigator.userAgent, navigator.languages.join()]").await?;
+            probe.top().evaluate("[navigator.userAgent, navigator.languages.join()]").await?;
         let mut client = abt_browser::http_client_builder().redirect(redirect::Policy::none()).timeout(LIMIT);
+        client = client.tls_danger_accept_invalid_certs(self.page.accepts_any_certificate());
         if is_loopback(&address) {
             client = client.no_proxy();
         }
@@ -157,11 +160,13 @@ impl Site {
         self.must_be_the_application()?;
         let cause = match self.fetch(Method::GET, &self.address, |_| true).await {
             Ok(Answer::Response(response)) if response.url().path() != self.address.path() => {
-                format!("it leads to {}", response.url())
+                format!("it leads to {}", response.url().path())
             }
             Ok(Answer::Response(response)) if response.status().is_success() => return Ok(response),
             Ok(Answer::Response(response)) => format!("the answer is {}", response.status()),
-            Ok(Answer::Elsewhere(url)) => format!("it leads out of the application, to {url}"),
+            Ok(Answer::Elsewhere(url)) => {
+                format!("it leads out of the application, to {}", url.origin().ascii_serialization())
+            }
             Err(cause) => cause,
         };
         Err(Error::action(format!("The page cannot be requested again with the browser's cookies: {cause}."))
@@ -171,5 +176,6 @@ impl Site {
 
 pub fn cause(error: &reqwest::Error) -> String {
     let innermost = std::iter::successors(error.source(), |cause| (*cause).source()).last();
-    if error.is_timeout() { "no answer came in time".into() } else { innermost.unwrap_or(error).to_string() }
+    let cause = innermost.map_or("it cannot be sent".into(), ToString::to_string);
+    if error.is_timeout() { "no answer came in time".into() } else { cause }
 }

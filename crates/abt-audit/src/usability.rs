@@ -1,7 +1,7 @@
 //! Forms, links, readability, head information, page weight and deprecated markup.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -13,8 +13,10 @@ use reqwest::{Method, StatusCode};
 use serde::Deserialize;
 use url::Url;
 
+use crate::finding::NOT_CHECKED;
+use crate::frames::Apart;
 use crate::probe::Probe;
-use crate::site::{Answer, Site, is_web};
+use crate::site::{Answer, SIGNING_OUT, Site, is_web};
 use crate::{Audit, Auditor, Finding, key, listed};
 
 const ASPECTS: [&str; 6] = ["forms", "navigation", "readability", "head", "weight", "markup"];
@@ -66,26 +68,30 @@ struct Link {
 impl Auditor {
     /// `most_kilobytes` is the weight that the page and its files may have.
     pub async fn usability(&self, aspects: &Aspects, most_kilobytes: u64) -> Result<Audit> {
-        let probe = self.probe().await?;
-        let outcome = self.examine_usability(&probe, aspects, most_kilobytes).await;
-        probe.detach(outcome).await
+        let mut probe = self.probe().await?;
+        let outcome = self.examine_usability(&mut probe, aspects, most_kilobytes).await;
+        probe.conclude(outcome).await
     }
 
     async fn examine_usability(
         &self,
-        probe: &Probe,
+        probe: &mut Probe,
         aspects: &Aspects,
         most_kilobytes: u64,
     ) -> Result<Audit> {
         let (mut audit, mut findings) = (self.empty_audit(), Vec::new());
+        if aspects.0 != ["head"] {
+            probe.enter_frames(Apart::OtherOrigins).await?;
+        }
+        let probe = &*probe;
         for aspect in &aspects.0 {
             findings.extend(match *aspect {
-                "forms" => probe.call("formFindings", ()).await?,
+                "forms" => probe.gather("formFindings").await?,
                 "navigation" => navigation(probe, &self.site(probe).await?, &mut audit).await?,
-                "readability" => probe.call("readabilityFindings", ()).await?,
+                "readability" => probe.gather("readabilityFindings").await?,
                 "head" => probe.call("headFindings", ()).await?,
-                "weight" => weight(probe.call("fileSizes", ()).await?, most_kilobytes, &mut audit),
-                _ => probe.call("markupFindings", ()).await?,
+                "weight" => weight(probe.gather("fileSizes").await?, most_kilobytes, &mut audit),
+                _ => probe.gather("markupFindings").await?,
             });
         }
         probe.report(&mut audit, findings).await?;
@@ -94,9 +100,12 @@ impl Auditor {
 }
 
 fn weight(mut files: Vec<(String, u64)>, most_kilobytes: u64, audit: &mut Audit) -> Vec<Finding> {
+    // A frame is a file of the page around it too, which is told no size.
+    files.sort_by_key(|(_, bytes)| Reverse(*bytes));
+    let mut counted = HashSet::new();
+    files.retain(|(address, _)| counted.insert(address.clone()));
     let kilobytes = files.iter().map(|(_, bytes)| bytes).sum::<u64>().div_ceil(1000);
     audit.notes.push(format!("The page and its files weigh {kilobytes} kB."));
-    files.sort_by_key(|(_, bytes)| Reverse(*bytes));
     let name = |address: &str| Url::parse(address).map_or(address.into(), |url| url.path().to_owned());
     let heaviest: Vec<String> = files
         .iter()
@@ -110,18 +119,22 @@ fn weight(mut files: Vec<(String, u64)>, most_kilobytes: u64, audit: &mut Audit)
     (kilobytes > most_kilobytes).then(|| Finding::new("heavy page", "page", message)).into_iter().collect()
 }
 
-/// Requesting a link should change nothing, but many applications sign out or delete through one.
+/// Requesting a link should change nothing, but many applications sign out, delete or lock a page through one.
 fn looks_harmless(address: &str) -> bool {
     static ACTS: LazyLock<Regex> = LazyLock::new(|| {
-        let words = "(log|sign)[ _-]?(out|off)|abmeld|d[eé]connex|delete|destroy|remove|trash|purge|unsubscribe|deactivate|\
-                     revoke|revert|cancel|approve|reject|toggle|add[ _-]?to[ _-]?(cart|basket)|[?&][a-z_-]*(token|nonce|csrf|sectok|sesskey)[a-z_-]*=";
-        Regex::new(&format!("(?i){words}")).expect("the pattern is valid")
+        let words = "delete|destroy|remove|trash|purge|unsubscribe|deactivate|\
+                     revoke|revert|[?&](do|action)=(edit|lock)|cancel|approve|reject|toggle|add[ _-]?to[ _-]?(cart|basket)|[?&][a-z_-]*(token|nonce|csrf|sectok|sesskey)[a-z_-]*=";
+        Regex::new(&format!("(?i){SIGNING_OUT}|{words}")).expect("the pattern is valid")
     });
     !ACTS.is_match(address)
 }
 
 async fn navigation(probe: &Probe, site: &Site, audit: &mut Audit) -> Result<Vec<Finding>> {
-    let Links { mut findings, links } = probe.call("linkFacts", ()).await?;
+    let (mut findings, mut links) = (Vec::new(), Vec::new());
+    for each in probe.call_each::<Links>("linkFacts").await? {
+        findings.extend(each.findings);
+        links.extend(each.links);
+    }
     let mut by_address = BTreeMap::<Url, Vec<Link>>::new();
     for link in links {
         if let Some(mut url) = Url::parse(&link.address).ok().filter(is_web) {
@@ -144,7 +157,7 @@ async fn navigation(probe: &Probe, site: &Site, audit: &mut Audit) -> Result<Vec
     let checked = by_address.len();
     audit.notes.push(format!("Addresses of links: {checked} requested, {outside} left as outside the application, {acting} left as they may change something."));
 
-    let requests: Vec<_> = by_address.keys().map(|url| fault_of(site, url)).collect();
+    let requests: Vec<_> = by_address.keys().map(|url| try_link(site, url)).collect();
     let faults =
         tokio::time::timeout(LINKS_LIMIT, stream::iter(requests).buffered(LINKS_AT_ONCE).collect::<Vec<_>>())
             .await;
@@ -154,31 +167,58 @@ async fn navigation(probe: &Probe, site: &Site, audit: &mut Audit) -> Result<Vec
             LINKS_LIMIT.as_secs()
         ))
     })?;
+    // One link that wants a password is guarded. If all do, the session does not lie in cookies.
+    let all_want_password = faults.iter().all(|fault| matches!(fault, Verdict::WantsPassword));
+    let mut unknown = Vec::new();
     for ((url, links), fault) in by_address.iter().zip(faults) {
-        let Some(fault) = fault else { continue };
-        let message = format!("It leads to {}, where {fault}.", &url[url::Position::BeforePath..]);
-        findings
-            .extend(links.iter().map(|link| Finding::new("broken link", &link.name, &message).at(link.id)));
+        match fault {
+            Verdict::Broken(fault) => {
+                let message = format!("It leads to {}, where {fault}.", &url[url::Position::BeforePath..]);
+                let broken = |link: &Link| Finding::new("broken link", &link.name, &message).at(link.id);
+                findings.extend(links.iter().map(broken));
+            }
+            Verdict::Unknown(cause) => unknown.push(cause),
+            Verdict::WantsPassword if all_want_password => {
+                unknown.push("the browser's cookies do not sign abt in".into())
+            }
+            Verdict::WantsPassword | Verdict::Works => {}
+        }
+    }
+    if let Some(cause) = unknown.first() {
+        let message = format!("{} of {checked} addresses could not be tried: {cause}.", unknown.len());
+        findings.push(Finding::new(NOT_CHECKED, "links", message));
     }
     Ok(findings)
 }
 
-async fn fault_of(site: &Site, url: &Url) -> Option<String> {
-    let mut fault = None;
+enum Verdict {
+    Works,
+    Broken(String),
+    WantsPassword,
+    Unknown(String),
+}
+
+async fn try_link(site: &Site, url: &Url) -> Verdict {
     // Some servers answer HEAD wrongly, so GET has the last word.
-    for method in [Method::HEAD, Method::GET] {
-        let refusals = [StatusCode::UNAUTHORIZED, StatusCode::FORBIDDEN, StatusCode::TOO_MANY_REQUESTS];
-        fault = Some(
-            match site.fetch(method, url, |url| looks_harmless(&url[url::Position::BeforePath..])).await {
-                Ok(Answer::Response(response))
-                    if response.status().as_u16() >= 400 && !refusals.contains(&response.status()) =>
-                {
-                    format!("the answer is {}", response.status())
-                }
-                Ok(_) => return None,
-                Err(cause) => format!("the request fails: {cause}"),
-            },
-        );
+    match request_link(site, Method::HEAD, url).await {
+        Verdict::Broken(_) => request_link(site, Method::GET, url).await,
+        verdict => verdict,
     }
-    fault
+}
+
+async fn request_link(site: &Site, method: Method, url: &Url) -> Verdict {
+    match site.fetch(method, url, |url| looks_harmless(&url[url::Position::BeforePath..])).await {
+        Ok(Answer::Response(response)) => match response.status() {
+            StatusCode::UNAUTHORIZED => Verdict::WantsPassword,
+            StatusCode::TOO_MANY_REQUESTS => {
+                Verdict::Unknown("the server says that the requests are too many".into())
+            }
+            status if status.as_u16() < 400 || status == StatusCode::FORBIDDEN => Verdict::Works,
+            status => Verdict::Broken(format!("the answer is {status}")),
+        },
+        Ok(Answer::Elsewhere(_)) => Verdict::Works,
+        // The browser may trust more than the system does.
+        Err(cause) if cause.contains("certificate") => Verdict::Unknown(cause),
+        Err(cause) => Verdict::Broken(format!("the request fails: {cause}")),
+    }
 }

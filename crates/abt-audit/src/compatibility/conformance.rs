@@ -9,6 +9,7 @@ use serde::Deserialize;
 use tokio::process::Command;
 
 use super::Source;
+use crate::secrets::private_folder;
 use crate::tools::java;
 
 const LIMIT: Duration = Duration::from_secs(120);
@@ -42,7 +43,7 @@ struct Message {
 pub async fn check(checker: &Path, sources: &[Source]) -> Result<Vec<Complaint>> {
     let failed =
         |cause: &dyn std::fmt::Display| Error::action(format!("The HTML checker could not run: {cause}"));
-    let folder = tempfile::tempdir().map_err(|error| failed(&error))?;
+    let folder = private_folder().map_err(|error| failed(&error))?;
     let names: Vec<String> = (0..sources.len())
         .map(|index| format!("source-{index}.{}", if index == 0 { "html" } else { "css" }))
         .collect();

@@ -19,7 +19,7 @@ use self::css::Sheet;
 use self::support::Support;
 pub use self::support::Targets;
 use crate::probe::Probe;
-use crate::site::{Answer, Site, cause};
+use crate::site::{Answer, Site, cause, is_web};
 use crate::tools::{MDN, NU};
 use crate::{Audit, Auditor, Finding};
 
@@ -32,6 +32,8 @@ struct Source {
 #[derive(Deserialize)]
 struct Facts {
     sheets: Vec<String>,
+    /// The text of each style element.
+    styles: Vec<String>,
     features: Vec<Feature>,
 }
 
@@ -46,7 +48,7 @@ impl Auditor {
     pub async fn compatibility(&self, targets: &Targets) -> Result<Audit> {
         let probe = self.probe().await?;
         let outcome = self.examine_compatibility(&probe, targets).await;
-        probe.detach(outcome).await
+        probe.conclude(outcome).await
     }
 
     async fn examine_compatibility(&self, probe: &Probe, targets: &Targets) -> Result<Audit> {
@@ -56,7 +58,13 @@ impl Auditor {
             tokio::task::spawn_blocking(move || Support::parse(&data).map_err(|error| error.to_string()));
         let mut audit = self.empty_audit();
         let facts: Facts = probe.call("compatibilityFacts", ()).await?;
-        let sources = sources(probe, &self.site(probe).await?, &facts.sheets, &mut audit).await?;
+        let mut sources = sources(probe, &self.site(probe).await?, &facts.sheets, &mut audit).await?;
+        let markup = sources[0].text.replace("\r\n", "\n");
+        let scripted = facts.styles.into_iter().filter(|text| !markup.contains(text));
+        sources.extend(
+            scripted
+                .map(|text| Source { name: "a style element that is not in the page's source".into(), text }),
+        );
         let complaints = conformance::check(&checker, &sources).await?;
         let support = support.await.map_err(|error| error.to_string()).flatten();
         let support =
@@ -139,7 +147,7 @@ async fn sources(probe: &Probe, site: &Site, sheets: &[String], audit: &mut Audi
         }
     };
     let mut sources = vec![Source { name: "the page's source".into(), text }];
-    for url in sheets.iter().filter_map(|address| Url::parse(address).ok()) {
+    for url in sheets.iter().filter_map(|address| Url::parse(address).ok()).filter(is_web) {
         let name = url.path().rsplit('/').next().unwrap_or_default().to_owned();
         let is_ours = url.origin() == site.address.origin() || site.origins.allow(&url);
         let text = match as_loaded(probe, url.as_str()).await.filter(|_| is_ours) {

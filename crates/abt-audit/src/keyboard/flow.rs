@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::walk::Stop;
+use super::focus::Stop;
 use crate::pixels::Area;
 use crate::{Finding, key};
 

@@ -1,6 +1,7 @@
 //! The keyboard checks. All of them begin with one walk through the page by Tab, so a trap fails each of them.
 
 mod flow;
+mod focus;
 mod sign;
 mod walk;
 
@@ -9,7 +10,9 @@ use std::collections::HashMap;
 use abt_browser::{Control, Result};
 
 pub use self::flow::{Flow, Pattern};
-use self::walk::{Outcome, Stop, Tour, Walker};
+use self::focus::Stop;
+use self::walk::{Outcome, Tour, Walker};
+use crate::frames::Apart;
 use crate::picture::{Mark, ORANGE};
 use crate::probe::Probe;
 use crate::{Audit, Auditor, Finding};
@@ -36,13 +39,19 @@ impl KeyboardCheck {
 impl Auditor {
     /// With no checks, it looks for a trap only.
     pub async fn keyboard(&self, checks: &[KeyboardCheck]) -> Result<Audit> {
-        let probe = self.probe().await?;
-        let outcome = examine(&probe, checks, self.empty_audit()).await;
-        probe.detach(outcome).await
+        let mut probe = self.probe().await?;
+        let outcome = examine(&mut probe, checks, self.empty_audit()).await;
+        probe.conclude(outcome).await
     }
 }
 
-async fn examine(probe: &Probe, checks: &[KeyboardCheck], mut audit: Audit) -> Result<Audit> {
+async fn examine(probe: &mut Probe, checks: &[KeyboardCheck], mut audit: Audit) -> Result<Audit> {
+    probe.enter_frames(Apart::OtherOrigins).await?;
+    if checks.is_empty() {
+        // That Tab comes out of a frame shows from outside it.
+        probe.left_out.clear();
+    }
+    let probe = &*probe;
     let mut walker = Walker::begin(probe).await?;
     let (mut findings, mut backwards) = (Vec::new(), Vec::new());
     let stops = match walker.forwards(&mut audit).await? {
@@ -60,7 +69,7 @@ async fn examine(probe: &Probe, checks: &[KeyboardCheck], mut audit: Audit) -> R
         Outcome::Tour(tour) => {
             for check in checks {
                 match check {
-                    KeyboardCheck::Reach => findings.extend(unreached(probe, &tour.stops).await?),
+                    KeyboardCheck::Reach => findings.extend(unreached(probe, &tour).await?),
                     KeyboardCheck::Symmetry => {
                         backwards = walker.backwards(&tour).await?;
                         findings.extend(asymmetries(&tour, &backwards));
@@ -84,17 +93,30 @@ async fn examine(probe: &Probe, checks: &[KeyboardCheck], mut audit: Audit) -> R
             tour.stops
         }
     };
-    probe.run("dropFocus", ()).await?;
-    probe.run("scrollBack", ()).await?;
+    focus::drop_everywhere(probe).await?;
+    probe.run_each("scrollBack").await?;
     probe.report(&mut audit, findings).await?;
     show_stops(probe, &stops, &backwards, &mut audit).await?;
     Ok(audit)
 }
 
-async fn unreached(probe: &Probe, stops: &[Stop]) -> Result<Vec<Finding>> {
-    probe.run("dropFocus", ()).await?;
+async fn unreached(probe: &Probe, tour: &Tour) -> Result<Vec<Finding>> {
+    focus::drop_everywhere(probe).await?;
     probe.note_listeners().await?;
-    probe.call("unreached", [stops.iter().map(|stop| stop.id).collect::<Vec<_>>()]).await
+    let ids: Vec<usize> = tour.stops.iter().map(|stop| stop.id).collect();
+    let mut findings = Vec::new();
+    for document in &probe.documents {
+        // The page around a frame that Tab skips reports the frame as a whole.
+        let is_skipped = document.holder.as_ref().is_some_and(|holder| holder.is_skipped_by_tab);
+        let is_behind_dialog = tour.is_circle && !ids.iter().any(|id| probe.is_in(*id, document));
+        if !is_skipped && !is_behind_dialog {
+            findings
+                .extend(document.call::<Vec<Finding>>("unreached", [probe.seen_from(document, &ids)]).await?);
+        }
+    }
+    let is_empty_frame = |id: &usize| probe.frames().any(|(holder, _)| holder.id == *id && !holder.has_stops);
+    findings.retain(|finding| !finding.marks.iter().any(is_empty_frame));
+    Ok(findings)
 }
 
 /// A radio group counts as one stop, whichever of its members Tab comes to.
@@ -182,13 +204,13 @@ async fn out_of_order(
 
 /// The control's group and name. Recognition runs in a world of its own, and an event crosses over from there.
 async fn identify(probe: &Probe, control: &Control) -> Result<(usize, String)> {
-    probe.run("awaitSignal", ()).await?;
+    probe.run_each("awaitSignal").await?;
     control.signal("abt-audit").await?;
-    let found: Option<(usize, String)> = probe.call("signaller", ()).await?;
-    found.ok_or_else(|| {
-        abt_browser::Error::action(
-            "The control is in a frame of another origin, where Tab cannot be followed.",
-        )
+    let found = probe.call_each::<Option<(usize, String)>>("signalledControl").await?;
+    found.into_iter().flatten().next().ok_or_else(|| {
+        let message =
+            format!("The control `{}` is in a frame where Tab cannot be followed.", control.locator());
+        abt_browser::Error::action(message)
     })
 }
 
@@ -204,8 +226,16 @@ async fn show_stops(probe: &Probe, forwards: &[Stop], backwards: &[Stop], audit:
     let marks: Vec<Mark> = forwards.iter().zip(1..).map(label).collect();
     let name = if backwards.is_empty() { "The stops of Tab" } else { "The stops of Tab / Shift+Tab" };
     probe.illustrate(audit, name, &marks, ORANGE).await?;
-    let labels: Vec<(usize, &str)> = marks.iter().map(|mark| (mark.id, mark.label.as_str())).collect();
-    // As text, so that opening it runs none of the page's scripts.
-    audit.attach("The page's DOM", "txt", probe.call("markedMarkup", [labels]).await?);
+    for document in &probe.documents {
+        let own = marks.iter().filter(|mark| probe.is_in(mark.id, document));
+        let labels: Vec<(usize, &str)> = own.map(|mark| (mark.id, mark.label.as_str())).collect();
+        let name = match &document.holder {
+            None => "The page's DOM".into(),
+            Some(_) if labels.is_empty() => continue,
+            Some(holder) => format!("The DOM of {}", holder.name),
+        };
+        // As text, so that opening it runs none of the page's scripts.
+        audit.attach(name, "txt", document.call("markedMarkup", [labels]).await?);
+    }
     Ok(())
 }

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use abt_browser::Result;
-use serde::Deserialize;
 
-use super::walk::{Focus, Sign, Stop};
+use super::focus::{Sign, Stop, look, put_at, put_on};
 use crate::Finding;
 use crate::pixels::{Area, Image, distance};
 use crate::probe::Probe;
@@ -14,12 +13,6 @@ use crate::probe::Probe;
 const FEWEST_PIXELS: usize = 4;
 const LEAST_CHANGE: u8 = 12;
 const RULE: &str = "focus not visible";
-
-#[derive(Deserialize)]
-struct Surroundings {
-    area: Area,
-    width: f64,
-}
 
 pub async fn unseen(probe: &Probe, stops: &[Stop]) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
@@ -67,14 +60,14 @@ enum Arrival {
 /// By a real Tab where that is possible, since pages show the focus only to those who use the keyboard.
 async fn come_to(probe: &Probe, stop: &Stop, before: Option<&Stop>) -> Result<Arrival> {
     match before {
-        Some(before) => probe.run("putFocus", [before.id]).await?,
-        None => probe.run("putFocus", ["first"]).await?,
-    }
+        Some(before) => put_on(probe, before.id).await?,
+        None => put_at(probe, "first").await?,
+    };
     probe.press("Tab").await?;
-    let mut focus: Focus = probe.call("whereIsFocus", [30]).await?;
-    if !focus.is_on(stop.id) || !probe.call::<bool>("hasFocus", [stop.id]).await? {
-        probe.run("putFocus", [stop.id]).await?;
-        focus = probe.call("whereIsFocus", [30]).await?;
+    let mut focus = look(probe, 30).await?;
+    if !focus.is_on(stop.id) || !probe.of(stop.id).call::<bool>("hasFocus", [stop.id]).await? {
+        probe.of(stop.id).run("putFocus", [stop.id]).await?;
+        focus = look(probe, 30).await?;
     }
     Ok(match &focus.stop {
         Some(now) if now.id == stop.id => Arrival::Stayed,
@@ -84,16 +77,18 @@ async fn come_to(probe: &Probe, stop: &Stop, before: Option<&Stop>) -> Result<Ar
 }
 
 async fn changes_visibly(probe: &Probe, stop: &Stop) -> Result<bool> {
-    let Some(Surroundings { area, width }) = probe.call("surroundings", [stop.id]).await? else {
+    let document = probe.of(stop.id);
+    let Some(area) = document.call::<Option<Area>>("surroundings", [stop.id]).await? else {
         return Ok(false);
     };
-    let with = probe.screenshot().await?;
-    probe.run("dropFocus", ()).await?;
-    let without = probe.screenshot().await?;
+    let placement = probe.reveal(document, area).await?;
+    let with = probe.screenshot_of(document).await?;
+    document.run("dropFocus", ()).await?;
+    let without = probe.screenshot_of(document).await?;
     if with == without {
         return Ok(false);
     }
-    let (with, without) = (Image::decode(&with, width)?, Image::decode(&without, width)?);
+    let (with, without) = (Image::decode(&with, &placement)?, Image::decode(&without, &placement)?);
     let mut changed =
         with.points(area).filter(|(x, y)| distance(with.at(*x, *y), without.at(*x, *y)) >= LEAST_CHANGE);
     Ok(changed.nth(FEWEST_PIXELS - 1).is_some())

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use abt_browser::{Error, Result};
 use serde::Deserialize;
 
-use crate::pixels::Area;
+use super::focus::{Focus, Stop, look, put_at, put_on};
 use crate::probe::Probe;
 use crate::{Audit, Finding};
 
@@ -16,59 +16,6 @@ const TRIES: usize = 3;
 /// No walk presses Tab more often, however large the page.
 const MOST_PRESSES: usize = 5000;
 const TRAP: &str = "keyboard trap";
-
-#[derive(Clone, Debug, Deserialize)]
-pub struct Stop {
-    pub id: usize,
-    /// The same for all members of a radio group or a composite widget.
-    pub group: usize,
-    pub name: String,
-    /// How many more presses may stay on it, as they do in a date field.
-    inner_stops: usize,
-    pub sign: Sign,
-    /// The outermost element around it that cannot be seen either, and its name.
-    pub hidden_in: Option<(usize, String)>,
-    /// A box of controls that the text flows around, such as a table of contents.
-    pub aside: Option<usize>,
-    /// From the outermost scrolling pane to the stop itself. None for one that floats.
-    pub places: Vec<Place>,
-    pub region: Option<usize>,
-    pub is_field: bool,
-    pub right_to_left: bool,
-    /// The presses that it took to get here.
-    #[serde(skip)]
-    pub presses: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Sign {
-    Shown,
-    Unsure,
-    Invisible,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Place {
-    pub id: usize,
-    pub first: Area,
-    pub last: Area,
-}
-
-#[derive(Deserialize)]
-pub struct Focus {
-    /// `first` or `last`, on one of the stops that we put around the page.
-    end: Option<String>,
-    pub stop: Option<Stop>,
-    /// Whatever had the focus since the last look.
-    passed: Vec<usize>,
-}
-
-impl Focus {
-    pub fn is_on(&self, id: usize) -> bool {
-        self.stop.as_ref().is_some_and(|stop| stop.id == id)
-    }
-}
 
 #[derive(Deserialize)]
 struct Circle {
@@ -110,14 +57,14 @@ pub struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub async fn begin(probe: &'a Probe) -> Result<Self> {
-        let elements: usize = probe.call("beginWalk", ()).await?;
+        let elements: usize = probe.call_each::<usize>("beginWalk").await?.into_iter().sum();
         Ok(Self { probe, most_presses: elements * 3, editors: HashSet::new() })
     }
 
     pub async fn forwards(&mut self, audit: &mut Audit) -> Result<Outcome> {
         let mut tries = 0;
         while tries < TRIES {
-            let start = self.probe.call("putFocus", ["first"]).await?;
+            let start = put_at(self.probe, "first").await?;
             let (mut stops, end) = self.lap(start, "Tab", "last").await?;
             let trapped = |stops, trap| Ok(Outcome::Trapped { stops, trap });
             let index = match end {
@@ -138,7 +85,7 @@ impl<'a> Walker<'a> {
                 }
                 return trapped(stops, Finding::new(TRAP, suspect.name, message).at(suspect.id));
             }
-            let start = self.probe.call("putFocus", [suspect.id]).await?;
+            let start = put_on(self.probe, suspect.id).await?;
             if let (circle, End::Back(0)) = self.lap(start, "Tab", "last").await? {
                 if let Some(trap) = self.closed_circle(&circle, audit).await? {
                     return trapped(stops, trap);
@@ -156,13 +103,14 @@ impl<'a> Walker<'a> {
     /// The stops of Shift+Tab. Where it comes to one of them again, that one is also the last.
     pub async fn backwards(&self, tour: &Tour) -> Result<Vec<Stop>> {
         let start = match tour.stops.last().filter(|_| tour.is_circle) {
-            Some(last) => self.probe.call("putFocus", [last.id]).await?,
-            None => self.probe.call("putFocus", ["last"]).await?,
+            Some(last) => put_on(self.probe, last.id).await?,
+            None => put_at(self.probe, "last").await?,
         };
         let (mut stops, end) = self.lap(start, "Shift+Tab", "first").await?;
         if let End::Back(index) = end {
             stops.push(stops[index].clone());
         }
+        stops.retain(|stop| !stop.is_late || tour.stops.iter().any(|met| met.id == stop.id));
         Ok(stops)
     }
 
@@ -173,7 +121,7 @@ impl<'a> Walker<'a> {
         for presses in 0..=MOST_PRESSES {
             let arrived = focus.end.as_deref() == Some(goal);
             if arrived && goal == "last" && !stops.is_empty() {
-                let later: Focus = self.probe.call("whereIsFocus", [A_MOMENT]).await?;
+                let later = look(self.probe, A_MOMENT).await?;
                 focus.passed.extend(later.passed);
             }
             let current = stops.last().filter(|_| !arrived);
@@ -201,29 +149,29 @@ impl<'a> Walker<'a> {
             if moves > self.most_presses {
                 return Ok((stops, End::Endless));
             }
-            focus = self.press(key, stops.last(), 0).await?;
+            focus = self.press(key, stops.last()).await?;
         }
         Err(Error::action(format!(
             "The page has more than {MOST_PRESSES} stops for Tab, which is too many to follow."
         )))
     }
 
-    async fn press(&self, key: &str, on: Option<&Stop>, wait: u32) -> Result<Focus> {
+    async fn press(&self, key: &str, on: Option<&Stop>) -> Result<Focus> {
         if on.is_some_and(|stop| self.editors.contains(&stop.id)) {
             self.probe.press("Escape").await?;
         }
         self.probe.press(key).await?;
-        self.probe.call("whereIsFocus", [wait]).await
+        look(self.probe, 0).await
     }
 
     /// Says how a stop holds on to the focus, if it does.
     async fn black_hole(&self, stop: &Stop) -> Result<Option<&'static str>> {
-        self.probe.run("whereIsFocus", [A_MOMENT]).await?;
-        self.probe.run("putFocus", [stop.id]).await?;
+        look(self.probe, A_MOMENT).await?;
+        put_on(self.probe, stop.id).await?;
         for _ in 0..=stop.inner_stops {
-            let focus = self.press("Tab", Some(stop), 0).await?;
+            let focus = self.press("Tab", Some(stop)).await?;
             if !focus.is_on(stop.id) || focus.passed.iter().any(|id| *id != stop.id) {
-                let later: Focus = self.probe.call("whereIsFocus", [A_MOMENT * 2]).await?;
+                let later = look(self.probe, A_MOMENT * 2).await?;
                 let message =
                     "It takes the focus back when Tab leaves it, so the keyboard never gets past it.";
                 return self.unless_alone_in_dialog(stop, later.is_on(stop.id).then_some(message)).await;
@@ -238,14 +186,14 @@ impl<'a> Walker<'a> {
         stop: &Stop,
         message: Option<&'static str>,
     ) -> Result<Option<&'static str>> {
-        let alone: bool = self.probe.call("isAloneInDialog", [stop.id]).await?;
+        let alone: bool = self.probe.of(stop.id).call("isAloneInDialog", [stop.id]).await?;
         Ok(message.filter(|_| !alone))
     }
 
     /// The finding, if the keyboard cannot get out of a circle of stops.
     async fn closed_circle(&self, stops: &[Stop], audit: &mut Audit) -> Result<Option<Finding>> {
         let ids: Vec<usize> = stops.iter().map(|stop| stop.id).collect();
-        let circle: Circle = self.probe.call("circleOf", [&ids]).await?;
+        let circle = self.circle_of(&ids).await?;
         let Some(dialog) = circle.dialog else {
             let last = &stops[stops.len() - 1];
             let message = format!(
@@ -259,10 +207,10 @@ impl<'a> Walker<'a> {
         if circle.has_way_out {
             return Ok(None);
         }
-        self.probe.run("beforeEscape", [dialog.id]).await?;
+        self.probe.of(dialog.id).run("beforeEscape", [dialog.id]).await?;
         self.probe.press("Escape").await?;
         let message = "Tab stays inside it, Escape does not close it, and none of its stops is named like Close or Cancel.";
-        match self.probe.call::<String>("afterEscape", [dialog.id]).await?.as_str() {
+        match self.probe.of(dialog.id).call::<String>("afterEscape", [dialog.id]).await?.as_str() {
             "open" => return Ok(Some(Finding::new(TRAP, dialog.name, message).at(dialog.id))),
             "gone" => {
                 audit.notes.push(format!("Escape closed {}, and abt cannot open it again.", dialog.name))
@@ -272,9 +220,22 @@ impl<'a> Walker<'a> {
         Ok(None)
     }
 
+    async fn circle_of(&self, ids: &[usize]) -> Result<Circle> {
+        let mut whole = Circle { dialog: None, has_way_out: false, is_whole_page: true };
+        for document in &self.probe.documents {
+            let here = self.probe.seen_from(document, ids);
+            let part: Circle = document.call("circleOf", [&here]).await?;
+            whole.dialog = whole.dialog.or(part.dialog.filter(|_| here.len() == ids.len()));
+            whole.has_way_out |= part.has_way_out;
+            whole.is_whole_page &= part.is_whole_page;
+        }
+        Ok(whole)
+    }
+
     /// A circle can be entered anywhere. This starts it at the stop that comes first in the page.
     async fn in_reading_order(&self, mut stops: Vec<Stop>) -> Result<Vec<Stop>> {
         let ids: Vec<usize> = stops.iter().map(|stop| stop.id).collect();
+        let ids = self.probe.seen_from(self.probe.top(), &ids);
         stops.rotate_left(self.probe.call("indexOfFirst", [ids]).await?);
         stops.iter_mut().zip(1..).for_each(|(stop, presses)| stop.presses = presses);
         Ok(stops)

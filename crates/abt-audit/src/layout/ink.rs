@@ -75,7 +75,7 @@ impl Shots {
     /// Where the edge on one side of a pixel begins and ends, in CSS pixels.
     fn edge(&self, x: i32, y: i32, (dx, dy): (i32, i32)) -> Option<(f64, f64)> {
         let upright = dy == 0;
-        let (here, size) = if upright { (y, self.bare.height) } else { (x, self.bare.width) };
+        let (here, size) = if upright { (y, self.bare.end().1) } else { (x, self.bare.end().0) };
         let is_edge = |along: &i32| {
             let (x, y) = if upright { (x, *along) } else { (*along, y) };
             distance(self.bare.at(x, y), self.bare.at(x + dx, y + dy)) >= EDGE

@@ -9,9 +9,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::ink::{Shots, Text, Touch};
+use crate::finding::NOT_CHECKED;
+use crate::frames::Apart;
 use crate::picture::{MOST_VIEWS, RED, View};
 use crate::pixels::{Area, Image};
-use crate::probe::Probe;
+use crate::probe::{Document, Probe};
 use crate::{Audit, Auditor, Finding, listed};
 
 /// Below this, text is hard to read for everyone. WCAG's 4.5 is for the accessibility check.
@@ -49,24 +51,24 @@ struct InView {
 impl Auditor {
     /// With no viewports, at the one that the page has.
     pub async fn layout(&self, Viewports(viewports): &Viewports) -> Result<Audit> {
-        let probe = self.probe().await?;
+        let mut probe = self.probe().await?;
         let (mut audit, original) = (self.empty_audit(), self.page.screen());
-        let mut outcome = examine_all(&probe, viewports, &mut audit).await;
+        let mut outcome = examine_all(&mut probe, viewports, &mut audit).await;
         if !viewports.is_empty() {
             outcome = outcome.and(self.page.set_screen(original).await).and(self.page.settle().await);
         }
-        probe.detach(outcome.map(|()| audit)).await
+        probe.conclude(outcome.map(|()| audit)).await
     }
 }
 
-async fn examine_all(probe: &Probe, viewports: &[(u32, u32)], audit: &mut Audit) -> Result<()> {
+async fn examine_all(probe: &mut Probe, viewports: &[(u32, u32)], audit: &mut Audit) -> Result<()> {
     if viewports.is_empty() {
         let findings = examine(probe, audit).await?;
         return probe.report(audit, findings).await;
     }
     for (width, height) in viewports {
         probe.page.set_viewport(*width, *height).await?;
-        probe.run("sleep", [100]).await?;
+        probe.top().run("sleep", [100]).await?;
         probe.page.settle().await?;
         let size = format!("{width}x{height}");
         let mut findings = examine(probe, audit).await?;
@@ -77,61 +79,83 @@ async fn examine_all(probe: &Probe, viewports: &[(u32, u32)], audit: &mut Audit)
     Ok(())
 }
 
-async fn examine(probe: &Probe, audit: &mut Audit) -> Result<Vec<Finding>> {
+async fn examine(probe: &mut Probe, audit: &Audit) -> Result<Vec<Finding>> {
+    probe.enter_frames(Apart::OtherOrigins).await?;
+    let mut findings = Vec::new();
+    for document in &probe.documents {
+        let mut seen = look_through(probe, document, audit).await?;
+        document.run("showView", [0]).await?;
+        let clipped: Vec<Finding> = document.call("clippedText", ()).await?;
+        seen.splice(0..0, document.call::<Vec<Finding>>("spilledText", ()).await?);
+        // Text that is cut off meets an edge too, which is the same fault.
+        seen.retain(|finding| clipped.iter().all(|clipped| clipped.marks != finding.marks));
+        findings.extend(seen.into_iter().chain(clipped));
+        findings.extend(document.call::<Vec<Finding>>("brokenImages", ()).await?);
+        if document.holder.is_none() {
+            findings.extend(document.call::<Vec<Finding>>("sidewaysOverflow", ()).await?);
+        }
+    }
+    Ok(findings)
+}
+
+/// What the screenshots of each screenful show.
+async fn look_through(probe: &Probe, document: &Document, audit: &Audit) -> Result<Vec<Finding>> {
     let mut seen = Vec::new();
     for index in 0..MOST_VIEWS {
-        let view: View = probe.call("showView", [index]).await?;
-        probe.run("untilDrawn", ()).await?;
-        let mut found = look(probe, &view, index > 0).await?;
+        let view = View::show(probe, document, index).await?;
+        if view.count > MOST_VIEWS {
+            let name = document.holder.as_ref().map_or("page", |holder| &holder.name);
+            let message = format!("With its panes it has {} screenfuls, which is too many.", view.count);
+            let rest = Finding::new(NOT_CHECKED, format!("{name} past {MOST_VIEWS} screenfuls"), message);
+            let is_refused = !audit.accepts(&rest);
+            seen.push(rest);
+            if is_refused {
+                break;
+            }
+        }
+        document.run("untilDrawn", ()).await?;
+        let mut found = look(probe, document, &view, index > 0).await?;
         if !found.is_empty() {
             // What a script moves is somewhere else the second time.
-            let again = look(probe, &view, index > 0).await?;
+            let again = look(probe, document, &view, index > 0).await?;
             found.retain(|(finding, touch)| {
                 again.iter().any(|other| other.0.marks == finding.marks && other.1 == *touch)
             });
         }
         seen.extend(found.into_iter().map(|(finding, _)| finding));
-        if view.last {
+        if index + 1 >= view.count {
             break;
-        } else if index + 1 == MOST_VIEWS {
-            audit.notes.push(format!(
-                "Edges and faint text were looked for in the first {MOST_VIEWS} screenfuls only."
-            ));
         }
     }
-    probe.run("showView", [0]).await?;
-    let mut findings: Vec<Finding> = probe.call("clippedText", ()).await?;
-    seen.splice(0..0, probe.call::<Vec<Finding>>("spilledText", ()).await?);
-    // Text that is cut off meets an edge too, which is the same fault.
-    seen.retain(|finding| findings.iter().all(|clipped| clipped.marks != finding.marks));
-    findings.splice(0..0, seen);
-    for check in ["brokenImages", "sidewaysOverflow"] {
-        findings.extend(probe.call::<Vec<Finding>>(check, ()).await?);
-    }
-    Ok(findings)
+    Ok(seen)
 }
 
-async fn look(probe: &Probe, view: &View, is_scrolled: bool) -> Result<Vec<(Finding, Option<Touch>)>> {
-    let InView { texts, decoration } = probe.call("textInView", [is_scrolled]).await?;
+async fn look(
+    probe: &Probe,
+    document: &Document,
+    view: &View,
+    is_scrolled: bool,
+) -> Result<Vec<(Finding, Option<Touch>)>> {
+    let InView { texts, decoration } = document.call("textInView", [is_scrolled]).await?;
     if texts.is_empty() {
         return Ok(Vec::new());
     }
     let painted = async |colour: &str| {
-        probe.run("paintText", [colour]).await?;
-        Image::decode(&probe.screenshot().await?, view.width)
+        document.run("paintText", [colour]).await?;
+        Image::decode(&probe.screenshot_of(document).await?, &view.placement)
     };
     let shots = Shots {
         black: painted("black").await?,
         white: painted("white").await?,
         bare: painted("transparent").await?,
     };
-    probe.run("paintText", [(); 1]).await?;
+    document.run("paintText", [(); 1]).await?;
 
     let touches = |text| shots.touches(text, &decoration).into_iter().map(move |touch| (text, touch));
     let touches: Vec<(&Text, Touch)> = texts.iter().flat_map(touches).collect();
     let points: Vec<_> =
         touches.iter().map(|(text, touch)| json!({ "id": text.id, "x": touch.x, "y": touch.y })).collect();
-    let intended: Vec<bool> = probe.call("areIntended", [points]).await?;
+    let intended: Vec<bool> = document.call("areIntended", [points]).await?;
     let mut found = Vec::new();
     for ((text, touch), _) in touches.into_iter().zip(intended).filter(|(_, intended)| !intended) {
         let edge = if touch.upright { "the side" } else { "the top or bottom" };

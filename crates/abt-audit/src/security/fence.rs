@@ -1,11 +1,13 @@
 //! A SOCKS5 proxy on loopback (RFC 1928) that connects to the application and to nothing else.
 //!
 //! The scanner is given it as its proxy, so no redirect or link can lead it to another host.
+//! A connection to the proxy's own port goes nowhere: it gets the page from which the scanner starts.
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
@@ -17,6 +19,15 @@ const GRANTED: u8 = 0;
 const NOT_ALLOWED: u8 = 2;
 const REFUSED: u8 = 5;
 
+const LONGEST_HEAD: u64 = 1 << 16;
+
+#[derive(Default)]
+pub struct StartPage {
+    pub html: String,
+    /// It holds the forms' tokens, so it is only for a request that has this text among its cookies.
+    pub key: String,
+}
+
 /// It stops when it is dropped.
 pub struct Fence {
     pub address: SocketAddr,
@@ -24,13 +35,14 @@ pub struct Fence {
 }
 
 impl Fence {
-    pub async fn around(origins: Origins) -> io::Result<Self> {
+    pub async fn around(origins: Origins, start: StartPage) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let (address, mut serving) = (listener.local_addr()?, JoinSet::new());
+        let start = Arc::new(start);
         serving.spawn(async move {
             let mut connections = JoinSet::new();
             while let Ok((client, _)) = listener.accept().await {
-                connections.spawn(relay(client, origins.clone()));
+                connections.spawn(relay(client, origins.clone(), start.clone()));
                 while connections.try_join_next().is_some() {}
             }
         });
@@ -38,7 +50,7 @@ impl Fence {
     }
 }
 
-async fn relay(mut client: TcpStream, origins: Origins) -> io::Result<()> {
+async fn relay(mut client: TcpStream, origins: Origins, start: Arc<StartPage>) -> io::Result<()> {
     let [_version] = bytes(&mut client).await?;
     let _methods = counted(&mut client).await?;
     client.write_all(&[VERSION, 0]).await?;
@@ -50,6 +62,10 @@ async fn relay(mut client: TcpStream, origins: Origins) -> io::Result<()> {
     };
     let port = client.read_u16().await?;
     let reply = |outcome| [VERSION, outcome, 0, 1, 0, 0, 0, 0, 0, 0];
+    if port == client.local_addr()?.port() {
+        client.write_all(&reply(GRANTED)).await?;
+        return start.serve(client).await;
+    }
     if command != CONNECT || !origins.allow_socket(&host, port) {
         return client.write_all(&reply(NOT_ALLOWED)).await;
     }
@@ -60,6 +76,23 @@ async fn relay(mut client: TcpStream, origins: Origins) -> io::Result<()> {
     server.set_nodelay(true)?;
     client.write_all(&reply(GRANTED)).await?;
     tokio::io::copy_bidirectional(&mut client, &mut server).await.map(drop)
+}
+
+impl StartPage {
+    async fn serve(&self, mut client: TcpStream) -> io::Result<()> {
+        let (mut head, mut lines) = (String::new(), BufReader::new((&mut client).take(LONGEST_HEAD)));
+        while lines.read_line(&mut head).await? > "\r\n".len() {}
+        let (status, body) = match head.starts_with("GET / ") && head.contains(&self.key) {
+            true => ("200 OK", self.html.as_str()),
+            false => ("404 Not Found", ""),
+        };
+        let headers = format!("Content-Type: text/html; charset=utf-8\r\nContent-Length: {}", body.len());
+        client
+            .write_all(
+                format!("HTTP/1.1 {status}\r\n{headers}\r\nConnection: close\r\n\r\n{body}").as_bytes(),
+            )
+            .await
+    }
 }
 
 async fn bytes<const N: usize>(client: &mut TcpStream) -> io::Result<[u8; N]> {
@@ -83,10 +116,12 @@ mod tests {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.unwrap();
             ports.push((listener.local_addr().unwrap().port(), listener));
         }
-        let fence =
-            Fence::around(Origins::new([format!("http://127.0.0.1:{}", ports[0].0).as_str()]).unwrap())
-                .await
-                .unwrap();
+        let fence = Fence::around(
+            Origins::new([format!("http://127.0.0.1:{}", ports[0].0).as_str()]).unwrap(),
+            StartPage::default(),
+        )
+        .await
+        .unwrap();
         for ((port, _), outcome) in ports.iter().zip([GRANTED, NOT_ALLOWED]) {
             let mut client = TcpStream::connect(fence.address).await.unwrap();
             client

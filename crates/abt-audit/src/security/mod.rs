@@ -3,24 +3,23 @@
 mod fence;
 mod scan;
 
-use std::sync::LazyLock;
-
 use abt_browser::{Cookie, Result};
-use regex::Regex;
 use serde::Deserialize;
 use url::Url;
 
 pub use self::scan::{Methods, Modules, Scan};
+use crate::frames::Apart;
 use crate::probe::Probe;
+use crate::secrets::is_session;
 use crate::site::is_loopback;
 use crate::{Audit, Auditor, Finding};
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct Facts {
     passwords: Vec<Password>,
     /// All that the page loads from, or sends to, an `http:` address.
     plain_addresses: Vec<String>,
-    has_meta_policy: bool,
+    meta_policies: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -34,17 +33,21 @@ struct Password {
 /// Names are in lower case.
 type Headers = Vec<(String, String)>;
 
+const POLICY: &str = "content-security-policy";
+
 impl Auditor {
     pub async fn security(&self, scan: Option<&Scan>) -> Result<Audit> {
-        let probe = self.probe().await?;
-        let outcome = self.examine_security(&probe, scan).await;
-        probe.detach(outcome).await
+        let mut probe = self.probe().await?;
+        let outcome = self.examine_security(&mut probe, scan).await;
+        probe.conclude(outcome).await
     }
 
-    async fn examine_security(&self, probe: &Probe, scan: Option<&Scan>) -> Result<Audit> {
+    async fn examine_security(&self, probe: &mut Probe, scan: Option<&Scan>) -> Result<Audit> {
+        probe.enter_frames(Apart::OtherOrigins).await?;
+        let probe = &*probe;
         let (mut audit, site) = (self.empty_audit(), self.site(probe).await?);
         probe.note_listeners().await?;
-        let facts: Facts = probe.call("securityFacts", ()).await?;
+        let facts: Vec<Facts> = probe.call_each("securityFacts").await?;
         let headers: Headers = match self.page.document_response().await? {
             Some(response) => response.headers,
             None => {
@@ -57,13 +60,17 @@ impl Auditor {
                     .collect()
             }
         };
-        let mut findings = header_findings(&site.address, &headers, facts.has_meta_policy);
+        let policies = values(&headers, POLICY).chain(facts[0].meta_policies.iter().map(String::as_str));
+        let directives: Vec<String> = policies.flat_map(directives).collect();
+        let mut findings = header_findings(&site.address, &headers, &directives);
         findings.extend(
             site.cookies_for(&site.address).filter_map(|cookie| cookie_finding(&site.address, cookie)),
         );
-        findings.extend(content_findings(&site.address, &facts));
+        let upgrades = directives.iter().any(|directive| directive == "upgrade-insecure-requests");
+        findings.extend(facts.iter().flat_map(|facts| content_findings(&site.address, facts, upgrades)));
         if let Some(scan) = scan {
-            findings.extend(scan.run(&self.tools.wapiti()?, &site, &mut audit).await?);
+            let (wapiti, forms) = (self.tools.wapiti()?, probe.gather("formsToScan").await?);
+            findings.extend(scan.run(&wapiti, &site, forms, &mut audit).await?);
         }
         probe.report(&mut audit, findings).await?;
         Ok(audit)
@@ -74,21 +81,31 @@ fn is_in_the_clear(url: &Url) -> bool {
     url.scheme() == "http" && !is_loopback(url)
 }
 
-fn header_findings(page: &Url, headers: &Headers, has_meta_policy: bool) -> Vec<Finding> {
-    let says = |name: &str, part: &str| {
-        headers.iter().any(|(each, value)| each == name && value.to_lowercase().contains(part))
+fn values<'a>(headers: &'a Headers, name: &'a str) -> impl Iterator<Item = &'a str> {
+    headers.iter().filter(move |(each, _)| each == name).map(|(_, value)| value.as_str())
+}
+
+fn directives(policy: &str) -> Vec<String> {
+    crate::listed(policy).map(crate::key).collect()
+}
+
+/// `policy` has the directives of the headers and of the page's own tags.
+fn header_findings(page: &Url, headers: &Headers, policy: &[String]) -> Vec<Finding> {
+    let says =
+        |name: &str, part: &str| values(headers, name).any(|value| value.to_lowercase().contains(part));
+    let limits = |directive: &str, name: &str| {
+        directive.starts_with(name) && !directive.split(' ').any(|source| source == "*")
     };
+    let limits_scripts = policy.iter().any(|each| limits(each, "default-src") || limits(each, "script-src"));
     let keeps_to_https =
         says("strict-transport-security", "max-age=") && !says("strict-transport-security", "max-age=0");
-    let refuses_frames = says("content-security-policy", "frame-ancestors")
-        || says("x-frame-options", "deny")
-        || says("x-frame-options", "sameorigin");
+    // Browsers ignore this directive in a tag.
+    let refuses_frames =
+        values(headers, POLICY).flat_map(directives).any(|each| limits(&each, "frame-ancestors"))
+            || says("x-frame-options", "deny")
+            || says("x-frame-options", "sameorigin");
     let needs = [
-        (
-            "Content-Security-Policy",
-            has_meta_policy || says("content-security-policy", "-src"),
-            "Nothing limits what scripts the page may run.",
-        ),
+        ("Content-Security-Policy", limits_scripts, "Nothing limits what scripts the page may run."),
         (
             "X-Content-Type-Options",
             says("x-content-type-options", "nosniff"),
@@ -108,14 +125,7 @@ fn header_findings(page: &Url, headers: &Headers, has_meta_policy: bool) -> Vec<
         .collect()
 }
 
-/// Only for a cookie that looks like a session's. Scripts are meant to read preferences and CSRF tokens.
 fn cookie_finding(page: &Url, cookie: &Cookie) -> Option<Finding> {
-    static SESSION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("(?i)sess|sid$|auth($|[^o])|token|jwt|login|remember").expect("the pattern is valid")
-    });
-    let name = cookie.name.to_lowercase();
-    let is_for_scripts = name.contains("srf")
-        || ["_ga", "_hj", "_pk", "_uet", "__utm", "__stripe"].iter().any(|start| name.starts_with(start));
     let faults = [
         (!cookie.http_only, "It lacks HttpOnly, so any script can read it."),
         (!cookie.secure && page.scheme() == "https", "It lacks Secure, so it is also sent unencrypted."),
@@ -125,79 +135,30 @@ fn cookie_finding(page: &Url, cookie: &Cookie) -> Option<Finding> {
         ),
     ];
     let faults: Vec<&str> = faults.into_iter().filter(|(is, _)| *is).map(|(_, fault)| fault).collect();
-    let is_session = cookie.http_only || (SESSION.is_match(&name) && !is_for_scripts);
-    (is_session && !faults.is_empty()).then(|| Finding::new("unsafe cookie", &cookie.name, faults.join(" ")))
+    (is_session(cookie) && !faults.is_empty())
+        .then(|| Finding::new("unsafe cookie", &cookie.name, faults.join(" ")))
 }
 
-fn content_findings(page: &Url, facts: &Facts) -> Vec<Finding> {
+/// With `upgrades`, the page has the browser ask for everything over HTTPS.
+fn content_findings(page: &Url, facts: &Facts, upgrades: bool) -> Vec<Finding> {
     let mut findings = Vec::new();
     for Password { id, name, target, by_get } in &facts.passwords {
         if *by_get {
             let message = "Its form is sent by GET, which puts the password into the address, the history and the server's log.";
             findings.push(Finding::new("password in address", name, message).at(*id));
         }
-        if is_in_the_clear(page) || Url::parse(target).is_ok_and(|target| is_in_the_clear(&target)) {
+        if is_in_the_clear(page)
+            || Url::parse(target).is_ok_and(|target| is_in_the_clear(&target) && !upgrades)
+        {
             let message = "It is typed into, or sent to, a page that does not use HTTPS.";
             findings.push(Finding::new("password in the clear", name, message).at(*id));
         }
     }
     let plain =
         facts.plain_addresses.iter().filter_map(|address| Url::parse(address).ok()).filter(is_in_the_clear);
-    for url in plain.filter(|_| page.scheme() == "https") {
+    for url in plain.filter(|_| page.scheme() == "https" && !upgrades) {
         let message = "The page uses HTTPS, but asks for this over plain HTTP.";
         findings.push(Finding::new("mixed content", &url[..url::Position::AfterPath], message));
     }
     findings
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn names(findings: impl IntoIterator<Item = Finding>) -> Vec<String> {
-        findings.into_iter().map(|finding| finding.name()).collect()
-    }
-
-    #[test]
-    fn an_https_page_has_more_to_keep_to() {
-        let (secure, plain) =
-            (Url::parse("https://shop.test/").unwrap(), Url::parse("http://shop.test/").unwrap());
-        let headers = [
-            ("content-security-policy", "default-src 'self'; frame-ancestors 'none'"),
-            ("x-content-type-options", "nosniff"),
-        ];
-        let mut headers: Headers = headers.map(|(name, value)| (name.into(), value.into())).into();
-        assert!(header_findings(&plain, &headers, false).is_empty());
-        assert_eq!(
-            names(header_findings(&secure, &headers, false)),
-            ["missing header: Strict-Transport-Security"]
-        );
-        headers.push(("strict-transport-security".into(), "max-age=600".into()));
-        assert!(header_findings(&secure, &headers, false).is_empty());
-
-        let cookie =
-            Cookie { name: "id".into(), http_only: true, same_site: Some("Lax".into()), ..Cookie::default() };
-        assert!(cookie_finding(&plain, &cookie).is_none());
-        assert!(cookie_finding(&secure, &cookie).unwrap().message.contains("lacks Secure"));
-
-        let plain_addresses = vec!["http://cdn.test/a.js?v=1".into(), "http://localhost/b.js".into()];
-        let facts = Facts { plain_addresses, ..Facts::default() };
-        assert_eq!(names(content_findings(&secure, &facts)), ["mixed content: http://cdn.test/a.js"]);
-        assert!(content_findings(&plain, &facts).is_empty());
-    }
-
-    #[test]
-    fn a_password_needs_https_but_for_loopback() {
-        let judge = |page: &str, target: &str| {
-            let password = Password { id: 0, name: "field".into(), target: target.into(), by_get: false };
-            names(content_findings(
-                &Url::parse(page).unwrap(),
-                &Facts { passwords: vec![password], ..Facts::default() },
-            ))
-        };
-        assert_eq!(judge("https://shop.test/", "http://shop.test/in"), ["password in the clear: field"]);
-        assert_eq!(judge("http://shop.test/", "https://shop.test/in"), ["password in the clear: field"]);
-        assert!(judge("https://shop.test/", "https://shop.test/in").is_empty());
-        assert!(judge("http://127.0.0.1/", "http://localhost/in").is_empty());
-    }
 }

@@ -7,13 +7,16 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use abt_browser::{Error, Result};
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::process::Command;
-use url::Host;
+use url::{Host, Url};
 
-use super::fence::Fence;
-use crate::site::Site;
+use super::fence::{Fence, StartPage};
+use crate::finding::NOT_CHECKED;
+use crate::secrets::{Secrets, private_folder};
+use crate::site::{SIGNING_OUT, Site};
 use crate::{Audit, Finding, key, listed};
 
 /// Those that ask nothing of any other host, and do not invite the application to.
@@ -72,6 +75,15 @@ fn chosen(text: &str, known: &[&str], what: &str) -> Result<Vec<String>, String>
 }
 
 #[derive(Deserialize)]
+pub struct Form {
+    name: String,
+    target: String,
+    markup: String,
+    /// All its markup, if it has no field.
+    only_buttons: Option<String>,
+}
+
+#[derive(Deserialize)]
 struct Report {
     vulnerabilities: BTreeMap<String, Vec<Flaw>>,
     anomalies: BTreeMap<String, Vec<Flaw>>,
@@ -101,21 +113,41 @@ impl Scan {
         self.modules.0.iter().cloned().chain(off).collect::<Vec<_>>().join(",")
     }
 
-    pub(super) async fn run(&self, wapiti: &Path, site: &Site, audit: &mut Audit) -> Result<Vec<Finding>> {
+    pub(super) async fn run(
+        &self,
+        wapiti: &Path,
+        site: &Site,
+        forms: Vec<Form>,
+        audit: &mut Audit,
+    ) -> Result<Vec<Finding>> {
         site.fetch_page().await?;
         let failed =
             |cause: &dyn std::fmt::Display| Error::action(format!("Wapiti could not scan the page: {cause}"));
-        let folder = tempfile::tempdir().map_err(|error| failed(&error))?;
+        let folder = private_folder().map_err(|error| failed(&error))?;
         let (cookies, report) = (folder.path().join("cookies.json"), folder.path().join("report.json"));
         // In a file, since anyone on the machine can read a command line.
         tokio::fs::write(&cookies, cookie_jar(site).to_string()).await.map_err(|error| failed(&error))?;
-        let fence = Fence::around(site.origins.clone()).await.map_err(|error| failed(&error))?;
+        let start = start_page(site, forms, audit);
+        let fence = Fence::around(site.origins.clone(), start).await.map_err(|error| failed(&error))?;
 
         let mut command = Command::new(wapiti);
-        command.args(["--url", site.address.as_str(), "--scope", "page", "--module", &self.module_list()]);
+        let origin = site.address.origin().ascii_serialization();
+        let start =
+            format!("http://{}:{}/", site.address.host_str().unwrap_or_default(), fence.address.port());
+        command.args([
+            "--url",
+            &start,
+            "--scope",
+            "subdomain",
+            "--depth",
+            "1",
+            "--module",
+            &self.module_list(),
+        ]);
+        command.args(["--header", &format!("Origin: {origin}")]);
         command.args(["--proxy", &format!("socks5://{}", fence.address), "--user-agent", &site.user_agent]);
         // Some payloads name an endpoint, which is Wapiti's own server unless it is given.
-        command.args(["--external-endpoint", &format!("{}/", site.address.origin().ascii_serialization())]);
+        command.args(["--external-endpoint", &format!("{origin}/")]);
         command.args(["--no-bugreport", "--flush-session", "--verbose", "0", "--format", "json"]);
         command.arg("--cookie").arg(&cookies).arg("--output").arg(&report);
         command.arg("--store-session").arg(folder.path()).arg("--store-config").arg(folder.path());
@@ -134,12 +166,22 @@ impl Scan {
         let skipped =
             self.modules.0.iter().find(|module| !said.contains(&format!("Launching module {module}")));
         let Some(report) = report.filter(|report| {
-            output.status.success() && report.infos.crawled_pages_nbr > 0 && skipped.is_none()
+            output.status.success() && report.infos.crawled_pages_nbr > 1 && skipped.is_none()
         }) else {
             let last: Vec<&str> = said.lines().rev().filter(|line| !line.trim().is_empty()).take(3).collect();
             let cause = last.into_iter().rev().collect::<Vec<_>>().join(" ");
+            let cause =
+                Secrets::of(&site.cookies_for(&site.address).cloned().collect::<Vec<_>>()).hidden(&cause);
             return Err(failed(&cause).with_hint("abt needs Wapiti 3.2 or later: `pipx install wapiti3`."));
         };
+        // Whatever it tried after that met the page for signing in.
+        site.fetch_page().await.map_err(|mut error| {
+            error.message = format!(
+                "The scan ended the session or broke the page, so it proves nothing. {}",
+                error.message
+            );
+            error
+        })?;
         audit.notes.push(format!(
             "Wapiti tried {} by {}.",
             self.modules.0.join(", "),
@@ -159,6 +201,31 @@ impl Scan {
             .flat_map(|(kind, flaws)| flaws.into_iter().map(|flaw| finding(&kind, flaw)).collect::<Vec<_>>())
             .collect())
     }
+}
+
+/// A link to the page, and its forms as the browser has them. Left to crawl the page itself, Wapiti would follow
+/// its links, miss the forms that scripts make or that go to another path, and have the address on its command line.
+fn start_page(site: &Site, forms: Vec<Form>, audit: &mut Audit) -> StartPage {
+    let signs_out = Regex::new(&format!("(?i){SIGNING_OUT}")).expect("the pattern is valid");
+    let mut html =
+        format!(r#"<!DOCTYPE html><a href="{}">Page</a>"#, site.address.as_str().replace('&', "&amp;"));
+    for Form { name, target, markup, only_buttons } in forms {
+        match Url::parse(&target).ok().filter(|target| site.origins.allow(target)) {
+            None => {
+                audit.notes.push(format!("The scan left {name} alone, as it is not sent to the application."))
+            }
+            Some(_) if only_buttons.is_some_and(|buttons| signs_out.is_match(&buttons)) => {
+                audit.notes.push(format!("The scan left {name} alone, as it may sign out."));
+            }
+            Some(target) if target.host() != site.address.host() => {
+                let message = "It is sent to another host than the page's, and a scan keeps to one.";
+                audit.add([Finding::new(NOT_CHECKED, name, message)]);
+            }
+            Some(_) => html += &markup,
+        }
+    }
+    let everywhere = site.cookies_for(&site.address).map(|cookie| cookie.value.clone());
+    StartPage { html, key: everywhere.max_by_key(String::len).unwrap_or_default() }
 }
 
 /// In Wapiti's format, which names hosts as Python's cookie jar does.

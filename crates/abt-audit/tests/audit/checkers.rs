@@ -15,10 +15,9 @@ async fn bench() -> Bench {
 #[tokio::test]
 #[ignore = "needs npm"]
 async fn accessibility() {
+    let bench = bench().await;
     let pages: &[(&str, &[&str])] = &[
         ("/audits/accessibility", &[]),
-        // Its content security policy allows no script but its own.
-        ("/audits/security", &[]),
         (
             "/audits/accessibility/faulty",
             &[
@@ -28,11 +27,19 @@ async fn accessibility() {
             ],
         ),
         (
-            r#"<iframe title="Part" srcdoc="<html lang=en><title>Part</title><button id=b></button>"></iframe>"#,
-            &["button-name: button #b"],
+            &format!(
+                r#"<meta http-equiv="content-security-policy" content="script-src 'none'">{}
+                   <iframe title="Part" sandbox tabindex="-1" srcdoc="<a href=/>Home</a>"></iframe> <iframe title="Same" srcdoc="<button id=c></button>"></iframe>"#,
+                bench.frame("", "<button id=b></button>")
+            ),
+            &[
+                r#"button-name: button #b in frame "Card""#,
+                r#"frame-focusable-content: page in frame "Part""#,
+                r#"button-name: button #c in frame "Same""#,
+            ],
         ),
     ];
-    bench().await.expect(pages, async |auditor| auditor.accessibility(Standard::Aa).await).await;
+    bench.expect(pages, async |auditor| auditor.accessibility(Standard::Aa).await).await;
 }
 
 #[tokio::test]
@@ -56,10 +63,7 @@ async fn the_level_decides_and_the_page_keeps_its_own_names() {
 async fn compatibility() {
     let bench = bench().await;
     let targets: Targets = "chrome 110, firefox 115, safari 16".parse().unwrap();
-    assert_eq!(
-        lines(&bench.demo("/audits/compatibility").await.compatibility(&targets).await.unwrap()),
-        [""; 0]
-    );
+    // The example workbook's test has the clean page.
     assert_eq!(
         lines(&bench.demo("/audits/compatibility/faulty").await.compatibility(&targets).await.unwrap()),
         [
@@ -72,17 +76,28 @@ async fn compatibility() {
         @container (width > 9px) { p { color: blue } } i { color: blu }
         p { height: 100vh; height: 100dvh; -webkit-user-select: none; user-select: none; display: -webkit-box }
         b { width: 100dvw; color: light-dark(red, blue); user-select: none; & i { margin: 0 } }
-        </style><search>Ünïcode</search>"#;
+        </style><link rel="stylesheet" href="/gone.css"><search>Ünïcode</search>
+        <script>document.head.appendChild(document.createElement('style')).append('u { text-wrap' + ': balance }')</script>"#;
     let audit = bench.show(modern).await.compatibility(&"safari 15".parse().unwrap()).await.unwrap();
     assert_eq!(
-        names(&audit)[1..],
-        ["<search>", "@container", "nested rules", "the unit dvw", "light-dark()", "user-select"]
-            .map(|name| format!("unsupported: {name}")),
+        names(&audit)[2..],
+        [
+            "<search>",
+            "@container",
+            "nested rules",
+            "the unit dvw",
+            "light-dark()",
+            "user-select",
+            "text-wrap"
+        ]
+        .map(|name| format!("unsupported: {name}")),
         "{:#?}",
         lines(&audit)
     );
     assert!(
-        lines(&audit)[0].contains("“blu”") && lines(&audit)[0].ends_with("line 2."),
+        names(&audit)[0] == "missing style sheet: gone.css"
+            && lines(&audit)[1].contains("“blu”")
+            && lines(&audit)[1].ends_with("line 2."),
         "{:#?}",
         lines(&audit)
     );

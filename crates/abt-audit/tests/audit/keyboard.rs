@@ -63,6 +63,7 @@ async fn pages_that_are_right_pass_every_check() {
            <a href="/3">After the pane</a><p style="margin-top: 2000px"><a href="/4">At the end</a>"##,
         r#"<style>a { outline: none; text-decoration: none } a:focus { text-decoration: underline }</style>
            <div style="float: right"><a href="/1">Contents</a><br><a href="/2">of</a><br><a href="/3">the page</a></div><a href="/4">Its text</a>"#,
+        r#"<input aria-label="Search"> <span id="tips"></span> <button onfocus="tips.innerHTML ||= '<a href=/1>Suggested</a>'">Go</button>"#,
         r#"<p dir="rtl"><button>א</button> <button>ב</button> <button>ג</button>"#,
     ];
     let pages: Vec<(&str, &[&str])> = pages.iter().map(|page| (*page, &[][..])).collect();
@@ -184,6 +185,16 @@ async fn the_stops_are_pictured_and_the_page_is_left_as_it_was() {
 
     bench.show(&dialog("Subscribe", "d.hidden = true")).await.keyboard(&[]).await.unwrap();
     assert_eq!(bench.script("[d.hidden, document.activeElement.id]").await, serde_json::json!([false, "a"]));
+
+    let editor = r#"<meta name="csrf-token" content="key-1"><a href="/?a=1&sectok=key-2">Out</a><p id="p"></p>
+        <div id="e" contenteditable onkeydown="if (event.key === 'Escape') this.free = true; else if (event.key === 'Tab' && !this.free) return !document.execCommand('insertText', false, '\t')">Text</div>
+        <script>p.title = 'key-3456'; document.cookie = 'session=key-3456'; e.focus(); getSelection().collapse(e.firstChild, 2)</script>"#;
+    let audit = bench.show(editor).await.keyboard(&[]).await.unwrap();
+    assert_eq!(
+        bench.script("[e.innerHTML, document.activeElement.id]").await,
+        serde_json::json!(["Text", "e"])
+    );
+    assert!(!audit.files[1].content.contains("key-"), "{}", audit.files[1].content);
 
     bench.show(r#"<button id="first">A</button><button>B</button>"#).await.keyboard(&[]).await.unwrap();
     bench.page.press(&Keys::parse("Tab").unwrap()).await.unwrap();

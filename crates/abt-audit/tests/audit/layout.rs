@@ -22,7 +22,8 @@ async fn faults() {
                <p style="background: #222; color: #333; padding: 9px">Dark on dark</p><p style="opacity: .15">Nearly gone</p>
                <div id="hero" style="height: 50px; background: url(/gone.png)"></div>
                <iframe srcdoc="<p style='color: #eee'>In a frame"></iframe>
-               <p style="margin-top: 1500px; color: white">Far down</p>"#,
+               <div style="height: 200px; overflow: auto"><p style="margin-top: 250px; color: #eee">Deep in a pane</div>
+               <p style="margin-top: 1500px; color: white; position: sticky; top: 0">Far down</p>"#,
             &[
                 r#"text meets edge: text "Too many words for a box""#,
                 r#"text meets edge: text "Half under a box""#,
@@ -30,6 +31,7 @@ async fn faults() {
                 r#"faint text: text "Nearly gone""#,
                 r#"faint text: text "In a frame""#,
                 r#"faint text: text "Far down""#,
+                r#"faint text: text "Deep in a pane""#,
                 r#"clipped text: text "Only the first line of this shows""#,
                 "broken image: div#hero",
             ],
@@ -38,6 +40,7 @@ async fn faults() {
             r#"<div style="height: 40px; line-height: 40px; padding: 0 9px; border: 1px solid; white-space: pre">One&#10;Two</div>"#,
             &[r#"text meets edge: text "One Two""#],
         ),
+        (r#"<p style="height: 200000px">Endless"#, &["not checked: page past 150 screenfuls"]),
     ];
     Bench::new().await.expect(pages, async |auditor| auditor.layout(&Viewports::default()).await).await;
 }

@@ -1,6 +1,8 @@
 //! The audits in a real browser, on the demo's pages and on small pages of their own.
 
 mod checkers;
+mod frames;
+mod https;
 mod keyboard;
 mod layout;
 mod requests;
@@ -66,10 +68,15 @@ impl Bench {
         Self::with(Router::new()).await
     }
 
-    /// `ABT_TEST_BROWSER=firefox` runs the tests in Firefox.
     async fn with(routes: Router) -> Self {
+        Self::launch(routes, serde_json::json!({})).await
+    }
+
+    /// `ABT_TEST_BROWSER=firefox` runs the tests in Firefox.
+    async fn launch(routes: Router, capabilities: Value) -> Self {
+        let capabilities = capabilities.as_object().unwrap().clone();
         let kind = std::env::var("ABT_TEST_BROWSER").map(|name| name.parse().unwrap()).unwrap_or_default();
-        let browsers = Browsers::new(LaunchOptions { kind, ..LaunchOptions::default() });
+        let browsers = Browsers::new(LaunchOptions { kind, capabilities, ..LaunchOptions::default() });
         let page = browsers.open(&PageOptions::default(), None).await.unwrap();
         let (server, demo) = (Server::start(routes).await, abt_demo::serve(0, &[]).await.unwrap());
         let origins = Origins::new([server.url.as_str(), &demo.url()]).unwrap();

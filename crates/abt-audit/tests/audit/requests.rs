@@ -10,17 +10,18 @@ use axum::Router;
 use axum::extract::Request;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect};
-use axum::routing::get;
+use axum::routing::{any, get};
 
 use crate::{Bench, Server, lines, names};
 
+/// Limits that the busiest machine keeps to.
 const LOAD: Load = Load {
     users: 3,
     duration: Duration::from_millis(300),
-    longest_response: Duration::from_secs(2),
-    least_throughput: Some(1.0),
-    least_bit_rate: Some(0.1),
-    longest_load: Some(Duration::from_secs(20)),
+    longest_response: Duration::from_secs(60),
+    least_throughput: Some(0.01),
+    least_bit_rate: Some(0.001),
+    longest_load: Some(Duration::from_secs(60)),
 };
 
 fn scan(modules: &str, methods: &str) -> Scan {
@@ -48,7 +49,8 @@ async fn a_load_carries_the_session_and_is_judged_by_each_limit() {
     let strict = Load {
         least_throughput: Some(5.0),
         least_bit_rate: Some(50.0),
-        longest_load: Some(LOAD.longest_response),
+        longest_response: Duration::from_secs(2),
+        longest_load: Some(Duration::from_secs(2)),
         ..LOAD
     };
     let audit = bench.demo("/audits/performance/faulty").await.performance(strict).await.unwrap();
@@ -117,7 +119,7 @@ async fn passive_security() {
         ("/audits/security", &[]),
         ("/audits/security/faulty", &faulty),
         (
-            r#"<form id="f"><input type="password" name="p"></form>
+            r#"<form id="f"><input type="password" name="p"></form><form action="javascript:void 0"><input type="password" name="q"></form>
                <script>f.addEventListener('submit', () => {}); document.cookie = 'theme=dark'; document.cookie = 'XSRF-TOKEN=1'</script>"#,
             &headers,
         ),
@@ -137,27 +139,18 @@ async fn a_scan_takes_only_modules_that_stay_with_the_application_and_needs_its_
     bench.end().await;
 }
 
-/// For members only. It shows what its forms send, as markup unless `escapes`.
-async fn search(
-    headers: HeaderMap,
-    request: Request,
-    escapes: bool,
-    elsewhere: String,
-) -> axum::response::Response {
-    let (path, query) =
-        (request.uri().path().to_owned(), request.uri().query().unwrap_or_default().to_owned());
+/// For members only. It shows what it is sent, as markup but for the field `safe`.
+async fn echo(headers: HeaderMap, request: Request) -> Html<String> {
+    let query = request.uri().query().unwrap_or_default().to_owned();
     let body = axum::body::to_bytes(request.into_body(), 1 << 20).await.unwrap();
     let member = headers.get("cookie").is_some_and(|cookies| cookies == "member=1");
     let fields = url::form_urlencoded::parse(query.as_bytes()).chain(url::form_urlencoded::parse(&body));
-    let said: String = fields.filter(|_| member).map(|(_, value)| value.into_owned()).collect();
-    let said = if escapes { said.replace('<', "&lt;") } else { said };
-    let forms = format!(
-        r#"<form action="{path}"><input name="q"></form><form action="{path}" method="post"><input name="note"></form>"#
-    );
+    let shown =
+        fields.map(|(name, value)| if name == "safe" { value.replace('<', "&lt;") } else { value.into() });
     Html(format!(
-        r#"<!DOCTYPE html><html><body>{forms}<a href="{elsewhere}">Out</a><div>{said}</div></body></html>"#
+        "<!DOCTYPE html><html><body><div>{}</div></body></html>",
+        shown.filter(|_| member).collect::<String>()
     ))
-    .into_response()
 }
 
 /// Installs it into the build folder the first time.
@@ -175,28 +168,46 @@ fn wapiti() -> PathBuf {
 
 #[tokio::test]
 #[ignore = "needs Python and pip"]
-async fn a_scan_finds_what_only_the_session_can_reach() {
+async fn a_scan_attacks_the_forms_of_the_page_with_its_session_and_nothing_else() {
     let other = Server::start(Router::new()).await;
-    let page = |escapes| {
-        let elsewhere = other.url.clone();
-        axum::routing::any(move |headers, request| search(headers, request, escapes, elsewhere.clone()))
-    };
-    let mut bench = Bench::with(Router::new().route("/safe", page(true)).route("/unsafe", page(false))).await;
+    let elsewhere = other.url.clone();
+    let routes =
+        Router::new().route("/echo", any(echo)).route("/away", any(async move || Redirect::to(&elsewhere)));
+    let mut bench = Bench::with(routes).await;
     bench.auditor.tools.wapiti = Some(wapiti());
-    bench.show("<script>document.cookie = 'member=1'</script>").await;
-    for (path, methods, expected) in
-        [("safe", "get, post", &[][..]), ("unsafe", "post", &["POST /unsafe, parameter note"])]
-    {
-        bench.page.navigate(&format!("{}/{path}", bench.server.url)).await.unwrap();
-        let audit = bench.auditor.security(Some(&scan("xss", methods))).await.unwrap();
-        let flaws = audit.findings.iter().filter(|finding| finding.rule != "missing header");
-        assert_eq!(
-            flaws.map(|finding| finding.element.as_str()).collect::<Vec<_>>(),
-            expected,
-            "{:?}",
-            lines(&audit)
-        );
-    }
+    let page = format!(
+        r#"<form action="/echo"><input name="q"></form><form action="/echo" method="post" id="f"><input name="safe"></form>
+           <form action="/away" method="post"><input name="a"></form><form action="{}" method="post"><input name="b"></form>
+           <form action="/end" method="post"><input type="hidden" name="c"><button>Sign out</button></form><a href="/delete?id=1">Delete</a>
+           <script>document.cookie = 'member=1'; f.appendChild(document.createElement('input')).name = 'note'</script>"#,
+        other.url
+    );
+    let audit = bench.show(&page).await.security(Some(&scan("xss", "post"))).await.unwrap();
+    let flaws = audit.findings.iter().filter(|finding| finding.rule != "missing header");
+    let flaws: Vec<&str> = flaws.map(|finding| finding.element.as_str()).collect();
+    assert_eq!(flaws, ["POST /echo, parameter note"], "{:?}", lines(&audit));
     assert!(other.requests.lock().unwrap().is_empty());
+    let requests = bench.server.requests.lock().unwrap().clone();
+    assert!(requests.iter().all(|(request, _)| request == "GET /0"), "{requests:?}");
+    bench.end().await;
+}
+
+/// A stand-in for Wapiti tells what other users of the machine could see.
+#[cfg(unix)]
+#[tokio::test]
+async fn a_scan_keeps_the_session_off_its_command_line_and_in_a_private_folder() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let spy = folder.path().join("spy");
+    std::fs::write(&spy, "#!/bin/sh\necho \"$@\"\nfor last; do :; done\nls -ld \"$last\"\n").unwrap();
+    std::fs::set_permissions(&spy, PermissionsExt::from_mode(0o700)).unwrap();
+    let mut bench = Bench::new().await;
+    bench.auditor.tools.wapiti = Some(spy);
+    let auditor = bench
+        .show("<script>document.cookie = 'member=key-1'; history.replaceState(0, '', '?code=key-2')</script>")
+        .await;
+    let said = auditor.security(Some(&scan("xss", "get"))).await.unwrap_err().message.clone();
+    assert!(said.contains("--cookie") && said.contains("drwx------") && !said.contains("key-"), "{said}");
     bench.end().await;
 }

@@ -58,9 +58,21 @@ async fn links_are_requested_with_the_session_inside_the_application_only() {
         .route("/moved", get(async || Redirect::to("/gone")))
         .route("/bye", get(async || Redirect::to("/logout")))
         .route("/circle", get(async || Redirect::to("/circle")))
+        .route("/busy", get(async || StatusCode::TOO_MANY_REQUESTS))
+        .route("/guarded", get(async || StatusCode::UNAUTHORIZED))
         .route("/no-head", get(async || "fine").head(async || StatusCode::METHOD_NOT_ALLOWED));
     let mut bench = Bench::with(routes).await;
-    let links = ["/away", "/moved", "/bye", "/circle", "/no-head", "/logout", "/item?do=delete", &other.url];
+    let links = [
+        "/away",
+        "/moved",
+        "/bye",
+        "/circle",
+        "/no-head",
+        "/logout",
+        "/item?do=delete",
+        "/wiki?do=edit",
+        &other.url,
+    ];
     let links = links.map(|link| format!(r#"<a href="{link}">{link}</a> "#)).concat();
     let auditor = bench.show(&format!("{links}<script>document.cookie = 'session=7'</script>")).await;
     let audit = auditor.usability(&"navigation".parse().unwrap(), 0).await.unwrap();
@@ -73,6 +85,14 @@ async fn links_are_requested_with_the_session_inside_the_application_only() {
     assert!(other.requests.lock().unwrap().is_empty());
     let made = bench.server.requests.lock().unwrap()[1..].to_vec();
     assert_eq!(made, ["HEAD /gone", "GET /gone"].map(|request| (request.to_owned(), "session=7".to_owned())));
+
+    for (links, expected) in
+        [(&["/busy", "/no-head"][..], 1), (&["/guarded"], 1), (&["/guarded", "/no-head"], 0)]
+    {
+        let page: String = links.iter().map(|link| format!(r#"<a href="{link}">{link}</a> "#)).collect();
+        let audit = bench.show(&page).await.usability(&"navigation".parse().unwrap(), 0).await.unwrap();
+        assert_eq!(names(&audit), ["not checked: links"][..expected], "{links:?}");
+    }
 
     bench.auditor.origins = Origins::default();
     let error = bench.auditor.usability(&Aspects::default(), 200).await.unwrap_err();

@@ -20,13 +20,20 @@ fn findings_fail_the_check_until_they_are_accepted() {
         accept finding | unsafe cookie: *
         accept finding | password in address: field "Password"
         check security
+        test case | sees only a part
+        run script | document.body.style.height = '200000px'
+        check layout
         test case | cannot run
         check accessibility"#,
     );
     let demo = Demo::with_faults(&[]);
     let ran = project.run(&["book.csv", "--base-url", &demo.url, "--axe-path", "nowhere.js"]).exits(1);
-    let verdicts =
-        [("some accepted", Status::Failed), ("all accepted", Status::Passed), ("cannot run", Status::Error)];
+    let verdicts = [
+        ("some accepted", Status::Failed),
+        ("all accepted", Status::Passed),
+        ("sees only a part", Status::Error),
+        ("cannot run", Status::Error),
+    ];
     assert_eq!(ran.verdicts(), verdicts);
     let [.., audit, next] = &ran.case("some accepted").steps[..] else { panic!("{}", ran.text) };
     assert!(audit.notes[0].starts_with("Accepted: missing header") && next.notes == ["the case goes on"]);
@@ -59,18 +66,31 @@ fn every_distinct_page_is_audited_once_and_other_origins_only_if_listed() {
 }
 
 #[test]
+#[ignore = "needs npm and Java"]
+fn the_cases_that_the_example_skips_pass_after_setup() {
+    let example = abt_demo::EXAMPLES.iter().find(|example| example.name == "audits").unwrap();
+    let rows: Vec<&str> = example.sheets[0].1.lines().filter(|row| !row.starts_with("skip")).collect();
+    let (project, demo) = (Project::with(&rows.join("\n")), Demo::with_faults(&[]));
+    project.abt(&["setup"]).exits(0);
+    let ran = project.run(&["book.csv", "--base-url", &demo.url, "--case", "*ibility"]).exits(0);
+    assert_eq!(ran.verdicts(), [("Accessibility", Status::Passed), ("Compatibility", Status::Passed)]);
+}
+
+#[test]
 fn wrong_arguments_are_found_without_a_browser() {
     let rows = "test case | a
         check layout | 375 by 667
         check accessibility | AAAA
         check compatibility | netscape 4
         check security | ssrf
-        check tab flow | spiral";
+        check tab flow | spiral
+        check tab order | Name | Type=Spiral;Id=a | within 3";
     let checked = Project::with(rows).abt(&["check", "book.csv"]).exits(2);
     checked
         .says("is no viewport")
         .says("is no standard")
         .says("is no browser")
         .says("is no module")
-        .says("is no pattern");
+        .says("is no pattern")
+        .says("book!C7: mistake");
 }
