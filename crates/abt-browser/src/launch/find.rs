@@ -2,10 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
-use thirtyfour::manager::{Status, WebDriverManager};
-
-use super::{capabilities, install_tls_provider, no_browser};
+use super::no_browser;
 use crate::{BrowserKind, LaunchOptions, Result};
 
 /// What to install.
@@ -81,7 +78,7 @@ pub fn browser(options: &LaunchOptions) -> Result<Option<PathBuf>> {
     found.map(Some).ok_or_else(|| no_browser(format!("No {} browser is installed. {advice}", options.kind)))
 }
 
-fn driver_name(kind: BrowserKind) -> &'static str {
+pub fn driver_name(kind: BrowserKind) -> &'static str {
     match kind {
         BrowserKind::Chrome => "chromedriver",
         BrowserKind::Edge => "msedgedriver",
@@ -94,32 +91,4 @@ fn driver_name(kind: BrowserKind) -> &'static str {
 pub fn driver(kind: BrowserKind, browser: Option<&Path>) -> Option<PathBuf> {
     let beside = browser.and_then(|browser| which::which(browser.with_file_name(driver_name(kind))).ok());
     beside.or_else(|| which::which(driver_name(kind)).ok())
-}
-
-/// Has thirtyfour's manager fetch the driver that fits the browser. The manager would start it outside
-/// our process group, so it is stopped as soon as it names the file.
-pub async fn download_driver(kind: BrowserKind, browser: Option<&Path>) -> Result<PathBuf> {
-    install_tls_provider();
-    let (found, mut paths) = tokio::sync::mpsc::unbounded_channel();
-    let manager = WebDriverManager::builder()
-        .match_local()
-        .on_status(move |status| {
-            if let Status::DriverCacheHit { path, .. } | Status::DriverProcessSpawned { binary: path, .. } =
-                status
-            {
-                let _ = found.send(path.clone());
-            }
-        })
-        .build();
-    let mut wanted = serde_json::Map::new();
-    wanted.insert("browserName".into(), capabilities::browser_name(kind).into());
-    wanted.insert(capabilities::options_key(kind).into(), json!({ "binary": browser }));
-    let cause = tokio::select! {
-        biased;
-        Some(path) = paths.recv() => return Ok(path),
-        launched = manager.launch(wanted) => launched.err().map(|error| error.to_string()).unwrap_or_default(),
-    };
-    let name = driver_name(kind);
-    Err(no_browser(format!("{name} is not installed, and could not be downloaded. {}", advice(kind)))
-        .with_hint(format!("The download failed with: {}", cause.trim())))
 }

@@ -1,6 +1,7 @@
 //! Starting a browser: finding it and its driver, and opening the WebDriver session.
 
 mod capabilities;
+mod download;
 mod find;
 mod process;
 mod session;
@@ -64,14 +65,13 @@ async fn start_local(options: &LaunchOptions) -> Result<Session> {
     if let Some(driver) = find::driver(options.kind, browser.as_deref()) {
         return match start_with(options, &driver, browser.as_deref()).await {
             Err(error) if error.message.contains("only supports") => {
-                let fitting =
-                    find::download_driver(options.kind, browser.as_deref()).await.map_err(|_| error)?;
+                let fitting = download::driver(options.kind, browser.as_deref()).await.map_err(|_| error)?;
                 start_with(options, &fitting, browser.as_deref()).await
             }
             started => started,
         };
     }
-    let driver = find::download_driver(options.kind, browser.as_deref()).await?;
+    let driver = download::driver(options.kind, browser.as_deref()).await?;
     start_with(options, &driver, browser.as_deref()).await
 }
 
