@@ -121,19 +121,26 @@ export function securityFacts() {
   };
 }
 
-/** Each form as bare markup for a scanner, with none of what a person has typed. */
-export function formsToScan() {
+/**
+ * Each form as bare markup for a scanner, with none of what a person has typed, and no choice that signs out.
+ * @param {string} signingOut A pattern.
+ */
+export function formsToScan(signingOut) {
+  /** @param {Element} element */
+  const signsOut = (element) => new RegExp(signingOut, 'i').test(element.outerHTML);
   return all('form').map((form) => {
     const copy = document.implementation.createHTMLDocument().createElement('form');
     const target = URL.parse(form.getAttribute('action') || form.ownerDocument.URL, form.baseURI)?.href ?? '';
     copy.setAttribute('action', target);
     for (const name of ['method', 'enctype'].filter((each) => form.hasAttribute(each))) copy.setAttribute(name, form.getAttribute(name) ?? '');
     for (const field of all('input, select, textarea, button').filter((each) => each.form === /** @type {Element} */ (form) && each.name)) {
+      if (field.matches('button, [type=submit], [type=image], [type=radio], [type=checkbox]') && signsOut(field)) continue;
       const bare = copy.appendChild(copy.ownerDocument.importNode(field, field.localName === 'select'));
       bare.removeAttribute('formaction');
       if (field.type === 'password') bare.removeAttribute('value');
     }
+    [...copy.querySelectorAll('option')].filter(signsOut).forEach((option) => option.remove());
     const hasFields = !!copy.querySelector('select, textarea, input:not([type=hidden], [type=submit], [type=image])');
-    return { name: describe(form), target, markup: copy.outerHTML, only_buttons: hasFields ? null : form.outerHTML };
+    return { name: describe(form), target, markup: copy.outerHTML, signs_out: !hasFields && signsOut(form) };
   });
 }

@@ -11,7 +11,7 @@ pub use self::scan::{Methods, Modules, Scan};
 use crate::frames::Apart;
 use crate::probe::Probe;
 use crate::secrets::is_session;
-use crate::site::is_loopback;
+use crate::site::{SIGNING_OUT, is_loopback};
 use crate::{Audit, Auditor, Finding};
 
 #[derive(Deserialize)]
@@ -69,7 +69,10 @@ impl Auditor {
         let upgrades = directives.iter().any(|directive| directive == "upgrade-insecure-requests");
         findings.extend(facts.iter().flat_map(|facts| content_findings(&site.address, facts, upgrades)));
         if let Some(scan) = scan {
-            let (wapiti, forms) = (self.tools.wapiti()?, probe.gather("formsToScan").await?);
+            let (wapiti, mut forms) = (self.tools.wapiti()?, Vec::new());
+            for document in &probe.documents {
+                forms.extend(document.call::<Vec<_>>("formsToScan", [SIGNING_OUT]).await?);
+            }
             findings.extend(scan.run(&wapiti, &site, forms, &mut audit).await?);
         }
         probe.report(&mut audit, findings).await?;

@@ -7,7 +7,6 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use abt_browser::{Error, Result};
-use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::process::Command;
@@ -16,7 +15,7 @@ use url::{Host, Url};
 use super::fence::{Fence, StartPage};
 use crate::finding::NOT_CHECKED;
 use crate::secrets::{Secrets, private_folder};
-use crate::site::{SIGNING_OUT, Site};
+use crate::site::Site;
 use crate::{Audit, Finding, key, listed};
 
 /// Those that ask nothing of any other host, and do not invite the application to.
@@ -79,8 +78,7 @@ pub struct Form {
     name: String,
     target: String,
     markup: String,
-    /// All its markup, if it has no field.
-    only_buttons: Option<String>,
+    signs_out: bool,
 }
 
 #[derive(Deserialize)]
@@ -206,15 +204,14 @@ impl Scan {
 /// A link to the page, and its forms as the browser has them. Left to crawl the page itself, Wapiti would follow
 /// its links, miss the forms that scripts make or that go to another path, and have the address on its command line.
 fn start_page(site: &Site, forms: Vec<Form>, audit: &mut Audit) -> StartPage {
-    let signs_out = Regex::new(&format!("(?i){SIGNING_OUT}")).expect("the pattern is valid");
     let mut html =
         format!(r#"<!DOCTYPE html><a href="{}">Page</a>"#, site.address.as_str().replace('&', "&amp;"));
-    for Form { name, target, markup, only_buttons } in forms {
+    for Form { name, target, markup, signs_out } in forms {
         match Url::parse(&target).ok().filter(|target| site.origins.allow(target)) {
             None => {
                 audit.notes.push(format!("The scan left {name} alone, as it is not sent to the application."))
             }
-            Some(_) if only_buttons.is_some_and(|buttons| signs_out.is_match(&buttons)) => {
+            Some(_) if signs_out => {
                 audit.notes.push(format!("The scan left {name} alone, as it may sign out."));
             }
             Some(target) if target.host() != site.address.host() => {

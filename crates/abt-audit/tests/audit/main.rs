@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use abt_audit::{Audit, Auditor, Origins};
-use abt_browser::{Browsers, LaunchOptions, Page, PageOptions};
+use abt_browser::{BrowserKind, Browsers, LaunchOptions, Page, PageOptions};
 use axum::Router;
 use axum::extract::Request;
 use axum::http::StatusCode;
@@ -74,8 +74,13 @@ impl Bench {
 
     /// `ABT_TEST_BROWSER=firefox` runs the tests in Firefox.
     async fn launch(routes: Router, capabilities: Value) -> Self {
-        let capabilities = capabilities.as_object().unwrap().clone();
         let kind = std::env::var("ABT_TEST_BROWSER").map(|name| name.parse().unwrap()).unwrap_or_default();
+        let mut capabilities = capabilities.as_object().unwrap().clone();
+        capabilities.remove(if kind == BrowserKind::Firefox {
+            "goog:chromeOptions"
+        } else {
+            "moz:firefoxOptions"
+        });
         let browsers = Browsers::new(LaunchOptions { kind, capabilities, ..LaunchOptions::default() });
         let page = browsers.open(&PageOptions::default(), None).await.unwrap();
         let (server, demo) = (Server::start(routes).await, abt_demo::serve(0, &[]).await.unwrap());

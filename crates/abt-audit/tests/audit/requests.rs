@@ -143,7 +143,9 @@ async fn a_scan_takes_only_modules_that_stay_with_the_application_and_needs_its_
 async fn echo(headers: HeaderMap, request: Request) -> Html<String> {
     let query = request.uri().query().unwrap_or_default().to_owned();
     let body = axum::body::to_bytes(request.into_body(), 1 << 20).await.unwrap();
-    let member = headers.get("cookie").is_some_and(|cookies| cookies == "member=1");
+    // Signing out leaves the scan nothing to find.
+    let is_out = body.windows(6).any(|word| word == b"logout");
+    let member = !is_out && headers.get("cookie").is_some_and(|cookies| cookies == "member=1");
     let fields = url::form_urlencoded::parse(query.as_bytes()).chain(url::form_urlencoded::parse(&body));
     let shown =
         fields.map(|(name, value)| if name == "safe" { value.replace('<', "&lt;") } else { value.into() });
@@ -176,7 +178,8 @@ async fn a_scan_attacks_the_forms_of_the_page_with_its_session_and_nothing_else(
     let mut bench = Bench::with(routes).await;
     bench.auditor.tools.wapiti = Some(wapiti());
     let page = format!(
-        r#"<form action="/echo"><input name="q"></form><form action="/echo" method="post" id="f"><input name="safe"></form>
+        r#"<form action="/echo"><input name="q"></form><form action="/echo" method="post" id="f"><input name="safe">
+           <select name="safe"><option value="show"><option value="logout"></select><button name="logout">Go</button></form>
            <form action="/away" method="post"><input name="a"></form><form action="{}" method="post"><input name="b"></form>
            <form action="/end" method="post"><input type="hidden" name="c"><button>Sign out</button></form><a href="/delete?id=1">Delete</a>
            <script>document.cookie = 'member=1'; f.appendChild(document.createElement('input')).name = 'note'</script>"#,
