@@ -116,17 +116,26 @@ impl Probe {
             .collect()
     }
 
+    /// The ids of the frames around a document, from the inside out.
+    fn holders_of(&self, document: &Document) -> Vec<usize> {
+        document.holder.as_ref().map(|holder| self.lineage(holder.id)).unwrap_or_default()
+    }
+
+    pub async fn placement_of(&self, document: &Document) -> Result<Placement> {
+        let mut placement: Placement = self.call("topPlacement", ()).await?;
+        for id in self.holders_of(document).into_iter().rev() {
+            placement = self.of(id).call("placementOfFrame", (id, &placement)).await?;
+        }
+        Ok(placement)
+    }
+
     /// Scrolls the pages around a frame so that this part of it shows.
     pub async fn reveal(&self, document: &Document, mut part: Area) -> Result<Placement> {
-        let holders = document.holder.as_ref().map(|holder| self.lineage(holder.id)).unwrap_or_default();
-        for id in &holders {
-            part = self.of(*id).call("revealInFrame", (id, part)).await?;
+        for id in self.holders_of(document) {
+            part = self.of(id).call("revealInFrame", (id, part)).await?;
         }
-        let mut placement: Placement = self.call("topPlacement", ()).await?;
-        for id in holders.iter().rev() {
-            placement = self.of(*id).call("placementOfFrame", (id, &placement)).await?;
-        }
-        if !holders.is_empty() {
+        let placement = self.placement_of(document).await?;
+        if document.holder.is_some() {
             document.run("placeAt", [&placement]).await?;
         }
         Ok(placement)

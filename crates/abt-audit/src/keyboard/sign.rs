@@ -81,8 +81,13 @@ async fn changes_visibly(probe: &Probe, stop: &Stop) -> Result<bool> {
     let Some(area) = document.call::<Option<Area>>("surroundings", [stop.id]).await? else {
         return Ok(false);
     };
-    let placement = probe.reveal(document, area).await?;
-    let with = probe.screenshot_of(document).await?;
+    let mut placement = probe.reveal(document, area).await?;
+    let mut with = probe.screenshot_of(document).await?;
+    // The page around a frame scrolls to the focus when word of it arrives, which may be only now.
+    if document.holder.is_some() && probe.placement_of(document).await?.top != placement.top {
+        placement = probe.reveal(document, area).await?;
+        with = probe.screenshot_of(document).await?;
+    }
     document.run("dropFocus", ()).await?;
     let without = probe.screenshot_of(document).await?;
     if with == without {
