@@ -1,14 +1,16 @@
 // The questions that the host can ask a document. Every back end asks the same ones.
+import { isAboutNewAlert, noticeAlerts } from './alerts.js';
 import { BadRecognition, find, visibleFrames } from './find.js';
 import { disarm, listen, pointerVerdict } from './guard.js';
 import { isFrame, isPresent, isSecret, targetFor } from './kinds.js';
+import { isOpen, optionsOf } from './lists.js';
 import { attributeNames, describe, isControl, spokenNames, visibleNames } from './names.js';
-import { reachThrough } from './reach.js';
+import { reach, reachThrough } from './reach.js';
 import { focusedElement } from './read.js';
-import { announceInput, change, settle, stayed, watchForChange, watchLeaving } from './settle.js';
+import { announceInput, change, pause, settle, stayed, watchForChange, watchLeaving } from './settle.js';
 import { TASKS, commit, keyVerdict } from './tasks.js';
 import { textOf } from './text.js';
-import { elementOf, fold, idOf } from './tree.js';
+import { elementOf, everElementOf, fold, idOf } from './tree.js';
 import { allElements, forgetLayout } from './visible.js';
 
 /** @import { Search } from './find.js' */
@@ -18,6 +20,7 @@ import { allElements, forgetLayout } from './visible.js';
 /** @typedef {{ do: string }} TaskRequest */
 
 const MOST_DESCRIBED = 6;
+const MOST_OFFERED = 20;
 let looks = 0;
 /** @type {(() => boolean) | null} Prepares the last change anew, for a control that has been redrawn since. */
 let prepareAgain = null;
@@ -41,15 +44,29 @@ function perform(element, task, search) {
 }
 
 /**
+ * Whether a negative check is about an alert that has just come up. Any other check of it takes notice of it.
+ * @param {Care} care
+ * @param {string | null} text
+ * @param {Element[]} matches
+ */
+function isAlarming(care, text, matches) {
+  const isNew = (care === 'check' || care === 'negative') && isAboutNewAlert(text, matches);
+  if (isNew && care === 'check') noticeAlerts();
+  return isNew && care === 'negative';
+}
+
+/**
+ * @param {Care} care
  * @param {Search} search
  * @param {TaskRequest | null} task Done at once if this document holds the whole answer.
  */
-function recognise(search, task) {
+function recognise(care, search, task) {
   const { matches, rank, unfit, hidden, counts, frames } = find(search);
   const isSettled = matches.length === 1 && !frames.length && window === window.top;
   return {
     rank,
     hidden,
+    alarming: isAlarming(care, null, matches),
     counts,
     count: matches.length,
     matches: matches.slice(0, MOST_DESCRIBED).map((element) => ({
@@ -76,8 +93,16 @@ export const agent = {
   pointerVerdict,
   keyVerdict,
 
-  /** @param {{ care: Care, timeout: number, search: Search | null, task: TaskRequest | null, text: boolean }} ask */
-  async look({ care, timeout, search, task, text }) {
+  /**
+   * @param {object} ask
+   * @param {Care} ask.care
+   * @param {number} ask.timeout
+   * @param {Search | null} ask.search
+   * @param {TaskRequest | null} ask.task
+   * @param {string | null} ask.text Asks for the page's text. It is the part that a check looks for, or empty.
+   * @param {boolean} [ask.keys] Keys are about to be pressed.
+   */
+  async look({ care, timeout, search, task, text, keys }) {
     disarm();
     const turn = ++looks;
     if (isErrorPage() && care !== 'leave') return { errorPage: true };
@@ -89,12 +114,14 @@ export const agent = {
     watchForChange();
     const page = { url: location.href, title: fold(document.title) };
     if (!document.documentElement) return page;
+    if (care === 'action' && (search || keys)) noticeAlerts();
     if (!search) {
       const frames = visibleFrames().map((element) => ({ id: idOf(element), entries: [] }));
-      return { ...page, frames, text: text ? textOf(document.documentElement) : [] };
+      if (typeof text !== 'string') return { ...page, frames };
+      return { ...page, frames, text: textOf(document.documentElement), alarming: isAlarming(care, text, []) };
     }
     try {
-      return { ...page, ...recognise(search, task) };
+      return { ...page, ...recognise(care, search, task) };
     } catch (error) {
       if (error instanceof BadRecognition) return { mistake: error.message };
       throw error;
@@ -138,6 +165,20 @@ export const agent = {
         name: element.getAttribute('name'),
       }));
   },
+
+  /**
+   * What a list that the page draws offers now, and whether it is open in a way that covers the page.
+   * @param {string} id
+   */
+  drawnList(id) {
+    forgetLayout();
+    const list = everElementOf(id);
+    const offered = list ? optionsOf(list).slice(0, MOST_OFFERED).map((option) => `"${textOf(option)[0]}"`) : [];
+    return { offered: offered.join(', ') || 'nothing', blocks: !!list && isOpen(list) && 'blocked' in reach(list) };
+  },
+
+  /** Scripts that follow a drag look at the mouse only now and then. */
+  linger: () => pause(120),
 
   /** Gives up a load that does not end, so that the next case starts from a quiet page. */
   stop() {

@@ -1,8 +1,10 @@
 // Recognition within one document. The host carries a search on into the frames that this reports.
 import { isFrame, isPresent, roleOf, targetFor } from './kinds.js';
+import { optionsOf, withoutOptionHolders } from './lists.js';
+import { frontOfPage } from './modal.js';
 import { attributeNames, isCalled, spokenNames, visibleNames, waysOfSeeing } from './names.js';
 import { mayShow, textOf, withText } from './text.js';
-import { elementsIn, fold, innermost, isWithin } from './tree.js';
+import { elementsIn, everElementOf, fold, innermost, isWithin } from './tree.js';
 import { allElements, isShown } from './visible.js';
 
 /** @import { Purpose } from './kinds.js' */
@@ -10,7 +12,7 @@ import { allElements, isShown } from './visible.js';
 
 /**
  * @typedef {object} Filter
- * @property {'css'|'xpath'|'attribute'|'property'|'text'|'caption'|'label'|'role'|'index'|'row'|'seen'|'hidden'} by
+ * @property {'css'|'xpath'|'attribute'|'property'|'text'|'caption'|'label'|'role'|'index'|'row'|'seen'|'hidden'|'option'} by
  * @property {string} name The attribute or property.
  * @property {string} value
  * @property {'exact' | 'contains' | 'pattern'} mode
@@ -26,6 +28,7 @@ import { allElements, isShown } from './visible.js';
  * @property {Step[]} steps
  * @property {Step | null} whole A reading of the same words in which "in row" is part of the name.
  * @property {Purpose} purpose
+ * @property {boolean} single The step needs one control, and does not count them.
  * @property {number[]} entries The steps that may start at this document.
  * @property {number[]} counts For each step, how many matches its Index has passed in earlier documents.
  */
@@ -93,6 +96,10 @@ function narrow(filter, pool, scopes) {
     } catch {
       throw new BadRecognition(`\`${value}\` is not ${by === 'css' ? 'a CSS selector' : 'an XPath to an element'}.`);
     }
+  }
+  if (by === 'option') {
+    const list = everElementOf(value);
+    return list ? optionsOf(list) : [];
   }
   if (by === 'row') return rowsShowing(pool, value);
   if (by === 'text') return innermost(withText(pool, test, filter.mode === 'exact' ? value.length : Infinity));
@@ -164,27 +171,28 @@ function ranksOf(step, scopes, purpose, countOn) {
  * @param {Purpose} purpose
  * @param {boolean} byName
  * @param {boolean} evenHidden
+ * @param {(element: Element) => boolean} counts
  */
-function best(ranks, purpose, byName, evenHidden = false) {
+function best(ranks, purpose, byName, evenHidden = false, counts = () => true) {
   /** @type {Set<Element>} */
   const unfit = new Set();
   let hidden = false;
   for (const [rank, matchesOf] of ranks.entries()) {
     /** @type {Set<Element>} */
     const found = new Set();
-    for (const element of matchesOf()) {
+    for (const element of matchesOf().filter(counts)) {
       const target = targetFor(element, purpose);
       if (target && (evenHidden || isPresent(target, purpose))) found.add(target);
       else if (!target && isShown(element)) unfit.add(element);
       else hidden = true;
     }
-    if (found.size) return { rank, matches: byName ? innermost([...found]) : [...found], unfit: [], hidden };
+    if (found.size) return { rank, matches: byName ? withoutOptionHolders(innermost([...found])) : [...found], unfit: [], hidden };
   }
   return { rank: 0, matches: [], unfit: [...unfit], hidden };
 }
 
 /** @param {Search} search */
-export function find({ steps, whole, purpose, entries, counts: before }) {
+export function find({ steps, whole, purpose, single, entries, counts: before }) {
   const counts = steps.map((_, at) => before[at] ?? 0);
   const frames = visibleFrames().map((element) => ({ element, entries: /** @type {number[]} */ ([]) }));
   /** @type {Scope[]} */
@@ -201,6 +209,9 @@ export function find({ steps, whole, purpose, entries, counts: before }) {
     const ranks = ranksOf(step, scopes, last ? purpose : 'text', countOn);
     if (last) {
       found = best(ranks, purpose, !!seen, takesHidden(step));
+      const isInFront = single && found.matches.length ? frontOfPage() : null;
+      const inFront = isInFront && best(ranks, purpose, !!seen, takesHidden(step), isInFront);
+      if (inFront?.matches.length) found = inFront;
     } else {
       const matches = seen ? windowsCalled(seen.value, ranks, scopes) : ranks[0]();
       scopes = matches.map((element) => (element === document.documentElement ? document : element));

@@ -124,11 +124,26 @@ function afterPress() {
   if (pointerGuard) pointerGuard.outlivedPress = pointerGuard.pressed?.isConnected ?? false;
 }
 
+/**
+ * @param {Element} field
+ * @returns {field is HTMLInputElement}
+ */
+function isBox(field) {
+  return field instanceof HTMLInputElement && field.maxLength > 0;
+}
+
+/** @param {Element} field */
+function isFullBox(field) {
+  return isBox(field) && field.value.length >= field.maxLength;
+}
+
 /** @param {Event} event */
 function onKey(event) {
   const guard = keyGuard;
   if (!guard || !event.isTrusted || (event instanceof KeyboardEvent && event.key === 'Shift')) return;
   const origin = originOf(event);
+  // A code is typed into a row of boxes, each of which hands the focus on when it is full.
+  if (origin && origin !== guard.field && isBox(origin) && isFullBox(guard.field)) guard.field = origin;
   const arrived = isWithin(origin, guard.field) || (document.designMode === 'on' && guard.field === document.body);
   if (event.type === 'keydown') {
     guard.seen++;

@@ -106,7 +106,7 @@ function fits(element, purpose) {
 
 /**
  * The control that an action on this element goes to: itself, a label's field, or the one field
- * inside a web component.
+ * inside a web component or a wrapper.
  * @param {Element} element
  * @param {Purpose} purpose
  * @returns {Element | null}
@@ -115,8 +115,8 @@ export function targetFor(element, purpose) {
   const labelled = element instanceof HTMLLabelElement ? element.control : null;
   if (purpose === 'upload' && labelled && isFileField(labelled)) return labelled;
   if (fits(element, purpose)) return element;
-  const inner = labelled ? [labelled] : element.shadowRoot ? elementsIn(element) : [];
-  const fitting = inner.filter((candidate) => fits(candidate, purpose));
+  if (labelled) return fits(labelled, purpose) ? labelled : null;
+  const fitting = elementsIn(element).filter((inner) => fits(inner, purpose) && isPresent(inner, purpose));
   return fitting.length === 1 ? fitting[0] : null;
 }
 

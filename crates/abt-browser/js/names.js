@@ -91,7 +91,7 @@ export function isCalled(names, wanted) {
 export function waysOfSeeing(pool, wanted, purpose) {
   const nameable = `${PRESSABLE}, input, textarea, select, output, progress, meter, fieldset, table, ` +
     '[aria-label], [aria-labelledby], [aria-placeholder], [placeholder]';
-  const named = pool.filter((element) => element.matches(nameable));
+  const named = pool.filter((element) => element.matches(nameable) || (element.id && labelsFor(element).length));
   const seen = named.filter((element) => isCalled(visibleNames(element, wanted), wanted));
   // A search box and its button often share a name, and a click means the button.
   const pressed = purpose === 'click' || purpose === 'upload';
@@ -130,11 +130,13 @@ export function describe(element) {
   const name = visibleNames(element)[0] ?? spokenNames(element)[0] ?? textOf(element)[0];
   const key = ['id', 'name', 'class'].find((attribute) => element.getAttribute(attribute));
   const row = parentOf(element)?.closest('tr, li');
+  const dialog = parentOf(element)?.closest('dialog, [role=dialog], [role=alertdialog]');
   return [
     kind,
     name && `"${shorten(name)}"`,
     key && `(${key}=${shorten(element.getAttribute(key) ?? '')})`,
     row && textOf(row)[0] !== name && `in row "${shorten(textOf(row)[0])}"`,
+    dialog && 'in a dialog',
   ]
     .filter(Boolean)
     .join(' ');

@@ -2,7 +2,7 @@
 import { PRESSABLE } from './kinds.js';
 import { describe } from './names.js';
 import { closest, isWithin, parentOf } from './tree.js';
-import { boxOf, surfacesOf } from './visible.js';
+import { boxOf, standInFor, surfacesOf } from './visible.js';
 
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {{ point: Point } | { blocked: string }} Reach */
@@ -25,7 +25,7 @@ export function elementAt({ x, y }) {
  */
 export function lands(hit, target) {
   if (!hit) return false;
-  if (isWithin(hit, target)) return true;
+  if (isWithin(hit, standInFor(target) ?? target)) return true;
   // A link inside a label takes the click for itself.
   const taker = closest(hit, (up) => up.matches(`label, ${PRESSABLE}`));
   if (taker instanceof HTMLLabelElement) return taker.control === target;

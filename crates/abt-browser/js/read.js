@@ -1,8 +1,12 @@
 // What checks read from a control.
-import { isDisabled, isOn, isReadOnly, isToggle, isTypable } from './kinds.js';
+import { PRESSABLE, isDisabled, isField, isOn, isPresent, isReadOnly, isToggle, isTypable } from './kinds.js';
+import { choiceShownOver, holderOfOptions, isOpen, optionsIn, optionsOf } from './lists.js';
 import { textOf } from './text.js';
-import { closest, elementsIn, fold, isWithin, parentOf } from './tree.js';
+import { closest, elementsIn, fold, innermost, isWithin, parentOf } from './tree.js';
 import { isShown } from './visible.js';
+
+/** A control cannot be read in this way now. The message finishes a sentence about it. */
+export class Unreadable extends Error {}
 
 /**
  * @param {Element} element
@@ -15,6 +19,7 @@ export function valueOf(element) {
     return [chosen.map((option) => option.label).join('; '), chosen.map((option) => option.value).join('; ')];
   }
   if (element instanceof HTMLInputElement && element.files) return [[...element.files].map((file) => file.name).join('; ')];
+  if (element.matches('input[role=combobox]') && !Reflect.get(element, 'value')) return [choiceShownOver(element)];
   if (element.matches('input, textarea, button:not([role]), output, progress, meter')) {
     return [String(Reflect.get(element, 'value'))];
   }
@@ -48,12 +53,15 @@ function partsOf(holder, selector) {
  */
 function gridOf(table) {
   const rows = partsOf(table, 'tr, [role=row]');
-  const grid = rows.map(() => ({ heading: false, footer: false, cells: /** @type {string[][]} */ ([]) }));
+  const isTable = [table, ...elementsIn(table)].some((part) => part.matches('table, tbody, [role=table], [role$=grid], [role=rowgroup]'));
+  if (!rows.length && !isTable && textOf(table)[0]) throw new Unreadable('is not a table. A list has `check items`, and anything else `check count`');
+  const grid = rows.map(() => ({ heading: false, footer: false, remark: false, cells: /** @type {string[][]} */ ([]) }));
   for (const [top, row] of rows.entries()) {
     const cells = partsOf(row, 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]');
     grid[top].heading =
       !!row.parentElement?.matches('thead') || cells.every((cell) => cell.matches('th, [role=columnheader]'));
     grid[top].footer = !!row.parentElement?.matches('tfoot');
+    grid[top].remark = cells.length === 1 && Number(cells[0].getAttribute('colspan') ?? cells[0].ariaColSpan) > 1;
     let left = 0;
     for (const cell of cells) {
       while (grid[top].cells[left]) left++;
@@ -67,6 +75,46 @@ function gridOf(table) {
   return grid.map((row) => ({ ...row, cells: Array.from(row.cells, (cell) => cell ?? ['']) }));
 }
 
+/** @param {Element} named The control, or something that is wrapped round one. */
+function statesOf(named) {
+  const isOperable = (/** @type {Element} */ part) => isField(part) || part.matches(PRESSABLE);
+  const isGroup = named.matches('fieldset, form');
+  const inner = isOperable(named) || isGroup ? [] : innermost(elementsIn(named).filter((part) => isOperable(part) && isPresent(part, 'any')));
+  const element = inner.length === 1 ? inner[0] : named;
+  // Links have no `disabled`, so style sheets take the mouse away from them.
+  const link = closest(element, (up) => up.matches('a, [role=button], [role=link]'));
+  const ignoresMouse = (/** @type {Element | null} */ part) => !!part && getComputedStyle(part).pointerEvents === 'none';
+  const enabled = !isDisabled(element) && !(link && ignoresMouse(link) && !ignoresMouse(parentOf(link)));
+  const marked = [named, element];
+  return {
+    enabled: inner.length > 1 && enabled ? null : enabled,
+    editable: isTypable(element) ? enabled && !isReadOnly(element) : null,
+    checked: isToggle(element) ? isOn(element) : null,
+    focused: isWithin(focusedElement(), named),
+    required: isField(element) ? element.matches(':required, [aria-required=true]') : null,
+    valid: isField(element) || isGroup ? !marked.some((part) => part.matches(':invalid, [aria-invalid=true], .is-invalid')) : null,
+    expanded: marked.some((part) => part.matches('[aria-expanded], details, summary'))
+      ? marked.some((part) => part.matches('[aria-expanded=true], details[open], details[open] > summary'))
+      : null,
+    selected: marked.some((part) => part.matches('[aria-selected=true], [aria-current]:not([aria-current=false]), :checked')),
+  };
+}
+
+/** @param {Element} list */
+function itemsOf(list) {
+  if (list instanceof HTMLSelectElement) {
+    return [...list.options].filter((option) => !option.hidden).map((option) => [fold(option.label)]);
+  }
+  if (list.matches('[role=combobox], [aria-haspopup=listbox]')) {
+    if (isOpen(list)) return optionsOf(list).map((option) => textOf(option));
+    const holder = holderOfOptions(list);
+    if (!holder) throw new Unreadable('has its options only while it is open. Add a row that clicks it');
+    return optionsIn(holder).map((option) => [fold(option.textContent ?? '')]);
+  }
+  const items = partsOf(list, 'li, [role=listitem], [role=option], [role=menuitem], [role=tab]');
+  return (items.length ? items : [...list.children].filter(isShown)).map((item) => textOf(item));
+}
+
 /** @type {Record<string, (element: Element, name: string) => unknown>} */
 export const READERS = {
   text: (element) => {
@@ -76,24 +124,7 @@ export const READERS = {
   value: valueOf,
   attribute: (element, name) => element.getAttribute(name),
   style: (element, name) => getComputedStyle(element).getPropertyValue(name),
-  states: (element) => ({
-    enabled: !isDisabled(element),
-    editable: isTypable(element) ? !isDisabled(element) && !isReadOnly(element) : null,
-    checked: isToggle(element) ? isOn(element) : null,
-    focused: isWithin(focusedElement(), element),
-    required: element.matches(':required, [aria-required=true]'),
-    valid: !element.matches(':invalid, [aria-invalid=true]'),
-    expanded: element.matches('[aria-expanded], details, summary')
-      ? element.matches('[aria-expanded=true], details[open], details[open] > summary')
-      : null,
-    selected: element.matches('[aria-selected=true], [aria-current]:not([aria-current=false]), :checked'),
-  }),
-  items: (element) => {
-    if (element instanceof HTMLSelectElement) {
-      return [...element.options].filter((option) => !option.hidden).map((option) => [fold(option.label)]);
-    }
-    const items = partsOf(element, 'li, [role=listitem], [role=option], [role=menuitem], [role=tab]');
-    return (items.length ? items : [...element.children].filter(isShown)).map((item) => textOf(item));
-  },
+  states: statesOf,
+  items: itemsOf,
   table: gridOf,
 };

@@ -1,4 +1,5 @@
 // Waiting until the document has loaded, and what the last action started has come to an end.
+import { giveUpOn, inMotion } from './motion.js';
 
 /** @typedef {'action' | 'check' | 'negative' | 'leave'} Care */
 
@@ -8,20 +9,23 @@
  * @property {number} id
  * @property {number} age
  * @property {number} [delay] For a timer.
+ * @property {boolean} [debounces] Typing set the timer.
  * @property {string} [request] For a request: its method and path.
  * @property {boolean} [direct] Input started it, not the loading of the page.
+ * @property {boolean} [repeats] It follows the end of one like it.
  * @property {boolean} [saves] It changes something on the application's own site.
  */
 
-/** In milliseconds: the longest timer that is waited for, and the age up to which a request is. */
+/** In milliseconds: the longest timer that is waited for, and the age up to which the page's own request is. */
 const BOUNDS = {
   action: { timer: 20, request: 2000 },
   check: { timer: 100, request: 5000 },
   negative: { timer: 1000, request: 5000 },
-  leave: { timer: 100, request: 5000 },
+  leave: { timer: 100, request: 0 },
 };
 const SUBRESOURCE_BOUND = 5000;
 const REPLY_BOUND = 10000;
+const MOTION_BOUND = 3000;
 /** The host gets an answer this often, so that it can tell a busy page from a hung one. */
 const SLICE = 250;
 
@@ -110,33 +114,39 @@ function underWay(care, timeout) {
     if (document.readyState === 'interactive' || !isTop) parsedAt = Math.min(parsedAt, now);
     if (now - parsedAt < SUBRESOURCE_BOUND) return { busy: 'the page to load' };
   }
-  for (const { id, age, delay, request, direct, saves } of activities()) {
+  for (const { id, age, delay, debounces, request, direct, repeats, saves } of activities()) {
     if (!request) {
-      if (Number(delay) <= BOUNDS[care].timer) return { busy: 'a timer of the page' };
-    } else if (!givenUp.has(id) && (direct || (care !== 'leave' && !longPolls.has(request)))) {
-      const patient = direct && (care === 'negative' || (saves && care !== 'action'));
-      if (age < (patient ? Math.max(timeout, REPLY_BOUND) : BOUNDS[care].request)) {
-        return { busy: `the reply to ${request}` };
-      }
-      if (care === 'action' || (direct && !patient)) continue;
-      givenUp.add(id);
-      longPolls.add(request);
-      if (direct && saves && care !== 'leave') return { unanswered: request };
+      if (debounces || Number(delay) <= BOUNDS[care].timer) return { busy: 'a timer of the page' };
+      continue;
     }
+    const isLongPoll = longPolls.has(request) && (!direct || repeats);
+    if (givenUp.has(id) || isLongPoll) continue;
+    if (age < (direct ? Math.max(timeout, REPLY_BOUND) : BOUNDS[care].request)) return { busy: `the reply to ${request}` };
+    // A check may still want to wait for it, or to report it.
+    if (direct ? saves && care === 'action' : care === 'action' || care === 'leave') continue;
+    givenUp.add(id);
+    longPolls.add(request);
+    if (direct && saves && care !== 'leave') return { unanswered: request };
   }
   return null;
 }
 
-/** What is about to fade in, or is sliding in, cannot be seen yet and must not count as absent. */
-function isComingIn() {
-  return document.getAnimations().some((animation) => {
-    const timing = animation.effect?.getComputedTiming();
-    const isBrief = Number(timing?.endTime) <= 1000;
-    if (animation.playState !== 'running' || !isBrief) return false;
-    const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
-    const slides = frames.flatMap(Object.keys).some((name) => /^(transform|translate|left|right|top|bottom|margin)/.test(name));
-    return slides || Number(animation.currentTime) <= (timing?.delay ?? 0);
-  });
+/**
+ * @param {Care} care
+ * @returns {Promise<boolean>} Whether there was any motion to wait for.
+ */
+async function comeToRest(care) {
+  if (care !== 'action' && care !== 'negative') return false;
+  const since = performance.now();
+  let moving = inMotion(care);
+  if (!moving.length) return false;
+  for (; moving.length && performance.now() < since + MOTION_BOUND; moving = inMotion(care)) {
+    await nextFrame();
+    // The end of one animation starts the next at the following frame.
+    if (!inMotion(care).length) await nextFrame();
+  }
+  giveUpOn(moving);
+  return true;
 }
 
 /**
@@ -149,6 +159,7 @@ export async function settle(care, timeout) {
   const until = performance.now() + SLICE;
   // Frameworks draw a task or a frame after the event or the reply that they act on.
   let drawn = care === 'action' || care === 'leave';
+  let hasRested = false;
   for (;;) {
     const activity = underWay(care, timeout);
     if (activity) {
@@ -156,14 +167,14 @@ export async function settle(care, timeout) {
       drawn = false;
       await pauseUntilWoken(50);
     } else if (!drawn) {
-      if (care === 'negative') {
-        await nextFrame();
-        while (isComingIn() && performance.now() < until + 1000) await nextFrame();
-      }
+      if (care === 'negative') await nextFrame();
       await nextTask();
       drawn = true;
-    } else {
+    } else if (hasRested || !(await comeToRest(care))) {
       return null;
+    } else {
+      // What moved may have started a request as it arrived.
+      hasRested = true;
     }
   }
 }

@@ -1,10 +1,12 @@
 // What an action does to its control, or how it prepares the control for real input.
 import { guardKeys, guardPointer, takeKeyGuard } from './guard.js';
 import { isDisabled, isFileField, isFrame, isOn, isReadOnly, roleOf } from './kinds.js';
+import { isAmongChosen, isOpen } from './lists.js';
 import { reach, reachAt } from './reach.js';
-import { READERS, focusedElement, valueOf } from './read.js';
+import { READERS, Unreadable, focusedElement, valueOf } from './read.js';
 import { announceInput } from './settle.js';
-import { closest, fold, isWithin } from './tree.js';
+import { closest, everElementOf, fold, idOf, isWithin } from './tree.js';
+import { standInFor } from './visible.js';
 
 /**
  * `blocked` may pass with time and `refused` will not. Both finish a sentence about the control.
@@ -181,7 +183,14 @@ let dragged = null;
 
 /** @type {Record<string, Task>} */
 export const TASKS = {
-  read: (element, { what, name }) => ({ done: READERS[what](element, name) }),
+  read(element, { what, name }) {
+    try {
+      return { done: READERS[what](element, name) };
+    } catch (error) {
+      if (error instanceof Unreadable) return { blocked: error.message };
+      throw error;
+    }
+  },
 
   signal(element, { event }) {
     element.dispatchEvent(new Event(event, { composed: true }));
@@ -235,7 +244,8 @@ export const TASKS = {
   },
 
   enter(field, { text, dates, resume, erase }) {
-    const way = operable(field, true);
+    if (isReadOnly(field) && !isDisabled(field)) return { blocked: 'is read-only. If it opens a picker, `click` it and then the value' };
+    const way = operable(field, false);
     if ('blocked' in way) return way;
     if (field instanceof HTMLInputElement) {
       if (/^(date|time|datetime-local|month|week|color|range)$/.test(field.type)) return pick(field, text, dates);
@@ -252,10 +262,9 @@ export const TASKS = {
   },
 
   select(list, { option: wanted, on }) {
-    if (!(list instanceof HTMLSelectElement)) {
+    if (!(list instanceof HTMLSelectElement) || standInFor(list)) {
       if (!on) return { refused: 'is drawn by the page. Take its option out with `click`' };
-      const isOpen = roleOf(list) === 'listbox' || list.matches('[aria-expanded=true]');
-      return isDisabled(list) ? { blocked: 'is disabled' } : { done: isOpen ? 'open' : 'closed' };
+      return isDisabled(list) ? { blocked: 'is disabled' } : { done: { list: idOf(list), open: isOpen(list) } };
     }
     const way = operable(list, true);
     if ('blocked' in way) return way;
@@ -278,6 +287,14 @@ export const TASKS = {
       matches[0].selected = on;
       announceChange(list);
     });
+  },
+
+  pick(option, task, findAgain) {
+    const list = everElementOf(task.list);
+    const several = option.matches('[aria-multiselectable=true] *');
+    if (list && isAmongChosen(option, list)) return { done: { several } };
+    const aim = TASKS.click(option, {}, findAgain);
+    return 'done' in aim ? { done: { ...Object(aim.done), several } } : aim;
   },
 
   upload(element, task, findAgain) {

@@ -91,7 +91,15 @@ export function idOf(element) {
 }
 
 /** @param {string} id */
+export function everElementOf(id) {
+  return held.get(id)?.deref() ?? null;
+}
+
+/**
+ * Null once the page has taken the element out.
+ * @param {string} id
+ */
 export function elementOf(id) {
-  const element = held.get(id)?.deref();
+  const element = everElementOf(id);
   return element?.isConnected ? element : null;
 }

@@ -10,6 +10,7 @@ import { childrenOf, elementsIn, parentOf } from './tree.js';
  * @property {boolean} masked Is itself clipped away.
  * @property {boolean} scrolls
  * @property {{ left: number, right: number } | null} sides Where it cuts its content off for good.
+ * @property {number} floor The same, downwards.
  * @property {boolean} [shown]
  */
 
@@ -41,10 +42,21 @@ export function labelsFor(field) {
   if (!labels) {
     labelsByRoot.set(root, (labels = new Map()));
     for (const label of root.querySelectorAll('label')) {
-      labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+      // Pages point labels at editors and drawn lists too.
+      const labelled = label.control ?? root.getElementById(label.htmlFor);
+      labels.set(labelled, [...(labels.get(labelled) ?? []), label]);
     }
   }
   return labels.get(field) ?? [];
+}
+
+/**
+ * Only its class or its size tells a box whose scroll bar the page draws from one that is cut short.
+ * @param {Element} element
+ * @param {DOMRect} rect
+ */
+function isScrolledByScript(element, rect) {
+  return rect.height > innerHeight * 0.9 || /scroll|virtual|\bps\b/i.test(element.getAttribute('class') ?? '');
 }
 
 /** @param {Element} element */
@@ -71,6 +83,7 @@ export function boxOf(element) {
         /auto|scroll/.test(overflowX + overflowY) &&
         (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth),
       sides: cutsSides ? (rect ?? { left: 0, right: Math.max(innerWidth, element.clientWidth) }) : null,
+      floor: rect && /hidden|clip/.test(overflowY) && !isScrolledByScript(element, rect) ? rect.bottom : Infinity,
     };
     boxes.set(element, box);
   }
@@ -91,7 +104,7 @@ function isTuckedAway(element, rect) {
     if (box.masked) return true;
     const escapes = position === 'fixed' || (position === 'absolute' && box.position === 'static');
     if (escapes && !box.anchors) continue;
-    if (box.shut) return true;
+    if (box.shut || (up !== element && rect.top >= box.floor)) return true;
     if (displaced && box.sides && (rect.right <= box.sides.left || rect.left >= box.sides.right)) return true;
     // Scrolling brings the element to wherever its holder is.
     if (box.scrolls && up !== element) [rect, displaced] = [up.getBoundingClientRect(), false];
@@ -155,12 +168,29 @@ function showsContent(element) {
 }
 
 /**
+ * What the page draws in place of a list or a slider that it keeps out of sight.
+ * @param {Element} element
+ */
+export function standInFor(element) {
+  if (!element.matches('select, input[role=combobox], input[type=range]') || isShown(element)) return null;
+  if (element instanceof HTMLSelectElement) {
+    const next = element.nextElementSibling;
+    const drawn = next && [next, ...elementsIn(next)].find((part) => part.matches('[role=combobox]:not(select)'));
+    return drawn && isShown(drawn) ? drawn : null;
+  }
+  const parent = parentOf(element);
+  return parent && isShown(parent) && element.checkVisibility({ checkVisibilityCSS: true }) ? parent : null;
+}
+
+/**
  * The places where a person operates an element. A styled checkbox is often transparent, or
  * hidden behind its label.
  * @param {Element} element
  * @returns {Element[]}
  */
 export function surfacesOf(element) {
+  const standIn = standInFor(element);
+  if (standIn) return [standIn];
   const surfaces = isShown(element) ? [element] : [];
   const restyled =
     element instanceof HTMLSelectElement ||

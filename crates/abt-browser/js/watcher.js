@@ -25,6 +25,9 @@ export function watch() {
   let nextId = 0;
   let ticksLeft = 0;
   let inputAt = -Infinity;
+  /** The last cause was a key that edits text. */
+  let isTyping = false;
+  let lastEnded = '';
   /** 0 outside timers, and Infinity inside one that no action started. */
   let timerDepth = 0;
 
@@ -44,6 +47,8 @@ export function watch() {
     if (!event.isTrusted && event.type !== 'abt:input') return;
     noteCause();
     inputAt = now();
+    isTyping = event.type === 'keydown' && /^(.|Backspace|Delete)$/u.test(Reflect.get(event, 'key'));
+    lastEnded = '';
     ended.clear();
   };
   for (const type of ['pointerdown', 'click', 'keydown', 'abt:input']) addEventListener(type, onInput, true);
@@ -72,11 +77,13 @@ export function watch() {
     const siteOf = (/** @type {string} */ host) => host.split('.').slice(-2).join('.');
     const saves = !reads && siteOf(url.hostname) === siteOf(location.hostname);
     const caused = isCaused();
-    pending.set(id, { id, request, saves, direct: inputAt >= 0 && caused, since: now() });
+    pending.set(id, { id, request, saves, direct: inputAt >= 0 && caused, repeats: lastEnded === request, since: now() });
     return () => {
       pending.delete(id);
       ended.set(request, (ended.get(request) ?? 0) + 1);
+      lastEnded = request;
       if (caused) noteCause();
+      isTyping &&= !caused;
       progress();
     };
   }
@@ -135,41 +142,36 @@ export function watch() {
     element.remove();
   });
 
-  /**
-   * @param {Function} callback
-   * @param {number} depth
-   * @param {() => void} [done]
-   */
-  const atDepth = (callback, depth, done) => (/** @type {unknown[]} */ ...args) => {
-    timerDepth = depth;
-    try {
-      return callback.apply(window, args);
-    } finally {
-      timerDepth = 0;
-      done?.();
-    }
-  };
-  wrap(window, 'setTimeout', (call, args) => {
-    const [callback, wait, ...rest] = args;
-    if (typeof callback !== 'function') return call(args);
-    const delay = Number(wait) || 0;
-    if (delay > LONGEST_TIMER || timerDepth >= DEEPEST_TIMER || !isCaused()) {
-      return call([atDepth(callback, Infinity), wait, ...rest]);
-    }
-    const isFirst = timerDepth === 0 && delay > CAUSE_WINDOW;
-    const done = () => {
-      pending.delete(`timer ${timer}`);
-      // What awaits a debounce goes on after the callback has returned.
-      if (isFirst && now() - inputAt < 2 * LONGEST_TIMER) noteCause();
-      progress();
-    };
-    const timer = call([atDepth(callback, timerDepth + 1, done), wait, ...rest]);
-    pending.set(`timer ${timer}`, { id: nextId++, delay, since: now() });
-    return timer;
-  });
-  wrap(window, 'setInterval', (call, args) =>
-    call(typeof args[0] === 'function' ? [atDepth(args[0], Infinity), ...args.slice(1)] : args),
-  );
+  // An interval's first turn counts only as a debounce, for which some libraries use one.
+  for (const name of ['setTimeout', 'setInterval']) {
+    wrap(window, name, (call, args) => {
+      const [callback, wait, ...rest] = args;
+      if (typeof callback !== 'function') return call(args);
+      const delay = Number(wait) || 0;
+      const debounces = isTyping || (window.event?.type === 'input' && window.event.isTrusted && 'inputType' in window.event);
+      const counts = delay <= LONGEST_TIMER && timerDepth < DEEPEST_TIMER && (debounces || name === 'setTimeout') && isCaused();
+      let depth = counts ? timerDepth + 1 : Infinity;
+      const done = () => {
+        pending.delete(`timer ${timer}`);
+        // What awaits a debounce goes on after the callback has returned.
+        if (depth === 1 && delay > CAUSE_WINDOW && now() - inputAt < 2 * LONGEST_TIMER) noteCause();
+        depth = Infinity;
+        progress();
+      };
+      const run = (/** @type {unknown[]} */ ...given) => {
+        timerDepth = depth;
+        try {
+          return callback.apply(window, given);
+        } finally {
+          timerDepth = 0;
+          if (depth !== Infinity) done();
+        }
+      };
+      const timer = call([run, wait, ...rest]);
+      if (counts) pending.set(`timer ${timer}`, { id: nextId++, delay, debounces, since: now() });
+      return timer;
+    });
+  }
   for (const name of ['clearTimeout', 'clearInterval']) {
     wrap(window, name, (call, args) => {
       pending.delete(`timer ${args[0]}`);

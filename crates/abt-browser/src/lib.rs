@@ -13,6 +13,7 @@ mod expected;
 mod json;
 mod keys;
 mod launch;
+mod lazy;
 mod locator;
 mod options;
 mod page;

@@ -203,7 +203,7 @@ impl Control {
         self.until(Purpose::Any, || async {
             let sight = self.sight(Care::Negative, Purpose::Any, &Value::Null).await?;
             let Some(found) = sight.matches.first() else { return Ok(()) };
-            Err(Stop::Wait(Error::mismatch(
+            Err(sight.still_there(Error::mismatch(
                 format!("`{}` is on the page.", self.locator),
                 "absent",
                 &found.description,

@@ -1,4 +1,4 @@
-//! Filling in fields: typing, selecting and switching.
+//! Filling in fields: typing and switching.
 
 use chrono::NaiveDateTime;
 use serde_json::{Value, json};
@@ -8,7 +8,7 @@ use crate::json::text;
 use crate::keys::Stroke;
 use crate::page::survey::{Care, Purpose};
 use crate::page::wait::{Attempt, Stop};
-use crate::{Keys, Locator, Result, fold};
+use crate::{Keys, Result};
 
 /// Keystrokes that are sent before the page is asked how they went.
 const LONGEST_RUN: usize = 60;
@@ -150,33 +150,6 @@ impl Control {
         let task = json!({ "do": "focus" });
         self.until(Purpose::Any, || self.attempt(Care::Action, Purpose::Any, &task)).await?;
         self.page.press(keys).await
-    }
-
-    /// Picks the option with this text or, if there is none, this value. In a list that allows several,
-    /// the others stay selected.
-    pub async fn select(&self, option: &str) -> Result<()> {
-        self.choose(option, true).await
-    }
-
-    /// Takes an option out of the selection of a list that allows several.
-    pub async fn deselect(&self, option: &str) -> Result<()> {
-        self.choose(option, false).await
-    }
-
-    async fn choose(&self, option: &str, on: bool) -> Result<()> {
-        let task = json!({ "do": "select", "option": fold(option), "on": on });
-        let drawn_list = self.until(Purpose::Select, || async {
-            let done = self.attempt(Care::Action, Purpose::Select, &task).await?;
-            if done.value == "closed" {
-                let aimed = self.attempt(Care::Action, Purpose::Select, &json!({ "do": "click" })).await?;
-                self.strike(&aimed, self.plain_click()).await?;
-            }
-            Ok(!done.value.is_null())
-        });
-        if drawn_list.await? {
-            self.page.control(Locator::option(option)).click().await?;
-        }
-        Ok(())
     }
 
     /// Switches a checkbox, radio button or switch, with a click if it is not there already.

@@ -76,7 +76,7 @@ impl Control {
 
     async fn nearest(&self, purpose: Purpose) -> Option<String> {
         let mut all: Vec<Names> = vec![];
-        for (frame, _) in self.page.survey_page(Care::Action, false).await.ok()?.documents {
+        for (frame, _) in self.page.survey_page(Care::Action, None).await.ok()?.documents {
             all.extend(
                 decode::<Vec<Names>>(self.page.backend.call(&frame, "names", &json!(purpose)).await.ok()?)
                     .ok()?,

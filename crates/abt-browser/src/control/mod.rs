@@ -3,6 +3,7 @@
 mod checks;
 mod dates;
 mod fields;
+mod lists;
 mod missing;
 mod pointer;
 mod table;
@@ -61,7 +62,7 @@ impl Control {
     }
 
     async fn sight(&self, care: Care, purpose: Purpose, task: &Value) -> Attempt<Sight> {
-        self.page.survey(care, Some(Search { locator: &self.locator, purpose, task }), false).await
+        self.page.survey(care, Some(Search { locator: &self.locator, purpose, task }), None).await
     }
 
     /// Finds the one control and has `js/tasks.js` do a task to it.

@@ -115,6 +115,8 @@ impl Control {
                 spot = Spot { in_tab, in_frame, ..spot };
                 self.page.backend.point(&spot, Gesture::Pull).await?;
             }
+            // The button has to come up again whatever the page says.
+            let _ = self.page.backend.call(&spot.frame, "linger", &Value::Null).await;
         }
         self.page.backend.point(&spot, Gesture::Release).await?;
         end.map(|_| ())

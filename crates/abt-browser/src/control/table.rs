@@ -20,6 +20,8 @@ pub struct TableRow {
 struct Row {
     heading: bool,
     footer: bool,
+    /// One cell across the columns.
+    remark: bool,
     /// Each cell as shown and as written.
     cells: Vec<Vec<String>>,
 }
@@ -109,10 +111,11 @@ impl Control {
         .await
     }
 
-    /// Header and footer rows do not count.
+    /// Header and footer rows do not count, nor does a lone remark such as "No records found".
     pub async fn check_row_count(&self, expected: usize) -> Result<()> {
         self.read(Care::Negative, TABLE, |rows: Vec<Row>| {
-            let count = rows.iter().filter(|row| !row.heading && !row.footer).count();
+            let body: Vec<_> = rows.iter().filter(|row| !row.heading && !row.footer).collect();
+            let count = if matches!(body[..], [Row { remark: true, .. }]) { 0 } else { body.len() };
             if count == expected {
                 Ok(())
             } else {

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::sync::Notify;
-use tokio::time::Instant;
 
 use super::Link;
 use super::events::{WORLD, thrown};
@@ -148,7 +147,7 @@ impl Context {
     /// Sends input events without waiting for each one. The page may end them with a dialog or by leaving.
     pub async fn input(&self, commands: Vec<(&'static str, Value)>) -> Reply<()> {
         let (tab, session) = self.tab()?;
-        self.state().last_input = Some(Instant::now());
+        self.state().scripts.note_input();
         let interrupts = |state: &State| {
             let has_left = state.is_navigating(&tab) || !state.sessions.contains_key(&session);
             (state.dialog.is_some() || has_left).then_some(Fault::Gone)

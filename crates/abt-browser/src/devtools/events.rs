@@ -1,13 +1,12 @@
 //! Turns DevTools events into the state of the context that they belong to.
 
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::input::screen_commands;
-use super::state::{Dialog, Failure, Frame, Navigation, Request, Shared, State};
+use super::state::{Dialog, Failure, Frame, Navigation, Shared, State};
 use crate::backend::{DocumentResponse, LogEntry, note};
 use crate::json::{items, text};
 use crate::socket::{Event, Listener, Socket};
@@ -232,22 +231,24 @@ pub fn thrown(details: &Value) -> String {
 fn on_network(state: &mut State, event: &Event) {
     let params = &event.params;
     let id = text(&params["requestId"]);
+    if matches!(event.method.as_str(), "Network.loadingFinished" | "Network.loadingFailed") {
+        state.scripts.ended(&id);
+    }
     match event.method.as_str() {
         "Network.requestWillBeSent" if !text(&params["request"]["url"]).starts_with("data:") => {
-            let label = format!("{} {}", text(&params["request"]["method"]), text(&params["request"]["url"]));
-            let follows_input = state.last_input.is_some_and(|at| at.elapsed() < Duration::from_millis(500));
-            let awaited_since = (follows_input && params["type"] == "Script").then(Instant::now);
-            state.requests.insert(id, Request { label, awaited_since });
+            let url = text(&params["request"]["url"]);
+            if params["type"] == "Script" {
+                state.scripts.started(&id, &url, &text(&params["documentURL"]));
+            }
+            state.requests.insert(id, format!("{} {url}", text(&params["request"]["method"])));
         }
         "Network.responseReceived" => {
             let response = &params["response"];
             let status = response["status"].as_u64().unwrap_or_default() as u16;
-            if let Some(request) = state
-                .requests
-                .get(&id)
-                .filter(|request| status >= 400 && !request.label.ends_with("/favicon.ico"))
+            if let Some(request) =
+                state.requests.get(&id).filter(|request| status >= 400 && !request.ends_with("/favicon.ico"))
             {
-                note(&mut state.log, LogEntry::FailedRequest(format!("{} ({status})", request.label)));
+                note(&mut state.log, LogEntry::FailedRequest(format!("{request} ({status})")));
             }
             if params["type"] == "Document" {
                 let headers = response["headers"].as_object().into_iter().flatten();
@@ -261,7 +262,7 @@ fn on_network(state: &mut State, event: &Event) {
             if let Some(request) = state.requests.remove(&id).filter(|_| params["canceled"] != true) {
                 note(
                     &mut state.log,
-                    LogEntry::FailedRequest(format!("{} ({})", request.label, text(&params["errorText"]))),
+                    LogEntry::FailedRequest(format!("{request} ({})", text(&params["errorText"]))),
                 );
             }
         }

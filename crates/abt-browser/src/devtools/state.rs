@@ -8,11 +8,12 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use crate::backend::{DocumentResponse, LOAD_LIMIT, LogEntry, Screen};
+use crate::lazy::LazyScripts;
 use crate::locked;
 
 /// A navigation that was asked for and has not started by then was refused.
 const START_BOUND: Duration = Duration::from_secs(2);
-/// For a frame or script that the page loads by itself. An advertisement must not hold every step up.
+/// For a frame that the page loads by itself. An advertisement must not hold every step up.
 const EXTRA_BOUND: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,12 +48,6 @@ pub struct Dialog {
     pub default_answer: String,
 }
 
-pub struct Request {
-    pub label: String,
-    /// Set for a script that input may have called for, such as the code of the next view.
-    pub awaited_since: Option<Instant>,
-}
-
 #[derive(Default)]
 pub struct State {
     /// Target ids, oldest first. A tab's id is also that of its top frame.
@@ -64,12 +59,13 @@ pub struct State {
     pub frames: HashMap<String, Frame>,
     /// The frame that each frame element holds, by the agent's id for the element.
     pub frame_ids: HashMap<String, String>,
-    pub requests: HashMap<String, Request>,
+    /// The method and address of each request that is under way.
+    pub requests: HashMap<String, String>,
     pub dialog: Option<Dialog>,
     pub failure: Option<Failure>,
     pub screen: Screen,
     pub log: Vec<LogEntry>,
-    pub last_input: Option<Instant>,
+    pub scripts: LazyScripts,
 }
 
 impl State {
@@ -96,8 +92,7 @@ impl State {
     pub fn loading_until(&self) -> Option<Instant> {
         let frames = self.frames.iter().filter(|(_, frame)| Some(&frame.tab) == self.current_tab());
         let navigations = frames.filter_map(|(id, frame)| Some(self.bound(id, frame.navigation.as_ref()?)));
-        let scripts = self.requests.values().filter_map(|request| Some(request.awaited_since? + EXTRA_BOUND));
-        navigations.chain(scripts).filter(|until| *until > Instant::now()).min()
+        navigations.chain(self.scripts.awaited_until()).filter(|until| *until > Instant::now()).min()
     }
 }
 

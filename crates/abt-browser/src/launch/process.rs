@@ -14,6 +14,8 @@ use tokio::process::{ChildStdout, Command};
 
 use crate::BrowserKind;
 
+const MOST_STARTS: usize = 5;
+
 /// Ends what it guards when it is dropped.
 pub struct Guardian {
     group: system::Group,
@@ -23,6 +25,17 @@ pub struct Guardian {
 impl Guardian {
     /// Starts a driver on a free loopback port, with a scratch folder for its profiles and downloads.
     pub async fn start_driver(kind: BrowserKind, driver: &Path) -> io::Result<(Self, u16)> {
+        // chromedriver takes a port that is free for IPv6, and gives up if it is in use for IPv4.
+        for _ in 1..MOST_STARTS {
+            match Self::start_once(kind, driver).await {
+                Err(error) if error.to_string().contains("port not available") => {}
+                started => return started,
+            }
+        }
+        Self::start_once(kind, driver).await
+    }
+
+    async fn start_once(kind: BrowserKind, driver: &Path) -> io::Result<(Self, u16)> {
         let folder = tempfile::Builder::new().prefix("abt-").tempdir()?;
         let port = match kind {
             // Its driver does not say which port it took.
@@ -159,5 +172,26 @@ mod system {
             let _ = self.0.start_kill();
             let _ = self.0.wait().await;
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_driver_that_finds_its_port_taken_is_started_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let driver = folder.path().join("driver");
+        let script = "#!/bin/sh\nmkdir \"$0.ran\" && echo IPv4 port not available. Exiting... && exit\n\
+                      echo started successfully on port 4711.";
+        // Written by another process: a file that this one has open while a test forks cannot be run.
+        let write = Command::new("/bin/sh")
+            .args(["-c", "echo \"$1\" > \"$0\"; chmod +x \"$0\""])
+            .arg(&driver)
+            .arg(script)
+            .status();
+        assert!(write.await.unwrap().success());
+        assert_eq!(Guardian::start_driver(BrowserKind::Chrome, &driver).await.unwrap().1, 4711);
     }
 }

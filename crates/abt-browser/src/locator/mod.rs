@@ -30,6 +30,8 @@ pub(crate) enum By {
     Seen,
     /// Lets the step match what is not visible too.
     Hidden,
+    /// An option of the drawn list that has this id in the page script.
+    Option,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -172,8 +174,8 @@ impl Locator {
     }
 
     /// An option of a list that is not a `<select>`.
-    pub(crate) fn option(text: &str) -> Self {
-        let mut step = Step::of(By::Css, "[role=option]");
+    pub(crate) fn option(text: &str, list: &str) -> Self {
+        let mut step = Step::of(By::Option, list);
         step.filters.push(Filter::new(By::Seen, fold(text)));
         Self {
             shown: text.into(),

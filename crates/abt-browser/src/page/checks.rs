@@ -35,7 +35,7 @@ impl Page {
     pub async fn check_contains(&self, text: &str) -> Result<()> {
         let wanted = search_text(text)?;
         self.until(|| async {
-            let documents = self.survey_page(Care::Check, true).await?.documents;
+            let documents = self.survey_page(Care::Check, Some(&wanted)).await?.documents;
             if documents.iter().flat_map(|(_, look)| &look.text).any(|text| text.contains(&wanted)) {
                 return Ok(());
             }
@@ -54,13 +54,17 @@ impl Page {
     pub async fn check_lacks(&self, text: &str) -> Result<()> {
         let unwanted = search_text(text)?;
         self.until(|| async {
-            let documents = self.survey_page(Care::Negative, true).await?.documents;
-            let mut texts = documents.iter().flat_map(|(_, look)| &look.text);
+            let sight = self.survey_page(Care::Negative, Some(&unwanted)).await?;
+            let mut texts = sight.documents.iter().flat_map(|(_, look)| &look.text);
             let Some((text, at)) = texts.find_map(|text| Some((text, text.find(&unwanted)?))) else {
                 return Ok(());
             };
             let (expected, actual) = (format!("no \"{unwanted}\""), excerpt(text, at, unwanted.len() + 40));
-            Err(Stop::Wait(Error::mismatch(format!("The page shows \"{unwanted}\"."), expected, actual)))
+            Err(sight.still_there(Error::mismatch(
+                format!("The page shows \"{unwanted}\"."),
+                expected,
+                actual,
+            )))
         })
         .await
     }
@@ -70,7 +74,7 @@ impl Page {
         let expected = Expected::Pattern(pattern.clone());
         expected.validate()?;
         self.until(|| async {
-            let documents = self.survey_page(Care::Check, true).await?.documents;
+            let documents = self.survey_page(Care::Check, Some("")).await?.documents;
             if documents.iter().any(|(_, look)| expected.find_in(&look.text).is_some()) {
                 return Ok(());
             }
@@ -86,7 +90,7 @@ impl Page {
 
     /// All visible text, of every frame.
     pub async fn text(&self) -> Result<String> {
-        let documents = self.until(|| self.survey_page(Care::Check, true)).await?.documents;
+        let documents = self.until(|| self.survey_page(Care::Check, Some(""))).await?.documents;
         let texts: Vec<_> =
             documents.into_iter().filter_map(|(_, look)| look.text.into_iter().next()).collect();
         Ok(crate::fold(&texts.join(" ")))

@@ -85,7 +85,7 @@ impl Page {
         for stroke in &keys.0 {
             self.until(|| async {
                 let mut frame = vec![];
-                if !self.glance(Care::Action).await?.frames.is_empty() {
+                if !self.glance_with(Care::Action, json!({ "keys": true })).await?.frames.is_empty() {
                     loop {
                         match self.backend.call(&frame, "focusedFrame", &Value::Null).await {
                             Ok(Value::String(inner)) => frame.push(inner),
@@ -112,7 +112,7 @@ impl Page {
 
     /// Waits until the page has loaded and what the last action started has come to an end.
     pub async fn settle(&self) -> Result<()> {
-        self.until(|| self.survey_page(Care::Negative, false)).await.map(drop)
+        self.until(|| self.survey_page(Care::Negative, None)).await.map(drop)
     }
 
     pub fn screen(&self) -> Screen {

@@ -21,7 +21,7 @@ pub struct Frame {
 impl Page {
     /// The top document and every visible frame, in document order, once the page has settled.
     pub async fn frames(&self) -> Result<Vec<Frame>> {
-        let documents = self.until(|| self.survey_page(Care::Check, false)).await?.documents;
+        let documents = self.until(|| self.survey_page(Care::Check, None)).await?.documents;
         Ok(documents
             .into_iter()
             .map(|(path, look)| Frame { page: self.clone(), path, url: look.url, title: look.title })

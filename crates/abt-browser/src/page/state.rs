@@ -91,7 +91,7 @@ impl Page {
             return Ok(SavedState::default());
         }
         // Signing in often ends with a reply whose token the page then stores.
-        let url = self.until(|| self.survey_page(Care::Check, false)).await?.documents.remove(0).1.url;
+        let url = self.until(|| self.survey_page(Care::Check, None)).await?.documents.remove(0).1.url;
         let current = Url::parse(&url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
         let mut contents = Contents { cookies: self.backend.cookies().await?, origins: vec![] };
         let mut others = self.notes().origins.clone();

@@ -81,6 +81,8 @@ pub struct Look {
     pub frames: Vec<ChildFrame>,
     /// As shown and as written.
     pub text: Vec<String>,
+    /// What a negative check looks for is in an alert that has just come up.
+    alarming: bool,
     rank: usize,
     count: usize,
     counts: Vec<usize>,
@@ -128,24 +130,37 @@ impl Page {
 
     /// A look at the top document alone.
     pub(crate) async fn glance(&self, care: Care) -> Attempt<Look> {
+        self.glance_with(care, json!({})).await
+    }
+
+    pub(crate) async fn glance_with(&self, care: Care, ask: Value) -> Attempt<Look> {
         self.backend.arrive().await?;
-        let look = self.look(&[], care, json!({})).await?;
+        let look = self.look(&[], care, ask).await?;
         self.judgeable(care, &look)?;
         Ok(look)
     }
 
-    pub(crate) async fn survey_page(&self, care: Care, text: bool) -> Attempt<Sight> {
+    /// `text` asks for the documents' text. It is the part that a check looks for, or empty.
+    pub(crate) async fn survey_page(&self, care: Care, text: Option<&str>) -> Attempt<Sight> {
         self.survey(care, None, text).await
     }
 
-    pub(crate) async fn survey(&self, care: Care, search: Option<Search<'_>>, text: bool) -> Attempt<Sight> {
+    pub(crate) async fn survey(
+        &self,
+        care: Care,
+        search: Option<Search<'_>>,
+        text: Option<&str>,
+    ) -> Attempt<Sight> {
         self.backend.arrive().await?;
         let mut sight = Sight::default();
         let mut counts = vec![];
         let mut stack = vec![(vec![], vec![0])];
         while let Some((frame, entries)) = stack.pop() {
-            let asked = json!(search.map(|Search { locator, purpose, .. }| {
-                json!({ "steps": locator.steps, "whole": locator.whole, "purpose": purpose, "entries": entries, "counts": counts })
+            let asked = json!(search.map(|Search { locator, purpose, task }| {
+                json!({
+                    "steps": locator.steps, "whole": locator.whole, "purpose": purpose, "single": !task.is_null(),
+                    "entries": entries, "counts": counts,
+                })
             }));
             let task = search.filter(|_| frame.is_empty()).map(|search| search.task);
             let mut look =
@@ -196,6 +211,16 @@ impl Page {
 }
 
 impl Sight {
+    /// How a negative check ends when it does not hold. An alert would go by itself, and leave it green.
+    pub fn still_there(&self, error: Error) -> Stop {
+        if !self.documents.iter().any(|(_, look)| look.alarming) {
+            return Stop::Wait(error);
+        }
+        let hint =
+            "It is an alert that has just come up. To wait until it goes, first check that it is there.";
+        error.with_hint(hint).into()
+    }
+
     fn absorb(&mut self, frame: &FramePath, search: &Value, look: &mut Look) {
         self.hidden |= look.hidden;
         self.unfit.append(&mut look.unfit);

@@ -54,6 +54,9 @@ impl Windows {
 
     async fn act(&self, frame: &FramePath, actions: Value) -> Reply<()> {
         self.enter_frame(frame).await?;
+        if let Some((bidi, _)) = &self.bidi {
+            locked(&bidi.heard).scripts.note_input();
+        }
         match self.post("/actions", actions).await {
             // The input itself opened the dialog, or ended the document.
             Ok(_) | Err(Fault::Gone | Fault::Dialog(_)) => Ok(()),
@@ -110,11 +113,14 @@ impl Backend for Windows {
 
     /// chromedriver waits for navigations by itself, and in other browsers the agent sees them start.
     async fn arrive(&self) -> Reply<()> {
+        while self.is_loading() {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
         Ok(())
     }
 
     fn is_loading(&self) -> bool {
-        false
+        self.bidi.as_ref().is_some_and(|(bidi, _)| locked(&bidi.heard).scripts.awaited_until().is_some())
     }
 
     async fn go(&self, to: Destination<'_>) -> Reply<()> {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::backend::{DocumentResponse, HANG_LIMIT, LogEntry, Reply, hung, note};
 use crate::json::{items, text};
 use crate::launch::Session;
+use crate::lazy::LazyScripts;
 use crate::socket::{Event, Listener, Socket, SocketError};
 use crate::{Error, locked, scripts};
 
@@ -18,6 +19,7 @@ pub struct Heard {
     pub responses: HashMap<String, DocumentResponse>,
     /// A navigation has ended without a new document.
     pub stayed: bool,
+    pub scripts: LazyScripts,
     pub is_closed: bool,
 }
 
@@ -35,7 +37,9 @@ impl Bidi {
         let bidi = Self { session: session.clone(), socket, heard };
         let events = [
             "log.entryAdded",
+            "network.beforeRequestSent",
             "network.responseStarted",
+            "network.responseCompleted",
             "network.fetchError",
             "browsingContext.navigationFailed",
         ];
@@ -69,7 +73,15 @@ impl Listener for Mutex<Heard> {
     fn hear(&self, _: &Socket, Event { method, params, .. }: Event) {
         let mut heard = locked(self);
         let request = format!("{} {}", text(&params["request"]["method"]), text(&params["request"]["url"]));
+        let id = text(&params["request"]["request"]);
+        if matches!(method.as_str(), "network.responseCompleted" | "network.fetchError") {
+            heard.scripts.ended(&id);
+        }
         match method.as_str() {
+            "network.beforeRequestSent" if params["request"]["destination"] == "script" => {
+                let page = heard.responses.get(&text(&params["context"])).map(|page| page.url.clone());
+                heard.scripts.started(&id, &text(&params["request"]["url"]), &page.unwrap_or_default());
+            }
             "log.entryAdded" => note(
                 &mut heard.log,
                 LogEntry::Console { level: text(&params["level"]), text: text(&params["text"]) },

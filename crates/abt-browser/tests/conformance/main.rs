@@ -13,3 +13,4 @@ mod support;
 mod trouble;
 mod vocabulary;
 mod waiting;
+mod widgets;
