@@ -7,7 +7,7 @@ import { isOpen, optionsOf } from './lists.js';
 import { attributeNames, describe, isControl, spokenNames, visibleNames } from './names.js';
 import { reach, reachThrough } from './reach.js';
 import { focusedElement } from './read.js';
-import { announceInput, change, pause, settle, stayed, watchForChange, watchLeaving } from './settle.js';
+import { announceInput, change, comeToRest, pause, settle, stayed, watchForChange, watchLeaving } from './settle.js';
 import { TASKS, commit, keyVerdict } from './tasks.js';
 import { textOf } from './text.js';
 import { elementOf, everElementOf, fold, idOf } from './tree.js';
@@ -177,8 +177,11 @@ export const agent = {
     return { offered: offered.join(', ') || 'nothing', blocks: !!list && isOpen(list) && 'blocked' in reach(list) };
   },
 
-  /** Scripts that follow a drag look at the mouse only now and then. */
-  linger: () => pause(120),
+  /** Scripts that follow a drag look at the mouse only now and then, and not while their items move. */
+  async linger() {
+    await pause(100);
+    await comeToRest('negative');
+  },
 
   /** Gives up a load that does not end, so that the next case starts from a quiet page. */
   stop() {

@@ -135,7 +135,7 @@ function underWay(care, timeout) {
  * @param {Care} care
  * @returns {Promise<boolean>} Whether there was any motion to wait for.
  */
-async function comeToRest(care) {
+export async function comeToRest(care) {
   if (care !== 'action' && care !== 'negative') return false;
   const since = performance.now();
   let moving = inMotion(care);

@@ -115,8 +115,12 @@ impl Control {
                 spot = Spot { in_tab, in_frame, ..spot };
                 self.page.backend.point(&spot, Gesture::Pull).await?;
             }
-            // The button has to come up again whatever the page says.
-            let _ = self.page.backend.call(&spot.frame, "linger", &Value::Null).await;
+            // A hand never rests quite still. The button has to come up again whatever the page says.
+            for tremor in [1, -1] {
+                let _ = self.page.backend.call(&spot.frame, "linger", &Value::Null).await;
+                (spot.in_tab.x, spot.in_frame.x) = (spot.in_tab.x + tremor, spot.in_frame.x + tremor);
+                self.page.backend.point(&spot, Gesture::Pull).await?;
+            }
         }
         self.page.backend.point(&spot, Gesture::Release).await?;
         end.map(|_| ())

@@ -195,8 +195,9 @@ fn drags_both_natively_and_by_the_mouse() {
         let page = open(
             "<p draggable=true ondragstart='event.dataTransfer.setData(`text`, `card`)'>Card</p>
         <p ondragover='return false' ondrop='document.title = event.dataTransfer.getData(`text`)'>Done</p>
-        <p onmousedown='moves = 0; return false'>Handle</p><p onmouseup='document.title = moves > 1'>End</p>
-        <script>var moves; onmousemove = e => moves += e.buttons</script>",
+        <p onmousedown='moves = 0; return false'>Handle</p><p onmouseup='document.title = moves > 1 && noticed'
+        onmouseenter='setTimeout(() => onmousemove = () => noticed = true, 50)'>End</p>
+        <script>var moves, noticed = false; onmousemove = e => moves += e.buttons</script>",
         )
         .await?;
         page.at("Card").drag_to(&page.at("Done")).await?;
