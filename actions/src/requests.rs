@@ -57,7 +57,8 @@ async fn send_request(
     hide_credentials(cx, &headers);
     let url = Url::parse(&cx.url(address).map_err(|error| error.about("address"))?)?;
     let mut all = HeaderMap::new();
-    let cookies = cx.page().await?.cookie_header(url.as_str()).await?;
+    let page = cx.page().await?;
+    let cookies = page.cookie_header(url.as_str()).await?;
     if !cookies.is_empty() {
         all.insert(COOKIE, cookies.parse()?);
     }
@@ -74,7 +75,8 @@ async fn send_request(
     }
     all.extend(headers.into_iter().map(|Header(name, value)| (name, value)).collect::<HeaderMap>());
 
-    let request = http_client_for(&url)?.request(Method::from_bytes(method.0.as_bytes())?, url.clone());
+    let client = http_client_for(&url).tls_danger_accept_invalid_certs(page.accepts_any_certificate());
+    let request = client.build()?.request(Method::from_bytes(method.0.as_bytes())?, url.clone());
     let request =
         request.headers(all).body(body.unwrap_or_default()).timeout(cx.timeout().max(LEAST_TIME_LIMIT));
     let reply = request.send().await.map_err(|error| match (error.is_timeout(), error.is_connect()) {

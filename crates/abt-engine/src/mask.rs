@@ -14,6 +14,9 @@ const LONGEST_WORD: usize = 9;
 /// Its place gives this password away, wherever the address comes from.
 static LOGIN_IN_ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(://[^\s/?#:"<>]*:)[^\s/?#"<>]+@"#).expect("it is valid"));
+/// A short secret turns up in an embedded picture by chance, and its mask would break the picture.
+static PICTURE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("data:image/png;base64,[A-Za-z0-9+/]+").expect("it is valid"));
 
 /// Its clones share their secrets.
 #[derive(Clone, Default)]
@@ -83,6 +86,9 @@ impl Mask {
                     find(&finder, &once.bytes).into_iter().chain(in_twice).map(|span| once.source_of(span)),
                 );
             }
+        }
+        for picture in PICTURE.find_iter(text) {
+            spans.retain(|span| span.start < picture.start() || span.end > picture.end());
         }
         if !spans.is_empty() && self.secrets().titles.contains(text) {
             let is_word =
@@ -173,7 +179,12 @@ mod tests {
         ] {
             assert_eq!(mask.masked(&format!("é?x={spelling}&100%")), "é?x=•••••&100%", "{spelling}");
         }
-        for plain in ["a table", "http://host:80/?to=me@example.com", "ssh://git@example.com:22"] {
+        for plain in [
+            "a table",
+            "http://host:80/?to=me@example.com",
+            "ssh://git@example.com:22",
+            "data:image/png;base64,xabcd/ab+",
+        ] {
             assert_eq!(mask.masked(plain), plain);
         }
         assert_eq!(mask.masked("at https://me:x:y@z@host:1/."), "at https://me:•••••@host:1/.");

@@ -36,8 +36,8 @@ pub fn http_client_builder() -> reqwest::ClientBuilder {
     reqwest::Client::builder()
 }
 
-/// An HTTP client for requests to this address. One on this machine is never sent through a proxy.
-pub fn http_client_for(server: &Url) -> reqwest::Result<reqwest::Client> {
+/// A builder for a client of this address. One on this machine is never sent through a proxy.
+pub fn http_client_for(server: &Url) -> reqwest::ClientBuilder {
     let mut builder = http_client_builder().connect_timeout(Duration::from_secs(20));
     if matches!(server.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
         builder = builder.no_proxy();
@@ -46,7 +46,7 @@ pub fn http_client_for(server: &Url) -> reqwest::Result<reqwest::Client> {
             builder = builder.tls_certs_only([]);
         }
     }
-    builder.build()
+    builder
 }
 
 fn no_browser(message: impl Into<String>) -> Error {

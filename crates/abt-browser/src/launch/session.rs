@@ -38,8 +38,11 @@ pub struct Session {
 
 /// What a server says about itself, if it answers at all.
 pub async fn status(server: &Url) -> Option<Value> {
-    let request =
-        http_client_for(server).ok()?.get(server.join("status").ok()?).timeout(Duration::from_secs(10));
+    let request = http_client_for(server)
+        .build()
+        .ok()?
+        .get(server.join("status").ok()?)
+        .timeout(Duration::from_secs(10));
     let reply = request.send().await.ok()?;
     Some(reply.json::<Value>().await.map_or(Value::Null, |mut body| body["value"].take()))
 }
@@ -56,7 +59,7 @@ impl Session {
         {
             wanted.entry("se:downloadsEnabled").or_insert(true.into());
         }
-        let http = http_client_for(&server).map_err(|error| error.to_string())?;
+        let http = http_client_for(&server).build().map_err(|error| error.to_string())?;
         let connecting = WebDriver::builder(server.as_str(), wanted).client(http.clone()).connect();
         let driver = connecting.await.map_err(|error| gist(&error.to_string()))?;
         // We end the session ourselves: thirtyfour would block the executor to do it.

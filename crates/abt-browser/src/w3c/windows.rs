@@ -42,7 +42,9 @@ pub struct Windows {
 
 impl Windows {
     pub async fn open(session: Arc<Session>, bidi: Option<Arc<Bidi>>) -> Reply<Self> {
-        let offers = |key: &str| session.capabilities.get(key).is_some();
+        // geckodriver hands back the options of other vendors that it was given.
+        let is_firefox = session.capabilities["browserName"] == "firefox";
+        let offers = |key: &str| !is_firefox && session.capabilities.get(key).is_some();
         let chromium = [("goog:chromeOptions", "goog"), ("ms:edgeOptions", "ms")]
             .into_iter()
             .find(|(key, _)| offers(key));

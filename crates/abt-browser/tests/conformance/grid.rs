@@ -92,8 +92,16 @@ impl Grid {
 
     async fn is_free(&self) -> bool {
         let url = format!("{}/status", self.url).parse().unwrap();
-        let status: Value =
-            abt_browser::http_client_for(&url).unwrap().get(url).send().await.unwrap().json().await.unwrap();
+        let status: Value = abt_browser::http_client_for(&url)
+            .build()
+            .unwrap()
+            .get(url)
+            .send()
+            .await
+            .unwrap()
+            .json()
+            .await
+            .unwrap();
         status["value"]["nodes"][0]["slots"][0]["session"].is_null()
     }
 }

@@ -13,13 +13,15 @@ pub static BROWSERS: LazyLock<Browsers> = LazyLock::new(|| Browsers::new(options
 
 pub fn options() -> LaunchOptions {
     let choice = std::env::var("ABT_TEST_BROWSER").unwrap_or("chrome".into());
+    // A project gives one set of capabilities to all its browsers.
+    let for_chrome_too = serde_json::from_str(r#"{ "goog:chromeOptions": {} }"#).unwrap();
     LaunchOptions {
         kind: choice.trim_end_matches("-w3c").parse().unwrap(),
         plain_webdriver: choice.ends_with("-w3c"),
         browser_path: std::env::var_os("ABT_TEST_BROWSER_PATH").map(Into::into),
         webdriver_url: std::env::var("ABT_TEST_WEBDRIVER").ok(),
         capabilities: std::env::var("ABT_TEST_CAPABILITIES")
-            .map_or(Default::default(), |json| serde_json::from_str(&json).unwrap()),
+            .map_or(for_chrome_too, |json| serde_json::from_str(&json).unwrap()),
         ..Default::default()
     }
 }

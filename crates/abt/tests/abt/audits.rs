@@ -3,6 +3,7 @@
 use abt_journal::Status;
 
 use crate::project::{Demo, Project};
+use crate::site::Site;
 
 #[test]
 fn findings_fail_the_check_until_they_are_accepted() {
@@ -63,6 +64,22 @@ fn every_distinct_page_is_audited_once_and_other_origins_only_if_listed() {
             [("first", Status::Failed), ("again", Status::Passed), ("elsewhere", status)]
         );
     }
+}
+
+#[test]
+fn a_game_is_audited_in_every_situation() {
+    let site = Site::serve(|path| {
+        let mouse_only = if path == "/next" { "<div role=button onclick=close()>Done</div>" } else { "" };
+        Some(format!("<title>{path}</title><a href=/next>Next</a>{mouse_only}"))
+    });
+    let project = Project::with(
+        "reset\nnavigate | /first\nevery situation\ncheck keyboard reach
+        situation | first\ncheck title | /first\nmove | go on | next\nclick | Next
+        situation | next\ncheck title | /next\nplay game | first | all paths",
+    );
+    let ran = project.run(&["book.csv", "--base-url", &site.url]).exits(1).says("\"Done\"");
+    let audits = ran.cases[0].steps.iter().filter(|step| step.cells[0] == "check keyboard reach");
+    assert_eq!(Vec::from_iter(audits.map(|step| step.problem.is_some())), [false, true]);
 }
 
 #[test]
