@@ -13,15 +13,16 @@ import { giveUpOn, inMotion } from './motion.js';
  * @property {string} [request] For a request: its method and path.
  * @property {boolean} [direct] Input started it, not the loading of the page.
  * @property {boolean} [repeats] It follows the end of one like it.
- * @property {boolean} [saves] It changes something on the application's own site.
+ * @property {boolean} [own] It goes to the application's own site.
+ * @property {boolean} [saves] It changes something there.
  */
 
-/** In milliseconds: the longest timer that is waited for, and the age up to which the page's own request is. */
+/** In milliseconds: the longest timer that is waited for, and the age up to which most requests are. */
 const BOUNDS = {
   action: { timer: 20, request: 2000 },
   check: { timer: 100, request: 5000 },
   negative: { timer: 1000, request: 5000 },
-  leave: { timer: 100, request: 0 },
+  leave: { timer: 100, request: 5000 },
 };
 const SUBRESOURCE_BOUND = 5000;
 const REPLY_BOUND = 10000;
@@ -114,16 +115,19 @@ function underWay(care, timeout) {
     if (document.readyState === 'interactive' || !isTop) parsedAt = Math.min(parsedAt, now);
     if (now - parsedAt < SUBRESOURCE_BOUND) return { busy: 'the page to load' };
   }
-  for (const { id, age, delay, debounces, request, direct, repeats, saves } of activities()) {
+  for (const { id, age, delay, debounces, request, direct, repeats, own, saves } of activities()) {
     if (!request) {
       if (debounces || Number(delay) <= BOUNDS[care].timer) return { busy: 'a timer of the page' };
       continue;
     }
     const isLongPoll = longPolls.has(request) && (!direct || repeats);
     if (givenUp.has(id) || isLongPoll) continue;
-    if (age < (direct ? Math.max(timeout, REPLY_BOUND) : BOUNDS[care].request)) return { busy: `the reply to ${request}` };
-    // A check may still want to wait for it, or to report it.
-    if (direct ? saves && care === 'action' : care === 'action' || care === 'leave') continue;
+    // Another site's request may be a tracker's, which never answers behind a firewall.
+    const patient = direct && (own || care === 'negative');
+    const bound = patient ? Math.max(timeout, REPLY_BOUND) : BOUNDS[care].request;
+    if (age < bound && (direct || care !== 'leave')) return { busy: `the reply to ${request}` };
+    // A later check may still have to wait for it, or to report it.
+    if (patient ? saves && care === 'action' : direct || care === 'action' || care === 'leave') continue;
     givenUp.add(id);
     longPolls.add(request);
     if (direct && saves && care !== 'leave') return { unanswered: request };

@@ -75,9 +75,10 @@ export function watch() {
     if (timerDepth === Infinity || ended.get(request) >= (reads ? 6 : 40)) return () => {};
     const id = nextId++;
     const siteOf = (/** @type {string} */ host) => host.split('.').slice(-2).join('.');
-    const saves = !reads && siteOf(url.hostname) === siteOf(location.hostname);
+    const own = siteOf(url.hostname) === siteOf(location.hostname);
     const caused = isCaused();
-    pending.set(id, { id, request, saves, direct: inputAt >= 0 && caused, repeats: lastEnded === request, since: now() });
+    const direct = inputAt >= 0 && caused;
+    pending.set(id, { id, request, own, saves: own && !reads, direct, repeats: lastEnded === request, since: now() });
     return () => {
       pending.delete(id);
       ended.set(request, (ended.get(request) ?? 0) + 1);
