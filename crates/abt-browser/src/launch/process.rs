@@ -51,6 +51,8 @@ impl Guardian {
         if kind == BrowserKind::Firefox {
             command.arg("--websocket-port=0");
         }
+        #[cfg(target_os = "linux")]
+        schedule_as_batch(&mut command);
         command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, folder.path())));
         let (group, output) = system::Group::spawn(command, folder.path()).await?;
         let guardian = Self { group, folder: Some(folder) };
@@ -75,6 +77,21 @@ impl Guardian {
     /// Returns once the processes are gone. A remote session is left to the caller.
     pub async fn end(self) {
         self.group.end().await;
+    }
+}
+
+/// A browser's threads wake each other thousands of times in a case. As batch work they keep their share of the
+/// processor, but do not interrupt each other at every message, which saves about a tenth of their time.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "std cannot set a child's scheduling policy")]
+fn schedule_as_batch(command: &mut Command) {
+    // SAFETY: the hook makes one system call, with a plain struct of its own. A refusal costs only speed.
+    unsafe {
+        command.pre_exec(|| {
+            let parameters: libc::sched_param = std::mem::zeroed();
+            libc::sched_setscheduler(0, libc::SCHED_BATCH, &parameters);
+            Ok(())
+        });
     }
 }
 
