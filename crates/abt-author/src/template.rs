@@ -13,7 +13,6 @@ use umya_spreadsheet::{
 use crate::Word;
 use crate::outline::style_of_word;
 
-/// The `_` makes it a sheet of notes.
 const COLUMN_WIDTHS: [f64; 12] = [24.0, 36.0, 36.0, 22.0, 22.0, 22.0, 18.0, 18.0, 18.0, 18.0, 18.0, 18.0];
 const ACTION_CELLS: &str = "A1:A10000";
 const ALL_CELLS: &str = "A1:L10000";

@@ -12,6 +12,7 @@ use crate::mistake::Mistakes;
 use crate::syntax::{self, Heading, SheetTree};
 use crate::{Row, Vocabulary};
 
+/// The list of words in a workbook that abt made. The `_` makes it a sheet of notes.
 pub const REFERENCE_SHEET: &str = "_Actions";
 
 const DEEPEST_USE: usize = 100;
@@ -99,7 +100,7 @@ impl<'a> Loader<'a> {
             let name = if rows_are_lines { "" } else { &sheet.name };
             let place = Place { sheet: name.into(), ..file.clone() };
             if sheet.name.starts_with('_') {
-                // The list of words in a workbook that abt made is nothing that a tester might expect to run.
+                // No tester expects the reference to run.
                 document.notes.extend((sheet.name != REFERENCE_SHEET).then_some(place));
             } else {
                 document.sheets.push(syntax::parse(sheet, place, self.vocabulary, mistakes));
