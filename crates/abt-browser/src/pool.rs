@@ -29,6 +29,8 @@ struct Pool {
     closed: watch::Sender<bool>,
     /// Held for reading while a browser starts or ends in the background.
     chores: Arc<RwLock<()>>,
+    #[cfg(target_os = "linux")]
+    shares_cores: std::sync::Once,
 }
 
 struct Warm {
@@ -57,6 +59,8 @@ impl Browsers {
             sessions: Mutex::default(),
             closed: watch::Sender::new(false),
             chores: Arc::default(),
+            #[cfg(target_os = "linux")]
+            shares_cores: std::sync::Once::new(),
         }))
     }
 
@@ -125,7 +129,7 @@ impl Pool {
         receiver
     }
 
-    async fn launch(&self) -> Result<Warm> {
+    async fn launch(self: &Arc<Self>) -> Result<Warm> {
         let mut closing = self.closed.subscribe();
         // A request to a Grid cannot be taken back, so its session is awaited and then deleted.
         let session = tokio::select! {
@@ -143,10 +147,25 @@ impl Pool {
             DevTools::connect(&session, self.options.headed).await
         };
         let browser: Box<dyn Browser> = match fast {
-            Some(devtools) => Box::new(devtools),
+            Some(devtools) => {
+                #[cfg(target_os = "linux")]
+                self.shares_cores.call_once(|| self.share_cores());
+                Box::new(devtools)
+            }
             None => Box::new(W3c::connect(&session).await),
         };
         Ok(Warm { session, browser, uses: 0 })
+    }
+
+    #[cfg(target_os = "linux")]
+    fn share_cores(self: &Arc<Self>) {
+        let pool = Arc::downgrade(self);
+        tokio::spawn(launch::scheduling::share_cores(move || {
+            let pool = pool.upgrade()?;
+            let mut busy = locked(&pool.sessions).clone();
+            busy.retain(|session| !locked(&pool.idle).iter().any(|warm| Arc::ptr_eq(&warm.session, session)));
+            Some(busy.iter().filter_map(|session| session.process_group()).collect())
+        }));
     }
 
     fn make_idle(&self, warm: Warm) {

@@ -4,6 +4,8 @@ mod capabilities;
 mod download;
 mod find;
 mod process;
+#[cfg(target_os = "linux")]
+pub mod scheduling;
 mod session;
 
 use std::path::Path;

@@ -52,7 +52,7 @@ impl Guardian {
             command.arg("--websocket-port=0");
         }
         #[cfg(target_os = "linux")]
-        schedule_as_batch(&mut command);
+        super::scheduling::schedule_as_batch(&mut command);
         command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, folder.path())));
         let (group, output) = system::Group::spawn(command, folder.path()).await?;
         let guardian = Self { group, folder: Some(folder) };
@@ -74,24 +74,15 @@ impl Guardian {
         self.folder.as_ref().map(TempDir::path)
     }
 
+    /// The id of a local driver's process group.
+    #[cfg(target_os = "linux")]
+    pub fn group(&self) -> Option<u32> {
+        self.group.leader.as_ref()?.id()
+    }
+
     /// Returns once the processes are gone. A remote session is left to the caller.
     pub async fn end(self) {
         self.group.end().await;
-    }
-}
-
-/// A browser's threads wake each other thousands of times in a case. As batch work they keep their share of the
-/// processor, but do not interrupt each other at every message, which saves about a tenth of their time.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code, reason = "std cannot set a child's scheduling policy")]
-fn schedule_as_batch(command: &mut Command) {
-    // SAFETY: the hook makes one system call, with a plain struct of its own. A refusal costs only speed.
-    unsafe {
-        command.pre_exec(|| {
-            let parameters: libc::sched_param = std::mem::zeroed();
-            libc::sched_setscheduler(0, libc::SCHED_BATCH, &parameters);
-            Ok(())
-        });
     }
 }
 
@@ -126,7 +117,7 @@ mod system {
     pub struct Group {
         watchdog: Child,
         /// Kept unreaped until the group is ended, so that its id cannot pass to another process.
-        leader: Option<Child>,
+        pub leader: Option<Child>,
     }
 
     fn watchdog(script: &str, argument: &Path) -> io::Result<Child> {

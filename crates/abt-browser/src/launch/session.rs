@@ -82,6 +82,11 @@ impl Session {
         locked(&self.guardian).as_ref()?.folder().map(|folder| folder.join("downloads"))
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn process_group(&self) -> Option<u32> {
+        locked(&self.guardian).as_ref()?.group()
+    }
+
     /// The address of a socket that the session offers. A Grid names itself as its nodes see it, so
     /// the address that is known to reach it is used in place of that.
     pub fn socket_url(&self, capability: &str) -> Option<String> {
