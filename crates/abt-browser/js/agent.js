@@ -1,17 +1,17 @@
 // The questions that the host can ask a document. Every back end asks the same ones.
 import { isAboutNewAlert, noticeAlerts } from './alerts.js';
 import { BadRecognition, find, visibleFrames } from './find.js';
-import { disarm, listen, pointerVerdict } from './guard.js';
+import { disarmPointer, listenToPointer, pointerVerdict } from './guard.js';
 import { isFrame, isPresent, isSecret, targetFor } from './kinds.js';
-import { isOpen, optionsOf } from './lists.js';
+import { isOpen, offered, optionsOf } from './lists.js';
 import { attributeNames, describe, isControl, spokenNames, visibleNames } from './names.js';
 import { reach, reachThrough } from './reach.js';
-import { focusedElement } from './read.js';
 import { announceInput, change, comeToRest, pause, settle, stayed, watchForChange, watchLeaving } from './settle.js';
-import { TASKS, commit, keyVerdict } from './tasks.js';
-import { textOf } from './text.js';
-import { elementOf, everElementOf, fold, idOf } from './tree.js';
-import { allElements, forgetLayout } from './visible.js';
+import { TASKS, commit } from './tasks.js';
+import { sideText, textOf } from './text.js';
+import { elementOf, everElementOf, focusedElement, fold, idOf } from './tree.js';
+import { disarmKeys, keyVerdict, listenToKeys } from './typing.js';
+import { allElements, forgetLayout, lureOut, mainScroller } from './visible.js';
 
 /** @import { Search } from './find.js' */
 /** @import { Purpose } from './kinds.js' */
@@ -20,7 +20,6 @@ import { allElements, forgetLayout } from './visible.js';
 /** @typedef {{ do: string }} TaskRequest */
 
 const MOST_DESCRIBED = 6;
-const MOST_OFFERED = 20;
 let looks = 0;
 /** @type {(() => boolean) | null} Prepares the last change anew, for a control that has been redrawn since. */
 let prepareAgain = null;
@@ -63,9 +62,10 @@ function isAlarming(care, text, matches) {
 function recognise(care, search, task) {
   const { matches, rank, unfit, hidden, counts, frames } = find(search);
   const isSettled = matches.length === 1 && !frames.length && window === window.top;
+  if (hidden && !matches.length && (task || care !== 'negative')) lureOut(hidden);
   return {
     rank,
-    hidden,
+    hidden: !!hidden,
     alarming: isAlarming(care, null, matches),
     counts,
     count: matches.length,
@@ -103,9 +103,10 @@ export const agent = {
    * @param {boolean} [ask.keys] Keys are about to be pressed.
    */
   async look({ care, timeout, search, task, text, keys }) {
-    disarm();
+    disarmPointer();
+    disarmKeys();
     const turn = ++looks;
-    if (isErrorPage() && care !== 'leave') return { errorPage: true };
+    if (isErrorPage() && care !== 'leave' && care !== 'end') return { errorPage: true };
     const activity = await settle(care, timeout);
     if (activity) return activity;
     // The host gave this look up, because a dialog or a navigation came in between.
@@ -118,7 +119,9 @@ export const agent = {
     if (!search) {
       const frames = visibleFrames().map((element) => ({ id: idOf(element), entries: [] }));
       if (typeof text !== 'string') return { ...page, frames };
-      return { ...page, frames, text: textOf(document.documentElement), alarming: isAlarming(care, text, []) };
+      const spellings = [...textOf(document.documentElement)];
+      if (text && !spellings.some((spelling) => spelling.includes(text))) spellings.push(sideText());
+      return { ...page, frames, text: spellings, alarming: isAlarming(care, text, []) };
     }
     try {
       return { ...page, ...recognise(care, search, task) };
@@ -173,8 +176,7 @@ export const agent = {
   drawnList(id) {
     forgetLayout();
     const list = everElementOf(id);
-    const offered = list ? optionsOf(list).slice(0, MOST_OFFERED).map((option) => `"${textOf(option)[0]}"`) : [];
-    return { offered: offered.join(', ') || 'nothing', blocks: !!list && isOpen(list) && 'blocked' in reach(list) };
+    return { offered: offered(list ? optionsOf(list) : []), blocks: !!list && isOpen(list) && 'blocked' in reach(list) };
   },
 
   /** Scripts that follow a drag look at the mouse only now and then, and not while their items move. */
@@ -198,13 +200,15 @@ export const agent = {
   /** @param {{ to: 'top' | 'bottom' | 'up' | 'down' }} ask */
   scrollPage({ to }) {
     announceInput();
-    const end = document.documentElement.scrollHeight;
-    scrollBy({ top: { top: -end, bottom: end, up: -innerHeight * 0.9, down: innerHeight * 0.9 }[to], behavior: 'instant' });
+    const scroller = mainScroller();
+    const [end, step] = [scroller.scrollHeight, scroller.clientHeight * 0.9];
+    scroller.scrollBy({ top: { top: -end, bottom: end, up: -step, down: step }[to], behavior: 'instant' });
     return new Promise((resolve) => requestAnimationFrame(() => resolve(null)));
   },
 };
 
 export function install() {
-  listen();
+  listenToPointer();
+  listenToKeys();
   Object.defineProperty(window, Symbol.for('abt.agent'), { value: agent });
 }

@@ -1,15 +1,30 @@
 // Alerts go away by themselves, so a negative check must not wait for one that the last action brought up.
 import { textOf } from './text.js';
 import { closest } from './tree.js';
-import { allElements } from './visible.js';
+import { allElements, boxOf } from './visible.js';
 
-const ALERTS = ':is([role=alert], [aria-live=assertive], [class*=toast i], [class*=snackbar i]):not(html, body)';
+const URGENT = '[role=alert], [aria-live=assertive]';
+const TOASTS = '[class*=toast i], [class*=snackbar i]';
+const CANDIDATES = `:is(${URGENT}, ${TOASTS}, [role=status], [aria-live=polite]):not(html, body)`;
 
 /** What the alerts said at the last action, or when a row last checked one of them. */
 let noticed = '';
 
+/** @param {Element} element */
+function isAlert(element) {
+  if (!element.matches(CANDIDATES)) return false;
+  if (element.matches(URGENT)) return true;
+  const layer = closest(element, (up) => boxOf(up).position === 'fixed');
+  const { height } = element.getBoundingClientRect();
+  // Some libraries wrap the whole page in what they call their toasts' provider.
+  if (element.matches(TOASTS)) return !!layer || height < document.body.getBoundingClientRect().height * 0.9;
+  // A status that floats by itself is a toast, unless it tells of work in progress.
+  const isAlone = !!layer && !layer.querySelector('main, nav, form, table, progress, [role=progressbar]');
+  return isAlone && height < innerHeight / 3 && !/(\.\.\.|…)$/.test(textOf(element)[0]);
+}
+
 function alertText() {
-  return allElements().flatMap((element) => (element.matches(ALERTS) ? textOf(element) : [])).join('\n');
+  return allElements().flatMap((element) => (isAlert(element) ? textOf(element) : [])).join('\n');
 }
 
 export function noticeAlerts() {
@@ -22,7 +37,8 @@ export function noticeAlerts() {
  * @param {Element[]} matches Its controls.
  */
 export function isAboutNewAlert(text, matches) {
-  const alerting = matches.filter((match) => closest(match, (up) => up.matches(ALERTS)));
-  const texts = text ? [text] : alerting.map((match) => textOf(match)[0]);
-  return texts.some((each) => !noticed.includes(each) && alertText().includes(each));
+  const texts = text ? [text] : matches.filter((match) => closest(match, isAlert)).map((match) => textOf(match)[0]);
+  const unnoticed = texts.filter((each) => !noticed.includes(each));
+  const shown = unnoticed.length ? alertText() : '';
+  return unnoticed.some((each) => shown.includes(each));
 }

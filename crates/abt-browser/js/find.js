@@ -3,7 +3,8 @@ import { isFrame, isPresent, roleOf, targetFor } from './kinds.js';
 import { optionsOf, withoutOptionHolders } from './lists.js';
 import { frontOfPage } from './modal.js';
 import { attributeNames, isCalled, spokenNames, visibleNames, waysOfSeeing } from './names.js';
-import { mayShow, textOf, withText } from './text.js';
+import { rowsFor, rowsShowing } from './rows.js';
+import { textOf, withText } from './text.js';
 import { elementsIn, everElementOf, fold, innermost, isWithin } from './tree.js';
 import { allElements, isShown } from './visible.js';
 
@@ -59,28 +60,6 @@ function byXPath(path, scopes) {
 }
 
 /**
- * Rows that show the text as a whole cell or, if there are none, as whole words: Bob is not Bobby.
- * @param {Element[]} pool
- * @param {string} wanted
- */
-function rowsShowing(pool, wanted) {
-  const escaped = wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-  const letter = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}]';
-  const words = new RegExp(`(?<!${letter})${escaped}(?!${letter})`, 'u');
-  /** @type {Element[]} */
-  const exact = [];
-  const loose = pool.filter((row) => {
-    if (!row.matches('tr, li, [role=row], [role=listitem]') || !mayShow(row, wanted)) return false;
-    /** @type {string[]} */
-    const parts = [];
-    textOf(row, { values: true, visit: (_, wording) => parts.push(...wording.map(fold)) });
-    if (parts.includes(wanted)) exact.push(row);
-    return parts.some((text) => words.test(text));
-  });
-  return innermost(exact.length ? exact : loose);
-}
-
-/**
  * @param {Filter} filter
  * @param {Element[]} pool
  * @param {Scope[]} scopes
@@ -102,7 +81,7 @@ function narrow(filter, pool, scopes) {
     return list ? optionsOf(list) : [];
   }
   if (by === 'row') return rowsShowing(pool, value);
-  if (by === 'text') return innermost(withText(pool, test, filter.mode === 'exact' ? value.length : Infinity));
+  if (by === 'text') return withText(pool, test, filter.mode === 'exact' ? value.length : Infinity);
   return pool.filter((element) => {
     if (by === 'role') return roleOf(element) === value;
     if (by === 'label' || by === 'caption') {
@@ -124,12 +103,18 @@ function narrow(filter, pool, scopes) {
 function documentPasses(filter) {
   if (filter.by === 'attribute' && filter.name === 'name') return testOf(filter)(window.name);
   if (/^(url|href)$/i.test(filter.name)) return testOf(filter)(location.href);
-  return testOf(filter)(fold(document.title));
+  if (filter.by === 'property' && filter.name in document) return testOf(filter)(fold(String(Reflect.get(document, filter.name))));
+  return [fold(document.title), ...(filter.by === 'text' ? textOf(document.documentElement) : [])].some(testOf(filter));
 }
 
 /** @param {Step} step */
 function takesHidden(step) {
   return step.filters.some((filter) => filter.by === 'hidden');
+}
+
+/** @param {Scope[]} scopes */
+function poolOf(scopes) {
+  return scopes.includes(document) ? allElements() : [...new Set(scopes.flatMap((scope) => elementsIn(scope)))];
 }
 
 /**
@@ -147,7 +132,10 @@ function ranksOf(step, scopes, purpose, countOn) {
     }
     return [() => (matches ? [document.documentElement] : [])];
   }
-  let pool = scopes.includes(document) ? allElements() : [...new Set(scopes.flatMap((scope) => elementsIn(scope)))];
+  let pool = poolOf(scopes);
+  // What holds a text shows it too. The innermost is meant, of those that the other qualifiers leave.
+  let hasText = false;
+  const meant = () => (hasText ? innermost(pool) : pool);
   for (const filter of step.filters) {
     if (filter.by === 'hidden') continue;
     if (filter.by === 'seen') {
@@ -155,14 +143,15 @@ function ranksOf(step, scopes, purpose, countOn) {
       return [...(filter.name ? [byAttribute] : []), ...waysOfSeeing(pool, filter.value, purpose)];
     }
     if (filter.by === 'index') {
-      const present = pool.filter((element) => takesHidden(step) || isPresent(element, purpose));
+      const present = meant().filter((element) => takesHidden(step) || isPresent(element, purpose));
       const chosen = present[Number(filter.value) - 1 - countOn(present.length)];
       pool = chosen ? [chosen] : [];
     } else {
       pool = narrow(filter, pool, scopes);
+      hasText ||= filter.by === 'text';
     }
   }
-  return [() => pool];
+  return [meant];
 }
 
 /**
@@ -176,7 +165,8 @@ function ranksOf(step, scopes, purpose, countOn) {
 function best(ranks, purpose, byName, evenHidden = false, counts = () => true) {
   /** @type {Set<Element>} */
   const unfit = new Set();
-  let hidden = false;
+  /** @type {Element | null} */
+  let hidden = null;
   for (const [rank, matchesOf] of ranks.entries()) {
     /** @type {Set<Element>} */
     const found = new Set();
@@ -184,7 +174,7 @@ function best(ranks, purpose, byName, evenHidden = false, counts = () => true) {
       const target = targetFor(element, purpose);
       if (target && (evenHidden || isPresent(target, purpose))) found.add(target);
       else if (!target && isShown(element)) unfit.add(element);
-      else hidden = true;
+      else hidden ??= element;
     }
     if (found.size) return { rank, matches: byName ? withoutOptionHolders(innermost([...found])) : [...found], unfit: [], hidden };
   }
@@ -194,7 +184,7 @@ function best(ranks, purpose, byName, evenHidden = false, counts = () => true) {
 /** @param {Search} search */
 export function find({ steps, whole, purpose, single, entries, counts: before }) {
   const counts = steps.map((_, at) => before[at] ?? 0);
-  const frames = visibleFrames().map((element) => ({ element, entries: /** @type {number[]} */ ([]) }));
+  let frames = visibleFrames().map((element) => ({ element, entries: /** @type {number[]} */ ([]) }));
   /** @type {Scope[]} */
   let scopes = [];
   let found = best([], purpose, false);
@@ -206,12 +196,19 @@ export function find({ steps, whole, purpose, single, entries, counts: before })
     const last = at === steps.length - 1;
     const countOn = (/** @type {number} */ matches) => (counts[at] += matches) - matches;
     const seen = step.filters.find((filter) => filter.by === 'seen');
+    if (step.filters[0]?.by === 'row' && at === steps.length - 2) {
+      const around = scopes;
+      const findControls = () => best(ranksOf(steps[at + 1], around, purpose, () => 0), purpose, false, true).matches;
+      scopes = rowsFor(poolOf(around), step.filters[0].value, findControls);
+      continue;
+    }
     const ranks = ranksOf(step, scopes, last ? purpose : 'text', countOn);
     if (last) {
       found = best(ranks, purpose, !!seen, takesHidden(step));
       const isInFront = single && found.matches.length ? frontOfPage() : null;
-      const inFront = isInFront && best(ranks, purpose, !!seen, takesHidden(step), isInFront);
-      if (inFront?.matches.length) found = inFront;
+      if (!isInFront) break;
+      const inFront = found.matches.every(isInFront) ? found : best(ranks, purpose, !!seen, takesHidden(step), isInFront);
+      if (inFront.matches.length) [found, frames] = [inFront, frames.filter(({ element }) => isInFront(element))];
     } else {
       const matches = seen ? windowsCalled(seen.value, ranks, scopes) : ranks[0]();
       scopes = matches.map((element) => (element === document.documentElement ? document : element));
@@ -236,5 +233,5 @@ function windowsCalled(name, ranks, scopes) {
 }
 
 export function visibleFrames() {
-  return allElements().filter((element) => isFrame(element) && isShown(element));
+  return allElements().filter((element) => isFrame(element) && isShown(element) && element.clientWidth > 1 && element.clientHeight > 1);
 }

@@ -1,8 +1,7 @@
-// Confirms at event time that input reaches its control, and holds back input that would not.
+// Confirms at event time that a click reaches its control, and holds back one that would not.
 import { isDisabled, isFileField, isOn } from './kinds.js';
 import { elementAt, isUnder, lands } from './reach.js';
 import { announceInput, pause } from './settle.js';
-import { isWithin } from './tree.js';
 import { forgetLayout, surfacesOf } from './visible.js';
 
 /** @import { Point } from './reach.js' */
@@ -22,21 +21,17 @@ import { forgetLayout, surfacesOf } from './visible.js';
  * @property {boolean} chosen
  */
 
-/** @typedef {{ field: Element, seen: number, typed: number, strayed: boolean }} KeyGuard */
-
 /** @type {PointerGuard | null} */
 let pointerGuard = null;
-/** @type {KeyGuard | null} */
-let keyGuard = null;
 
 /** @param {Event} event */
-function holdBack(event) {
+export function holdBack(event) {
   if (event.cancelable) event.preventDefault();
   event.stopImmediatePropagation();
 }
 
 /** @param {Event} event */
-function originOf(event) {
+export function originOf(event) {
   return event.composedPath().find((node) => node instanceof Element) ?? null;
 }
 
@@ -124,63 +119,23 @@ function afterPress() {
   if (pointerGuard) pointerGuard.outlivedPress = pointerGuard.pressed?.isConnected ?? false;
 }
 
-/**
- * @param {Element} field
- * @returns {field is HTMLInputElement}
- */
-function isBox(field) {
-  return field instanceof HTMLInputElement && field.maxLength > 0;
-}
-
-/** @param {Element} field */
-function isFullBox(field) {
-  return isBox(field) && field.value.length >= field.maxLength;
-}
-
-/** @param {Event} event */
-function onKey(event) {
-  const guard = keyGuard;
-  if (!guard || !event.isTrusted || (event instanceof KeyboardEvent && event.key === 'Shift')) return;
-  const origin = originOf(event);
-  // A code is typed into a row of boxes, each of which hands the focus on when it is full.
-  if (origin && origin !== guard.field && isBox(origin) && isFullBox(guard.field)) guard.field = origin;
-  const arrived = isWithin(origin, guard.field) || (document.designMode === 'on' && guard.field === document.body);
-  if (event.type === 'keydown') {
-    guard.seen++;
-    if (arrived && !guard.strayed) guard.typed++;
-  } else if (!arrived && !guard.strayed) {
-    // The focus left between the key going down and its character.
-    guard.typed--;
-  }
-  guard.strayed ||= !arrived;
-  if (guard.strayed) holdBack(event);
-}
-
 /** Safe to repeat, which is needed because `document.open()` removes every listener. */
-export function listen() {
+export function listenToPointer() {
   const presses = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];
   for (const type of presses) addEventListener(type, onPointer, true);
   addEventListener('mousedown', afterPress);
   addEventListener('abt:choosing', onChoosing);
-  addEventListener('keydown', onKey, true);
-  addEventListener('beforeinput', onKey, true);
 }
 
-export function disarm() {
-  pointerGuard = keyGuard = null;
+export function disarmPointer() {
+  pointerGuard = null;
 }
 
 /** @param {Pick<PointerGuard, 'target' | 'findAgain' | 'point' | 'choose'>} aim */
 export function guardPointer(aim) {
-  listen();
+  listenToPointer();
   const untouched = { pressed: null, outlivedPress: false, presses: 0, released: false, dropped: null, chosen: false };
   pointerGuard = { ...aim, ...untouched, state: 'armed' };
-}
-
-/** @param {Element} field */
-export function guardKeys(field) {
-  listen();
-  keyGuard = { field, seen: 0, typed: 0, strayed: false };
 }
 
 /** Whether the click landed. Null when the document is a new one, which the click brought. */
@@ -191,13 +146,7 @@ export async function pointerVerdict() {
   // A tap's click follows its touch, and a page may open its file chooser a moment late.
   const isOver = () => guard.state === 'missed' || (guard.released && (!guard.choose || guard.chosen));
   for (let waited = 0; !isOver() && waited < 300; waited += 10) await pause(10);
-  disarm();
+  disarmPointer();
   const landed = guard.state === 'clicked' || (guard.state === 'pressed' && !hasSlipped(guard));
   return { landed, chosen: guard.chosen, on: guard.target.isConnected ? isOn(guard.target) : null };
-}
-
-export function takeKeyGuard() {
-  const guard = keyGuard;
-  disarm();
-  return guard;
 }

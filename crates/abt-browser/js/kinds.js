@@ -1,6 +1,6 @@
 // What sort of control an element is, and which actions it fits.
 import { closest, elementsIn, parentOf } from './tree.js';
-import { isRendered, surfacesOf } from './visible.js';
+import { isRendered, isShown, surfacesOf } from './visible.js';
 
 /** @typedef {'click' | 'enter' | 'select' | 'set' | 'upload' | 'value' | 'text' | 'any'} Purpose */
 
@@ -92,6 +92,11 @@ export function isField(element) {
   return isTypable(element) || isFileField(element) || element.matches(`${CHOOSERS}, ${TOGGLES}`);
 }
 
+/** @param {Element} element */
+export function isOperable(element) {
+  return isField(element) || element.matches(PRESSABLE);
+}
+
 /**
  * @param {Element} element
  * @param {Purpose} purpose
@@ -127,14 +132,17 @@ export function targetFor(element, purpose) {
 export function isPresent(element, purpose) {
   if (surfacesOf(element).length) return true;
   // Pages hide file fields behind their own buttons, and an empty message has no size.
-  if (purpose === 'upload') return isFileField(element);
+  if (purpose === 'upload') {
+    const panel = closest(element, (up) => up.matches('dialog, [popover], [role=dialog], [role=tabpanel]'));
+    return isFileField(element) && (!panel || isShown(panel));
+  }
   return (purpose === 'text' || purpose === 'value') && isRendered(element) && !element.textContent?.trim();
 }
 
 /** @param {Element} element */
 export function isDisabled(element) {
   if (element.matches(':disabled')) return true;
-  return closest(element, (up) => up.matches('button:disabled, [aria-disabled=true]')) !== null;
+  return closest(element, (up) => up.matches('button:disabled, [aria-disabled=true], :is(a, [role=button])[disabled]:not([disabled=false])')) !== null;
 }
 
 /** @param {Element} element */
@@ -142,8 +150,12 @@ export function isReadOnly(element) {
   return element.matches('input[readonly], textarea[readonly], [aria-readonly=true]');
 }
 
-/** @param {Element} element */
+/**
+ * Null for a box that is partly checked.
+ * @param {Element} element
+ */
 export function isOn(element) {
+  if (element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]')) return null;
   if (element instanceof HTMLInputElement) return element.checked;
   return element.matches('[aria-checked=true], [aria-pressed=true]');
 }

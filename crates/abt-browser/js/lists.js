@@ -1,7 +1,27 @@
-// Lists that the page draws itself, in place of a `<select>`.
+// The options of lists: of a `<select>`, and of one that the page draws itself.
 import { textOf } from './text.js';
 import { elementsIn, fold, isWithin, parentOf } from './tree.js';
-import { allElements, isShown, standInFor } from './visible.js';
+import { allElements, boxOf, isShown, standInFor } from './visible.js';
+
+const MOST_OFFERED = 20;
+
+/**
+ * The options that a `<select>` shows when it is open.
+ * @param {HTMLSelectElement} list
+ */
+export function shownOptions(list) {
+  const isHidden = (/** @type {Element | null} */ part) => !!part && part !== list && (part.matches('[hidden]') || boxOf(part).display === 'none');
+  return [...list.options].filter((option) => !isHidden(option) && !isHidden(option.parentElement));
+}
+
+/**
+ * Options in a message.
+ * @param {Element[]} options
+ */
+export function offered(options) {
+  const nameOf = (/** @type {Element} */ option) => (option instanceof HTMLOptionElement ? fold(option.label) : textOf(option)[0]);
+  return options.slice(0, MOST_OFFERED).map((option) => `"${nameOf(option)}"`).join(', ') || 'nothing';
+}
 
 /**
  * The element that holds a drawn list's options, shown or not, where the list names one.

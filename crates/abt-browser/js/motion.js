@@ -21,11 +21,13 @@ function isPanel(element) {
 
 /**
  * The elements in motion. An action waits for panels, which ignore input or are on their way out. A negative
- * check waits for what is about to fade in or is sliding in, which must not count as absent.
+ * check waits for what is about to fade in or is sliding in, which must not count as absent, and for what a script
+ * animates, since it may go on afterwards.
  * @param {'action' | 'negative'} care
  */
 export function inMotion(care) {
-  return document.getAnimations().flatMap(({ effect, playState, currentTime }) => {
+  return document.getAnimations().flatMap((animation) => {
+    const { effect, playState, currentTime } = animation;
     if (playState !== 'running' || !(effect instanceof KeyframeEffect)) return [];
     const { target } = effect;
     const { endTime, delay = 0 } = effect.getComputedTiming();
@@ -33,7 +35,7 @@ export function inMotion(care) {
     const changes = (/** @type {RegExp} */ kind) => effect.getKeyframes().flatMap(Object.keys).some((name) => kind.test(name));
     const matters =
       care === 'negative'
-        ? changes(SLIDING) || Number(currentTime) <= delay
+        ? changes(SLIDING) || Number(currentTime) <= delay || !(animation instanceof CSSAnimation || animation instanceof CSSTransition)
         : !effect.pseudoElement && (changes(SLIDING) || changes(REVEALING)) && isPanel(target);
     return matters ? [target] : [];
   });

@@ -1,6 +1,6 @@
 // What a person calls a control.
-import { PRESSABLE, isField, isToggle, isTypable, roleOf } from './kinds.js';
-import { mayShow, textOf, withText } from './text.js';
+import { PRESSABLE, isField, isOperable, isToggle, isTypable, roleOf } from './kinds.js';
+import { mayShow, spellingsOf, textOf, withText } from './text.js';
 import { fold, innermost, parentOf } from './tree.js';
 import { labelsFor } from './visible.js';
 
@@ -24,11 +24,7 @@ function labelsOf(element) {
 export function visibleNames(element, wanted = '') {
   const holders = labelsOf(element);
   if (element.matches(PRESSABLE)) holders.push(element);
-  const names = holders.filter((holder) => mayShow(holder, wanted)).flatMap((holder) => [
-    ...textOf(holder, { skip: (inner) => inner === element }),
-    // Icon fonts and help buttons add text that nobody reads as part of the name.
-    ...textOf(holder, { skip: (inner) => inner === element || inner.matches('[aria-hidden=true], button') }),
-  ]);
+  const names = holders.filter((holder) => mayShow(holder, wanted)).flatMap((holder) => spellingsOf(holder, element));
   names.push(fold(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? ''));
   return names.filter(Boolean);
 }
@@ -113,7 +109,7 @@ export function waysOfSeeing(pool, wanted, purpose) {
 
 /** @param {Element} element */
 export function isControl(element) {
-  return isField(element) || element.matches(`${PRESSABLE}, img`);
+  return isOperable(element) || element.matches('img, area[href]');
 }
 
 /** @type {Record<string, string>} */

@@ -19,6 +19,17 @@ export function elementAt({ x, y }) {
 }
 
 /**
+ * The small mark that a page draws over its checkbox or radio button.
+ * @param {Element} hit
+ * @param {Element} target
+ */
+function isMarkOf(hit, target) {
+  if (!target.matches('input:is([type=checkbox], [type=radio])') || hit.textContent?.trim()) return false;
+  const { width, height } = hit.getBoundingClientRect();
+  return width <= 100 && height <= 50 && isWithin(hit, target.nextElementSibling ?? target);
+}
+
+/**
  * Whether a press on `hit` operates `target`.
  * @param {Element | null} hit
  * @param {Element} target
@@ -29,7 +40,7 @@ export function lands(hit, target) {
   // A link inside a label takes the click for itself.
   const taker = closest(hit, (up) => up.matches(`label, ${PRESSABLE}`));
   if (taker instanceof HTMLLabelElement) return taker.control === target;
-  if (taker && isWithin(target, taker)) return true;
+  if (taker ? isWithin(target, taker) : isMarkOf(hit, target)) return true;
   // Text that is slotted into a component's button is hit as the component.
   return !!hit.shadowRoot && isWithin(target, hit) && !!target.querySelector('slot');
 }
@@ -55,6 +66,23 @@ function pointsOn(element) {
 }
 
 /**
+ * The middle of an area of an image map, then that of each corner's triangle, for a shape with a hollow.
+ * @param {Element} area
+ * @param {Element} image
+ * @returns {Point[]}
+ */
+function pointsInArea(area, image) {
+  const { left, top } = image.getBoundingClientRect();
+  const numbers = area.getAttribute('coords')?.match(/-?[\d.]+/g)?.map(Number) ?? [];
+  const corners = Array.from({ length: numbers.length >> 1 }, (_, at) => ({ x: left + numbers[2 * at], y: top + numbers[2 * at + 1] }));
+  const middleOf = (/** @type {Point[]} */ points) => ({
+    x: Math.floor(points.reduce((sum, { x }) => sum + x, 0) / points.length),
+    y: Math.floor(points.reduce((sum, { y }) => sum + y, 0) / points.length),
+  });
+  return corners.length ? [corners, ...corners.map((_, at) => corners.slice(at, at + 3))].map(middleOf) : pointsOn(image);
+}
+
+/**
  * @param {Element | null} hit
  * @param {Element} target
  */
@@ -63,8 +91,27 @@ function obstacle(hit, target) {
   if (getComputedStyle(target).pointerEvents === 'none' || target.closest('[inert]')) {
     return { blocked: 'does not respond to the mouse' };
   }
+  return { blocked: `is covered by ${describe(layerOver(target, hit) ?? hit)}` };
+}
+
+/**
+ * The dialog, banner or header that `hit` belongs to and `target` does not.
+ * @param {Element} target
+ * @param {Element | null} hit
+ */
+function layerOver(target, hit) {
   const layer = closest(hit, (up) => /fixed|sticky/.test(boxOf(up).position));
-  return { blocked: `is covered by ${describe(layer && !isWithin(target, layer) ? layer : hit)}` };
+  return layer && !isWithin(target, layer) ? layer : null;
+}
+
+/**
+ * As `reach`, for a file field. Pages cover those with their own buttons, so only a layer over the page is in the way.
+ * @param {Element} field
+ */
+export function obstacleToChoosing(field) {
+  const [surface] = surfacesOf(field);
+  const way = surface && reach(field);
+  return way && 'blocked' in way && pointsOn(surface).some((point) => layerOver(field, elementAt(point))) ? way : null;
 }
 
 /** @type {(ScrollLogicalPosition | null)[]} */
@@ -82,11 +129,15 @@ export function reach(target) {
   for (const block of ALIGNMENTS) {
     for (const surface of surfaces) {
       if (block) surface.scrollIntoView({ block, inline: block, behavior: 'instant' });
-      for (const point of pointsOn(surface)) {
+      const isArea = target.localName === 'area';
+      const points = isArea ? pointsInArea(target, surface) : pointsOn(surface);
+      for (const point of points) {
         const hit = elementAt(point);
         if (lands(hit, target)) return { point };
         if (block) inTheWay ??= hit;
       }
+      // Firefox names the image, and tells the area only as it is clicked.
+      if (isArea && points.length && elementAt(points[0]) === surface) return { point: points[0] };
     }
   }
   return obstacle(inTheWay, target);

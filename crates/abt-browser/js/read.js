@@ -1,9 +1,9 @@
 // What checks read from a control.
-import { PRESSABLE, isDisabled, isField, isOn, isPresent, isReadOnly, isToggle, isTypable } from './kinds.js';
-import { choiceShownOver, holderOfOptions, isOpen, optionsIn, optionsOf } from './lists.js';
-import { textOf } from './text.js';
-import { closest, elementsIn, fold, innermost, isWithin, parentOf } from './tree.js';
-import { isShown } from './visible.js';
+import { isDisabled, isField, isOn, isOperable, isPresent, isReadOnly, isToggle, isTypable } from './kinds.js';
+import { choiceShownOver, holderOfOptions, isOpen, optionsIn, optionsOf, shownOptions } from './lists.js';
+import { spellingsOf, textOf } from './text.js';
+import { closest, elementsIn, focusedElement, fold, innermost, isWithin, parentOf } from './tree.js';
+import { boxOf, isShown } from './visible.js';
 
 /** A control cannot be read in this way now. The message finishes a sentence about it. */
 export class Unreadable extends Error {}
@@ -13,10 +13,12 @@ export class Unreadable extends Error {}
  * @returns {string[]} The value as a person would put it, then other spellings that a check accepts.
  */
 export function valueOf(element) {
-  if (isToggle(element)) return [isOn(element) ? 'on' : 'off'];
+  if (isToggle(element)) return [{ true: 'on', false: 'off', null: 'mixed' }[`${isOn(element)}`]];
   if (element instanceof HTMLSelectElement) {
     const chosen = [...element.selectedOptions];
-    return [chosen.map((option) => option.label).join('; '), chosen.map((option) => option.value).join('; ')];
+    const [shown, value] = [chosen.map((option) => option.label).join('; '), chosen.map((option) => option.value).join('; ')];
+    // A value that is another option's text would mean that one.
+    return [...element.options].some((option) => fold(option.label) === value) ? [shown] : [shown, value];
   }
   if (element instanceof HTMLInputElement && element.files) return [[...element.files].map((file) => file.name).join('; ')];
   if (element.matches('input[role=combobox]') && !Reflect.get(element, 'value')) return [choiceShownOver(element)];
@@ -27,24 +29,39 @@ export function valueOf(element) {
   return number === null ? textOf(element) : [number];
 }
 
-export function focusedElement() {
-  let focused = document.activeElement;
-  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-  return focused;
-}
-
 /**
  * The parts of a list or table that belong to it, not to one nested in it.
  * @param {Element} holder
  * @param {string} selector
+ * @param {(part: Element) => boolean} counts
  */
-function partsOf(holder, selector) {
+function partsOf(holder, selector, counts = isShown) {
   return elementsIn(holder).filter(
     (part) =>
       part.matches(selector) &&
       closest(parentOf(part), (up) => up === holder || up.matches(selector)) === holder &&
-      isShown(part),
+      counts(part),
   );
+}
+
+/**
+ * An empty or transparent cell still keeps the later ones in their columns.
+ * @param {Element} cell
+ */
+function takesUpColumn(cell) {
+  return cell.checkVisibility() || boxOf(cell).display === 'contents';
+}
+
+/**
+ * @param {Element} row
+ * @param {Element[]} cells
+ * @param {boolean} isFirst
+ */
+function isHeading(row, cells, isFirst) {
+  const isHeader = (/** @type {Element} */ cell) => cell.matches('th, [role=columnheader]');
+  if (row.parentElement?.matches('thead') || cells.every(isHeader)) return true;
+  // The corner is often a plain cell, empty or with a checkbox.
+  return isFirst && isHeader(cells[cells.length - 1]) && cells.every((cell) => isHeader(cell) || !textOf(cell)[0]);
 }
 
 /**
@@ -57,16 +74,15 @@ function gridOf(table) {
   if (!rows.length && !isTable && textOf(table)[0]) throw new Unreadable('is not a table. A list has `check items`, and anything else `check count`');
   const grid = rows.map(() => ({ heading: false, footer: false, remark: false, cells: /** @type {string[][]} */ ([]) }));
   for (const [top, row] of rows.entries()) {
-    const cells = partsOf(row, 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]');
-    grid[top].heading =
-      !!row.parentElement?.matches('thead') || cells.every((cell) => cell.matches('th, [role=columnheader]'));
+    const cells = partsOf(row, 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]', takesUpColumn);
+    grid[top].heading = isHeading(row, cells, top === 0);
     grid[top].footer = !!row.parentElement?.matches('tfoot');
     grid[top].remark = cells.length === 1 && Number(cells[0].getAttribute('colspan') ?? cells[0].ariaColSpan) > 1;
     let left = 0;
     for (const cell of cells) {
       while (grid[top].cells[left]) left++;
       const { colSpan, rowSpan } = cell instanceof HTMLTableCellElement ? cell : { colSpan: 1, rowSpan: 1 };
-      const text = textOf(cell, { values: true });
+      const text = [...textOf(cell, { values: true }), ...(grid[top].heading ? spellingsOf(cell) : [])];
       for (const covered of grid.slice(top, top + (rowSpan || grid.length))) {
         for (let across = 0; across < colSpan; across++) covered.cells[left + across] = text;
       }
@@ -77,7 +93,6 @@ function gridOf(table) {
 
 /** @param {Element} named The control, or something that is wrapped round one. */
 function statesOf(named) {
-  const isOperable = (/** @type {Element} */ part) => isField(part) || part.matches(PRESSABLE);
   const isGroup = named.matches('fieldset, form');
   const inner = isOperable(named) || isGroup ? [] : innermost(elementsIn(named).filter((part) => isOperable(part) && isPresent(part, 'any')));
   const element = inner.length === 1 ? inner[0] : named;
@@ -89,7 +104,7 @@ function statesOf(named) {
   return {
     enabled: inner.length > 1 && enabled ? null : enabled,
     editable: isTypable(element) ? enabled && !isReadOnly(element) : null,
-    checked: isToggle(element) ? isOn(element) : null,
+    checked: isToggle(element) ? (isOn(element) ?? 'partly checked') : null,
     focused: isWithin(focusedElement(), named),
     required: isField(element) ? element.matches(':required, [aria-required=true]') : null,
     valid: isField(element) || isGroup ? !marked.some((part) => part.matches(':invalid, [aria-invalid=true], .is-invalid')) : null,
@@ -103,7 +118,7 @@ function statesOf(named) {
 /** @param {Element} list */
 function itemsOf(list) {
   if (list instanceof HTMLSelectElement) {
-    return [...list.options].filter((option) => !option.hidden).map((option) => [fold(option.label)]);
+    return shownOptions(list).map((option) => [fold(option.label)]);
   }
   if (list.matches('[role=combobox], [aria-haspopup=listbox]')) {
     if (isOpen(list)) return optionsOf(list).map((option) => textOf(option));
@@ -112,7 +127,7 @@ function itemsOf(list) {
     return optionsIn(holder).map((option) => [fold(option.textContent ?? '')]);
   }
   const items = partsOf(list, 'li, [role=listitem], [role=option], [role=menuitem], [role=tab]');
-  return (items.length ? items : [...list.children].filter(isShown)).map((item) => textOf(item));
+  return (items.length ? items : [...list.children].filter(isShown)).map((item) => spellingsOf(item));
 }
 
 /** @type {Record<string, (element: Element, name: string) => unknown>} */
@@ -122,6 +137,7 @@ export const READERS = {
     return isFormField ? [fold(valueOf(element)[0])] : textOf(element);
   },
   value: valueOf,
+  typedValue: (element) => [element instanceof HTMLInputElement ? element.type : '', valueOf(element)],
   attribute: (element, name) => element.getAttribute(name),
   style: (element, name) => getComputedStyle(element).getPropertyValue(name),
   states: statesOf,

@@ -1,18 +1,19 @@
 // Waiting until the document has loaded, and what the last action started has come to an end.
 import { giveUpOn, inMotion } from './motion.js';
 
-/** @typedef {'action' | 'check' | 'negative' | 'leave'} Care */
+/** @typedef {'action' | 'check' | 'negative' | 'leave' | 'end'} Care */
 
 /**
- * What watcher.js reports as under way.
+ * What the watcher reports as under way.
  * @typedef {object} Activity
  * @property {number} id
  * @property {number} age
  * @property {number} [delay] For a timer.
- * @property {boolean} [debounces] Typing set the timer.
+ * @property {boolean} [debounces] Typing, or the focus that it needs, set the timer.
  * @property {string} [request] For a request: its method and path.
  * @property {boolean} [direct] Input started it, not the loading of the page.
  * @property {boolean} [repeats] It follows the end of one like it.
+ * @property {boolean} [openEnded] Its end may never come, so the watcher drops it after a while.
  * @property {boolean} [own] It goes to the application's own site.
  * @property {boolean} [saves] It changes something there.
  */
@@ -24,6 +25,8 @@ const BOUNDS = {
   negative: { timer: 1000, request: 5000 },
   leave: { timer: 100, request: 5000 },
 };
+/** A dialog that comes this soon after a case's last input belongs to that case. */
+const LAST_TIMER = 500;
 const SUBRESOURCE_BOUND = 5000;
 const REPLY_BOUND = 10000;
 const MOTION_BOUND = 3000;
@@ -34,7 +37,7 @@ const SLICE = 250;
 const longPolls = new Set();
 const givenUp = new Set();
 let parsedAt = Infinity;
-let leaving = false;
+let leavingUntil = 0;
 /** @type {(() => void) | null} */
 let wake = null;
 let changed = false;
@@ -70,7 +73,7 @@ function nextTask() {
   });
 }
 
-function nextFrame() {
+export function nextFrame() {
   // A frame that is out of view is never drawn.
   return Promise.race([new Promise(requestAnimationFrame), pause(100)]);
 }
@@ -86,38 +89,51 @@ function activities() {
   return answer;
 }
 
+export function hasTypingTimer() {
+  return activities().some(({ debounces }) => debounces);
+}
+
 /** Tells the watcher of input that is not made of trusted events. */
 export function announceInput() {
   dispatchEvent(new Event('abt:input'));
 }
 
-/** For back ends that cannot see a navigation start. */
-export function watchLeaving() {
-  addEventListener('beforeunload', () => (leaving = true));
+/**
+ * For back ends that cannot see a navigation start.
+ * @param {boolean} driverWaits It hears of the navigation a moment later, and then holds the next step back.
+ */
+export function watchLeaving(driverWaits) {
+  addEventListener('beforeunload', () => (leavingUntil = driverWaits ? performance.now() + 2 * SLICE : Infinity));
   addEventListener('pageshow', stayed);
 }
 
 /** The navigation came to nothing, as one to a download does. */
 export function stayed() {
-  leaving = false;
+  leavingUntil = 0;
 }
 
 /**
- * @param {Care} care
+ * @param {Care} asked
  * @param {number} timeout
  * @returns {{ busy: string } | { unanswered: string } | null}
  */
-function underWay(care, timeout) {
+function underWay(asked, timeout) {
+  const care = asked === 'end' ? 'leave' : asked;
   const now = performance.now();
-  if (leaving) return { busy: 'the next page' };
+  if (now < leavingUntil) return { busy: 'the next page' };
   if (document.readyState !== 'complete' && care !== 'leave') {
     const isTop = window === window.top;
     if (document.readyState === 'interactive' || !isTop) parsedAt = Math.min(parsedAt, now);
     if (now - parsedAt < SUBRESOURCE_BOUND) return { busy: 'the page to load' };
   }
-  for (const { id, age, delay, debounces, request, direct, repeats, own, saves } of activities()) {
+  for (const { id, age, delay, debounces, request, direct, repeats, openEnded, own, saves } of activities()) {
     if (!request) {
-      if (debounces || Number(delay) <= BOUNDS[care].timer) return { busy: 'a timer of the page' };
+      const longest = asked === 'end' && direct ? LAST_TIMER : BOUNDS[care].timer;
+      if (debounces || Number(delay) <= longest) return { busy: 'a timer of the page' };
+      continue;
+    }
+    if (openEnded) {
+      if (care === 'negative') return { busy: `the reply to ${request}` };
       continue;
     }
     const isLongPoll = longPolls.has(request) && (!direct || repeats);
@@ -162,7 +178,7 @@ export async function settle(care, timeout) {
   addEventListener('load', onProgress);
   const until = performance.now() + SLICE;
   // Frameworks draw a task or a frame after the event or the reply that they act on.
-  let drawn = care === 'action' || care === 'leave';
+  let drawn = care !== 'check' && care !== 'negative';
   let hasRested = false;
   for (;;) {
     const activity = underWay(care, timeout);

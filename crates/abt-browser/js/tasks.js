@@ -1,12 +1,16 @@
 // What an action does to its control, or how it prepares the control for real input.
-import { guardKeys, guardPointer, takeKeyGuard } from './guard.js';
-import { isDisabled, isFileField, isFrame, isOn, isReadOnly, roleOf } from './kinds.js';
-import { isAmongChosen, isOpen } from './lists.js';
-import { reach, reachAt } from './reach.js';
-import { READERS, Unreadable, focusedElement, valueOf } from './read.js';
-import { announceInput } from './settle.js';
-import { closest, everElementOf, fold, idOf, isWithin } from './tree.js';
+import { guardPointer } from './guard.js';
+import { isDisabled, isFileField, isFrame, isOn, isOperable, isReadOnly, roleOf } from './kinds.js';
+import { isAmongChosen, isOpen, offered, shownOptions } from './lists.js';
+import { describe } from './names.js';
+import { elementAt, isUnder, obstacleToChoosing, reach, reachAt } from './reach.js';
+import { READERS, Unreadable, valueOf } from './read.js';
+import { announceInput, hasTypingTimer } from './settle.js';
+import { closest, elementsIn, everElementOf, focusedElement, fold, idOf, isWithin } from './tree.js';
+import { guardKeys, placeCaret, takeFocus } from './typing.js';
 import { standInFor } from './visible.js';
+
+/** @import { Point } from './reach.js' */
 
 /**
  * `blocked` may pass with time and `refused` will not. Both finish a sentence about the control.
@@ -23,6 +27,18 @@ import { standInFor } from './visible.js';
 function operable(element, changes) {
   if (isDisabled(element)) return { blocked: 'is disabled' };
   return changes && isReadOnly(element) ? { blocked: 'is read-only' } : reach(element);
+}
+
+/**
+ * The disabled control that a click on its label or its wrapper would go to.
+ * @param {Element} target
+ * @param {Point} point
+ */
+function disabledBehind(target, point) {
+  if (isOperable(target)) return null;
+  const label = closest(target, (up) => up instanceof HTMLLabelElement);
+  if (label instanceof HTMLLabelElement && label.control && isDisabled(label.control)) return label.control;
+  return elementsIn(target).find((part) => isOperable(part) && isDisabled(part) && isUnder(part, point)) ?? null;
 }
 
 /** @type {(() => boolean) | null} */
@@ -58,14 +74,6 @@ function announceChange(element) {
   element.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
-/** @param {Element} element */
-function takeFocus(element) {
-  announceInput();
-  if (window !== window.top) window.focus();
-  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus({ preventScroll: true });
-  return isWithin(focusedElement(), element);
-}
-
 /**
  * Fields with a picker, whose keystrokes differ with the browser and its language.
  * @param {HTMLInputElement} field
@@ -90,23 +98,6 @@ function pick(field, text, dates) {
     Reflect.set(HTMLInputElement.prototype, 'value', value, field);
     announceChange(field);
   });
-}
-
-/**
- * @param {Element} field
- * @param {boolean} all Selects the text, or else puts the caret at its end.
- * @returns {boolean} False if the text is selected instead: scripts cannot move the caret of an email or number field.
- */
-function placeCaret(field, all) {
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-    field.select();
-    if (!all && field.selectionStart === null) return false;
-    if (!all) field.setSelectionRange(field.value.length, field.value.length);
-  } else {
-    getSelection()?.selectAllChildren(field);
-    if (!all) getSelection()?.collapseToEnd();
-  }
-  return true;
 }
 
 /** @param {Upload[]} uploads */
@@ -227,35 +218,45 @@ export const TASKS = {
     const usual = operable(target, false);
     const way = offset && !('blocked' in usual) ? reachAt(target, offset) : usual;
     if ('blocked' in way) return way;
+    const disabled = disabledBehind(target, way.point);
+    if (disabled) return { blocked: `leads to the ${describe(disabled)}, which is disabled` };
     const choose = uploads ? (/** @type {HTMLInputElement} */ field) => attach(field, uploads) : null;
     // The events of a click on a frame go to another document.
     if (!isFrame(target) && !target.matches('embed, object')) guardPointer({ target, findAgain, choose, ...way });
     return { done: way };
   },
 
-  set(element, { on }, findAgain) {
+  set(element, { on, mayBeMixed }, findAgain) {
     const way = operable(element, true);
     if ('blocked' in way) return way;
-    if (isOn(element) === on) return { done: null };
+    const state = isOn(element);
+    if (state === on) return { done: null };
+    if (state === null && !mayBeMixed) return { blocked: 'stays partly checked when it is clicked' };
     if (!on && /radio/.test(roleOf(element))) {
       return { refused: 'is a radio button, which goes off only when another one of its group is set on' };
     }
-    return TASKS.click(element, {}, findAgain);
+    const aim = TASKS.click(element, {}, findAgain);
+    return 'done' in aim ? { done: { ...Object(aim.done), mixed: state === null } } : aim;
   },
 
-  enter(field, { text, dates, resume, erase }) {
-    if (isReadOnly(field) && !isDisabled(field)) return { blocked: 'is read-only. If it opens a picker, `click` it and then the value' };
+  enter(field, { text, dates, resume, erase, left, hasWaited }) {
     const way = operable(field, false);
     if ('blocked' in way) return way;
+    const hadFocus = isWithin(focusedElement(), field);
+    // To keep the browser from filling them in, some fields are read-only until they get the focus.
+    if (isReadOnly(field)) takeFocus(field);
+    if (isReadOnly(field)) return { blocked: 'is read-only. If it opens a picker, `click` it and then the value' };
     if (field instanceof HTMLInputElement) {
       if (/^(date|time|datetime-local|month|week|color|range)$/.test(field.type)) return pick(field, text, dates);
       if (text.includes('\n')) return { refused: 'holds one line, and the value has several' };
     }
     if (!takeFocus(field)) return { blocked: 'does not keep the keyboard focus' };
+    if (!hadFocus && !hasWaited && hasTypingTimer()) return { done: { waking: true } };
     const [value] = valueOf(field);
     const resumed = value === resume;
-    const placed = placeCaret(field, !resumed && !erase);
-    guardKeys(field);
+    // A mask has its caret where the next character belongs.
+    const placed = (resumed && hadFocus) || placeCaret(field, !resumed && !erase);
+    guardKeys({ field, keys: resumed ? left : [...text].length, replaces: !resumed && !erase });
     // A number field that holds no number reports no value.
     const unreadable = field instanceof HTMLInputElement && field.validity.badInput;
     return { done: { value: unreadable ? '?' : value, resumed, placed } };
@@ -264,19 +265,17 @@ export const TASKS = {
   select(list, { option: wanted, on }) {
     if (!(list instanceof HTMLSelectElement) || standInFor(list)) {
       if (!on) return { refused: 'is drawn by the page. Take its option out with `click`' };
+      if (list.matches('[aria-readonly=true]')) return { blocked: 'is read-only' };
       return isDisabled(list) ? { blocked: 'is disabled' } : { done: { list: idOf(list), open: isOpen(list) } };
     }
     const way = operable(list, true);
     if ('blocked' in way) return way;
     if (!on && !list.multiple) return { refused: 'always has one option selected. Select another one' };
-    const options = [...list.options].filter((option) => !option.hidden);
+    const options = shownOptions(list);
     const byText = options.filter((option) => fold(option.label) === wanted);
     const byValue = options.filter((option) => option.value === wanted);
     const matches = [byText, byValue].find((found) => found.length) ?? optionsByKey([...list.options], wanted);
-    if (!matches.length) {
-      const offered = options.slice(0, 20).map((option) => `"${fold(option.label)}"`);
-      return { blocked: `has no option "${wanted}". It offers ${offered.join(', ') || 'nothing'}` };
-    }
+    if (!matches.length) return { blocked: `has no option "${wanted}". It offers ${offered(options)}` };
     if (new Set(matches.map((option) => option.value)).size > 1) {
       return { blocked: `has ${matches.length} options "${wanted}"` };
     }
@@ -301,23 +300,24 @@ export const TASKS = {
     if (!isFileField(element)) return TASKS.click(element, task, findAgain);
     if (isDisabled(element)) return { blocked: 'is disabled' };
     if (task.uploads.length > 1 && !element.multiple) return { refused: 'takes only one file' };
-    return prepare(element, () => attach(element, task.uploads));
+    return obstacleToChoosing(element) ?? prepare(element, () => attach(element, task.uploads));
   },
 
   // No protocol drives the browser's own drag and drop everywhere, so its events are made here.
   lift(element) {
     const way = operable(element, false);
     if ('blocked' in way) return way;
-    const source = closest(element, (up) => up.matches('[draggable=true]'));
+    const source = closest(elementAt(way.point) ?? element, (up) => up.matches('[draggable=true]'));
     if (!source) return { done: way };
     dragged = { source, transfer: new DataTransfer() };
     return sendDrag(source, 'dragstart', dragged.transfer) ? { refused: 'cannot be dragged' } : { done: null };
   },
 
-  drop(target) {
+  drop(named) {
     if (!dragged) return { refused: 'is in another frame than what is dragged' };
-    const way = reach(target);
+    const way = reach(named);
     if ('blocked' in way) return way;
+    const target = elementAt(way.point) ?? named;
     const { source, transfer } = dragged;
     sendDrag(target, 'dragenter', transfer);
     if (!sendDrag(target, 'dragover', transfer)) return { blocked: 'does not accept the drop' };
@@ -328,15 +328,3 @@ export const TASKS = {
     });
   },
 };
-
-/**
- * How far the typing got. Null when the document is a new one.
- * @param {string} insert A character that no key types, to add if every key arrived.
- */
-export function keyVerdict(insert) {
-  const guard = takeKeyGuard();
-  if (!guard) return null;
-  const { field, seen, typed, strayed } = guard;
-  const inserted = !!insert && !strayed && isWithin(focusedElement(), field) && document.execCommand('insertText', false, insert);
-  return { seen, typed, inserted, value: valueOf(field)[0] };
-}

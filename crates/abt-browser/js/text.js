@@ -1,6 +1,6 @@
 // The text that a person reads.
 import { childrenOf, fold } from './tree.js';
-import { boxOf, isShown } from './visible.js';
+import { allElements, boxOf, isRendered, isShown } from './visible.js';
 
 /**
  * Text as it is shown, and as it is written, before the style sheet changes its capitals.
@@ -14,6 +14,8 @@ import { boxOf, isShown } from './visible.js';
  * @property {boolean} [values] Also reads what fields hold.
  */
 
+/** Icon fonts and help buttons add text that nobody reads as part of a name. */
+const ORNAMENTS = 'button, [aria-hidden=true], [class*=material-icons], [class*=material-symbols]';
 const NO_TEXT = /^(script|style|noscript|template|iframe|canvas|video|audio|title|desc|defs|datalist)$/;
 
 /**
@@ -100,6 +102,29 @@ export function textOf(element, reading = {}) {
 }
 
 /**
+ * The text, and then the same without its ornaments.
+ * @param {Element} element
+ * @param {Element | null} without
+ */
+export function spellingsOf(element, without = null) {
+  const bare = textOf(element, { skip: (inner) => inner === without || inner.matches(ORNAMENTS) });
+  return [...textOf(element, { skip: (inner) => inner === without }), ...bare.filter(Boolean)];
+}
+
+/** What a person reads on the page beside its text: what style sheets write, and what read-only fields hold. */
+export function sideText() {
+  const texts = allElements().filter(isRendered).flatMap((element) => {
+    const styles = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo));
+    const isDrawn = (/** @type {CSSStyleDeclaration} */ style) =>
+      /^".*\p{L}{2}.*"$/u.test(style.content) && style.display !== 'none' && style.visibility === 'visible' && style.opacity !== '0';
+    const own = styles.filter(isDrawn).map(({ content }) => content.slice(1, -1));
+    if (element.matches(':is(input, textarea)[readonly]')) own.push(controlText(element, true) ?? '');
+    return own.length && isShown(element) ? own.map(fold) : [];
+  });
+  return texts.join('\n');
+}
+
+/**
  * All text inside an element, shown or not.
  * @param {Element} element
  */
@@ -117,7 +142,7 @@ function rawText(element) {
  * @param {string} wanted
  */
 export function mayShow(element, wanted) {
-  const text = rawText(element).toUpperCase();
+  const text = rawText(element).normalize().toUpperCase();
   let at = 0;
   return [...wanted.toUpperCase()].every((letter) => letter === ' ' || (at = text.indexOf(letter, at) + 1) > 0);
 }

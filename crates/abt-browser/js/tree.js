@@ -1,8 +1,11 @@
 // The document as it is drawn: open shadow roots and slots are followed.
 
-/** @param {string} text */
+/**
+ * The same as `fold` in expected.rs.
+ * @param {string} text
+ */
 export function fold(text) {
-  return text.replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ').trim();
+  return text.replace(/[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g, '').replace(/\s+/g, ' ').trim().normalize();
 }
 
 /**
@@ -70,6 +73,12 @@ export function innermost(elements) {
     for (let up = parentOf(element); up && !holders.has(up); up = parentOf(up)) holders.add(up);
   }
   return elements.filter((element) => !holders.has(element));
+}
+
+export function focusedElement() {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  return focused;
 }
 
 // The prefix keeps an id of a replaced document from naming an element of the new one.

@@ -1,5 +1,5 @@
 // Whether a person can see an element, if need be after scrolling to it.
-import { childrenOf, elementsIn, parentOf } from './tree.js';
+import { childrenOf, closest, elementsIn, parentOf } from './tree.js';
 
 /**
  * @typedef {object} Box
@@ -7,10 +7,10 @@ import { childrenOf, elementsIn, parentOf } from './tree.js';
  * @property {string} position
  * @property {boolean} anchors Holds fixed descendants, as a transform does.
  * @property {boolean} shut Cuts its content down to a pixel or less.
- * @property {boolean} masked Is itself clipped away.
+ * @property {boolean} masked Is itself clipped away, or shows its back.
  * @property {boolean} scrolls
  * @property {{ left: number, right: number } | null} sides Where it cuts its content off for good.
- * @property {number} floor The same, downwards.
+ * @property {{ top: number, bottom: number } | null} ends The same, upwards and downwards.
  * @property {boolean} [shown]
  */
 
@@ -59,6 +59,37 @@ function isScrolledByScript(element, rect) {
   return rect.height > innerHeight * 0.9 || /scroll|virtual|\bps\b/i.test(element.getAttribute('class') ?? '');
 }
 
+/** @param {CSSStyleDeclaration} style */
+function isClippedAway(style) {
+  const { clipPath, position } = style;
+  if (clipPath === 'none') return /absolute|fixed/.test(position) && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'));
+  const insets = /^inset\(([^)]*?)( round .*)?\)$/.exec(clipPath)?.[1].split(' ') ?? [];
+  const [top = 0, right = top, bottom = top, left = right] = insets.map((inset) => (inset.endsWith('%') ? parseFloat(inset) : 0));
+  return top + bottom >= 100 || left + right >= 100 || /^circle\(0(px|%)/.test(clipPath);
+}
+
+/**
+ * The back of a card that can be turned over.
+ * @param {Element} element
+ */
+function facesAway(element) {
+  let matrix = new DOMMatrix(getComputedStyle(element).transform);
+  for (let up = parentOf(element); up && getComputedStyle(up).transformStyle === 'preserve-3d'; up = parentOf(up)) {
+    matrix = new DOMMatrix(getComputedStyle(up).transform).multiply(matrix);
+  }
+  return matrix.m33 < 0;
+}
+
+/**
+ * @param {CSSStyleDeclaration} style
+ * @param {DOMRect} rect
+ */
+function isShut(style, rect) {
+  const width = rect.width - parseFloat(style.borderLeftWidth) - parseFloat(style.borderRightWidth);
+  const height = rect.height - parseFloat(style.borderTopWidth) - parseFloat(style.borderBottomWidth);
+  return (style.overflowX !== 'visible' && width <= 1) || (style.overflowY !== 'visible' && height <= 1);
+}
+
 /** @param {Element} element */
 export function boxOf(element) {
   let box = boxes.get(element);
@@ -69,25 +100,36 @@ export function boxOf(element) {
     const clips = (overflowX !== 'visible' || overflowY !== 'visible') && !/^(inline|contents)$/.test(display);
     const rect = clips && !isPage ? element.getBoundingClientRect() : null;
     const cutsSides = clips && /hidden|clip/.test(overflowX);
+    const cutsEnds = rect && /hidden|clip/.test(overflowY) && !isScrolledByScript(element, rect);
     box = {
       display,
       position,
-      anchors: style.transform !== 'none',
-      shut: !!rect && ((overflowX !== 'visible' && rect.width <= 1) || (overflowY !== 'visible' && rect.height <= 1)),
-      masked:
-        /^inset\((50|100)%\)$/.test(style.clipPath) ||
-        (/absolute|fixed/.test(position) && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'))),
+      anchors: style.transform !== 'none' || style.translate !== 'none',
+      shut: !!rect && isShut(style, rect),
+      masked: isClippedAway(style) || (style.backfaceVisibility === 'hidden' && facesAway(element)),
       scrolls:
         clips &&
         element !== document.documentElement &&
         /auto|scroll/.test(overflowX + overflowY) &&
         (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth),
       sides: cutsSides ? (rect ?? { left: 0, right: Math.max(innerWidth, element.clientWidth) }) : null,
-      floor: rect && /hidden|clip/.test(overflowY) && !isScrolledByScript(element, rect) ? rect.bottom : Infinity,
+      ends: cutsEnds ? { top: rect.top - element.scrollTop, bottom: rect.bottom } : null,
     };
     boxes.set(element, box);
   }
   return box;
+}
+
+/**
+ * On a slide as wide as its holder, or pulled out at the start, where no scrolling leads.
+ * @param {Element} element It lies beside the holder.
+ * @param {Element} holder
+ */
+function isSlidAside(element, holder) {
+  const { left, right, width } = holder.getBoundingClientRect();
+  if (element.getBoundingClientRect().right + holder.scrollLeft + scrollX <= left) return getComputedStyle(holder).direction !== 'rtl';
+  const isSlide = (/** @type {DOMRect} */ part) => Math.abs(part.width - width) < 2 && (part.left > right - 2 || part.right < left + 2);
+  return closest(element, (up) => up === holder || isSlide(up.getBoundingClientRect())) !== holder;
 }
 
 /**
@@ -104,8 +146,9 @@ function isTuckedAway(element, rect) {
     if (box.masked) return true;
     const escapes = position === 'fixed' || (position === 'absolute' && box.position === 'static');
     if (escapes && !box.anchors) continue;
-    if (box.shut || (up !== element && rect.top >= box.floor)) return true;
-    if (displaced && box.sides && (rect.right <= box.sides.left || rect.left >= box.sides.right)) return true;
+    if (box.shut || (up !== element && box.ends && (rect.top >= box.ends.bottom || rect.bottom <= box.ends.top))) return true;
+    const isAside = box.sides && (rect.right <= box.sides.left || rect.left >= box.sides.right);
+    if (isAside && (displaced || isSlidAside(element, up))) return true;
     // Scrolling brings the element to wherever its holder is.
     if (box.scrolls && up !== element) [rect, displaced] = [up.getBoundingClientRect(), false];
     displaced ||= box.anchors || box.position === 'absolute';
@@ -168,6 +211,25 @@ function showsContent(element) {
 }
 
 /**
+ * Scrolls to an element that is transparent and out of view, since many pages fade their parts in only then.
+ * @param {Element} element
+ */
+export function lureOut(element) {
+  const { top, height } = element.getBoundingClientRect();
+  const isTransparent = element.checkVisibility({ checkVisibilityCSS: true }) && !isRendered(element);
+  if (isTransparent && height > 0 && top > innerHeight * 0.75) element.scrollIntoView({ block: 'center', behavior: 'instant' });
+}
+
+/** What a person scrolls: the window or, where that stands still, the largest part of it that moves. */
+export function mainScroller() {
+  const page = document.scrollingElement ?? document.documentElement;
+  if (page.scrollHeight > page.clientHeight + 1) return page;
+  const area = (/** @type {Element} */ part) => part.clientWidth * part.clientHeight;
+  const parts = allElements().filter((part) => boxOf(part).scrolls && part.scrollHeight > part.clientHeight && isShown(part));
+  return parts.sort((a, b) => area(b) - area(a))[0] ?? page;
+}
+
+/**
  * What the page draws in place of a list or a slider that it keeps out of sight.
  * @param {Element} element
  */
@@ -191,6 +253,10 @@ export function standInFor(element) {
 export function surfacesOf(element) {
   const standIn = standInFor(element);
   if (standIn) return [standIn];
+  if (element.localName === 'area') {
+    const map = element.closest('map');
+    return [...document.images].filter((image) => [`#${map?.name}`, `#${map?.id}`].includes(image.useMap) && isShown(image));
+  }
   const surfaces = isShown(element) ? [element] : [];
   const restyled =
     element instanceof HTMLSelectElement ||

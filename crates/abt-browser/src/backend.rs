@@ -231,6 +231,10 @@ pub trait Backend: Send + Sync {
     async fn press(&self, frame: &FramePath, strokes: &[Stroke]) -> Reply<()>;
     async fn dialog(&self) -> Reply<Option<String>>;
     async fn answer_dialog(&self, accept: bool, answer: Option<&str>) -> Reply<()>;
+    /// Gives the text of a dialog in another tab, for a back end that `dialog` does not tell of those.
+    async fn dismiss_other_dialogs(&self) -> Reply<Option<String>> {
+        Ok(None)
+    }
 
     /// Oldest first.
     async fn tabs(&self) -> Reply<Vec<Tab>>;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use regex::Regex;
 
 use crate::{Error, Result};
@@ -17,9 +18,12 @@ pub enum Expected {
     Not(Box<Expected>),
 }
 
-/// Trims a text, makes each run of white space one space, and drops characters that have no width.
+/// Trims a text, makes each run of white space one space, drops the marks that cannot be seen, and joins
+/// accents to their letters.
 pub fn fold(text: &str) -> String {
-    text.replace(['\u{200b}', '\u{ad}', '\u{feff}'], "").split_whitespace().collect::<Vec<_>>().join(" ")
+    let is_unseen = |mark| matches!(mark, '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{2066}'..='\u{2069}' | '\u{feff}');
+    let spaced = text.replace(is_unseen, "").split_whitespace().collect::<Vec<_>>().join(" ");
+    ComposingNormalizerBorrowed::new_nfc().normalize(&spaced).into_owned()
 }
 
 /// Folds a text that is searched for. Every text contains the empty one, so that is refused.

@@ -31,11 +31,13 @@ pub static AGENT: LazyLock<String> = LazyLock::new(|| {
         include_str!("../js/modal.js"),
         include_str!("../js/alerts.js"),
         include_str!("../js/motion.js"),
+        include_str!("../js/rows.js"),
         include_str!("../js/find.js"),
         include_str!("../js/reach.js"),
         include_str!("../js/settle.js"),
         include_str!("../js/guard.js"),
         include_str!("../js/read.js"),
+        include_str!("../js/typing.js"),
         include_str!("../js/tasks.js"),
         include_str!("../js/agent.js"),
     ]);
@@ -44,12 +46,22 @@ pub static AGENT: LazyLock<String> = LazyLock::new(|| {
     )
 });
 
-pub static WATCHER: LazyLock<String> = LazyLock::new(|| {
+/// `also` is a further call to start it with.
+fn watcher(also: &str) -> String {
+    let modules = join(&[
+        include_str!("../js/watcher/wrap.js"),
+        include_str!("../js/watcher/causes.js"),
+        include_str!("../js/watcher/timers.js"),
+        include_str!("../js/watcher/requests.js"),
+        include_str!("../js/watcher/elements.js"),
+        include_str!("../js/watcher/watch.js"),
+    ]);
     format!(
-        "(() => {{ 'use strict';\n{BUILT_INS}\n{}\nwatch(); }})()",
-        join(&[include_str!("../js/watcher.js")])
+        "(() => {{ 'use strict'; if (Symbol.for('abt.watcher') in window) return;\n{BUILT_INS}\n{modules}\nwatch();{also} }})()"
     )
-});
+}
+
+pub static WATCHER: LazyLock<String> = LazyLock::new(|| watcher(""));
 
 /// An expression that calls the agent.
 pub fn call(operation: &str, argument: &Value) -> String {
@@ -64,8 +76,9 @@ pub fn storage(function: &str, argument: &Value) -> String {
 }
 
 /// Both scripts, for a browser in which the agent has no world of its own. The agent comes first, so
-/// that it gets the browser's own timers. `watch_leaving` is for drivers that do not wait for navigations.
-pub fn for_main_world(watch_leaving: bool) -> String {
-    let watch = if watch_leaving { call("watchLeaving", &Value::Null) } else { String::new() };
-    format!("{};\n{};\n{watch};", *AGENT, *WATCHER)
+/// that it gets the browser's own timers. `driver_waits` tells whether the driver waits for navigations.
+pub fn for_main_world(driver_waits: bool) -> String {
+    let watch = call("watchLeaving", &driver_waits.into());
+    let watcher = watcher("watchScripts();");
+    format!("{};\n{watcher};\n{watch};", *AGENT)
 }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use chrono::NaiveDateTime;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::Control;
+use super::{Control, dates};
 use crate::page::survey::{Care, Purpose, decode};
 use crate::page::wait::Stop;
 use crate::{Error, Expected, Result};
@@ -93,8 +94,22 @@ impl Control {
 
     /// Gives the value that matched.
     pub async fn check_value(&self, expected: &Expected) -> Result<String> {
+        let dates = if let Expected::Exactly(text) = expected { dates::values_in(text) } else { Value::Null };
+        self.check_dated_value(expected, dates).await
+    }
+
+    /// A date field holds the date, and any other field the text.
+    pub async fn check_date(&self, shown: &str, moment: NaiveDateTime) -> Result<String> {
+        self.check_dated_value(&Expected::Exactly(shown.into()), dates::values_of(moment)).await
+    }
+
+    async fn check_dated_value(&self, expected: &Expected, dates: Value) -> Result<String> {
         expected.validate()?;
-        self.read(Care::of(expected), VALUE, |spellings| self.compare("value", expected, spellings)).await
+        let judge = |(kind, spellings): (String, Vec<String>)| {
+            let date = dates[kind].as_str().map(|date| Expected::Exactly(date.into()));
+            self.compare("value", date.as_ref().unwrap_or(expected), spellings)
+        };
+        self.read(Care::of(expected), Reading { what: "typedValue", ..VALUE }, judge).await
     }
 
     /// Waits until the text passes a test of your own. `expected` describes it for the report.
@@ -143,10 +158,11 @@ impl Control {
         };
         // Either way the check may be that nothing changed, so it waits as a negative one.
         self.read(Care::Negative, Reading { purpose, ..STATES }, |states: Value| {
-            match states[state.to_string()].as_bool() {
-                Some(actual) if actual == expected => Ok(()),
-                Some(actual) => Err(self.differs("state", words(expected), words(actual))),
-                None => Err(self.problem(&format!("is not of a kind that can be {state}"))),
+            match &states[state.to_string()] {
+                Value::Bool(actual) if *actual == expected => Ok(()),
+                Value::Bool(actual) => Err(self.differs("state", words(expected), words(*actual))),
+                Value::String(actual) => Err(self.differs("state", words(expected), actual)),
+                _ => Err(self.problem(&format!("is not of a kind that can be {state}"))),
             }
         })
         .await

@@ -24,6 +24,10 @@ struct Typing {
     old: String,
     /// The field ignores a selection, so its text is erased key by key.
     erase: bool,
+    /// The page has had its moment to act on the focus.
+    has_waited: bool,
+    /// The page takes each character in a moment late, so they are sent one by one.
+    lags: bool,
     is_secret: bool,
 }
 
@@ -56,7 +60,10 @@ impl Control {
         let mut waiter = self.page.waiter();
         let mut was_found = false;
         loop {
-            let task = json!({ "do": "enter", "text": lines, "dates": dates, "resume": typing.value, "erase": typing.erase });
+            let task = json!({
+                "do": "enter", "text": lines, "dates": dates, "resume": typing.value, "erase": typing.erase,
+                "left": typing.characters.len() - typing.typed, "hasWaited": typing.has_waited,
+            });
             let progress = async {
                 let sight = self.sight(Care::Action, Purpose::Enter, &task).await?;
                 was_found |= sight.count > 0;
@@ -68,6 +75,9 @@ impl Control {
                 let ready = self.carry_out(sight, Purpose::Enter, &task).await?;
                 if ready.value.is_null() {
                     Ok(true)
+                } else if ready.value["waking"] == true {
+                    typing.has_waited = true;
+                    Ok(false)
                 } else {
                     self.type_on(&ready.frame, &ready.value, &mut typing).await
                 }
@@ -110,7 +120,8 @@ impl Control {
         }
         let leading = strokes.len();
         let rest = &typing.characters[typing.typed..];
-        strokes.extend(rest.iter().take(LONGEST_RUN).map_while(|character| Stroke::typing(*character)));
+        let run = if typing.lags { 1 } else { LONGEST_RUN };
+        strokes.extend(rest.iter().take(run).map_while(|character| Stroke::typing(*character)));
         let keyless =
             rest.get(strokes.len() - leading).filter(|character| Stroke::typing(**character).is_none());
 
@@ -131,6 +142,7 @@ impl Control {
         }
         let advance = typed - leading + inserted;
         typing.typed += advance;
+        typing.lags |= verdict["lags"] == true;
         let value = text(&verdict["value"]);
         typing.value = Some(value.clone()).filter(|_| typing.typed > 0);
         if typing.typed < typing.characters.len() {
@@ -152,18 +164,27 @@ impl Control {
         self.page.press(keys).await
     }
 
-    /// Switches a checkbox, radio button or switch, with a click if it is not there already.
-    pub async fn set(&self, on: bool) -> Result<()> {
-        let task = json!({ "do": "set", "on": on });
-        let clicking = self.until(Purpose::Set, || async {
+    /// Gives whether it was partly checked, and the verdict of the click if one was needed.
+    async fn switch(&self, on: bool, may_be_mixed: bool) -> Result<(bool, Value)> {
+        let task = json!({ "do": "set", "on": on, "mayBeMixed": may_be_mixed });
+        self.until(Purpose::Set, || async {
             let aimed = self.attempt(Care::Action, Purpose::Set, &task).await?;
             if aimed.value.is_null() {
-                Ok(Value::Null)
-            } else {
-                self.strike(&aimed, self.plain_click()).await
+                return Ok((false, Value::Null));
             }
-        });
-        if clicking.await?["on"] != !on {
+            Ok((aimed.value["mixed"] == true, self.strike(&aimed, self.plain_click()).await?))
+        })
+        .await
+    }
+
+    /// Switches a checkbox, radio button or switch, with a click if it is not there already.
+    pub async fn set(&self, on: bool) -> Result<()> {
+        let (was_mixed, mut verdict) = self.switch(on, true).await?;
+        // A partly checked box goes on or off as the page likes, and may need a second click.
+        if was_mixed {
+            (_, verdict) = self.switch(on, false).await?;
+        }
+        if verdict["on"] != !on {
             return Ok(());
         }
         // Some pages switch it only after a reply. One that has gone, as a finished task does, has taken the click.

@@ -22,7 +22,7 @@ struct Row {
     footer: bool,
     /// One cell across the columns.
     remark: bool,
-    /// Each cell as shown and as written.
+    /// Each cell as shown, and then its other spellings.
     cells: Vec<Vec<String>>,
 }
 

@@ -138,7 +138,14 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
                 navigation.started = true;
             }
         }
-        "Page.frameNavigated" => frame_of(state, event, &params["frame"]["id"]).navigation = None,
+        "Page.frameNavigated" => {
+            let frame = frame_of(state, event, &params["frame"]["id"]);
+            (frame.navigation, frame.has_navigated) = (None, true);
+        }
+        // A browser with windows closes the tab that a link opened only for a download. The headless shell does not.
+        "Page.downloadWillBegin" if state.is_unused_tab(&text(&params["frameId"])) => {
+            socket.post("", "Target.closeTarget", json!({ "targetId": params["frameId"] }));
+        }
         "Page.frameStoppedLoading" | "Page.navigatedWithinDocument" | "Page.downloadWillBegin" => {
             // The end of an earlier load does not end a navigation that has yet to start, and the reverse.
             let ends_started = event.method != "Page.navigatedWithinDocument";

@@ -40,6 +40,7 @@ pub struct Frame {
     pub agent_world: Option<String>,
     pub navigation: Option<Navigation>,
     pub response: Option<DocumentResponse>,
+    pub has_navigated: bool,
 }
 
 pub struct Dialog {
@@ -71,6 +72,11 @@ pub struct State {
 impl State {
     pub fn current_tab(&self) -> Option<&String> {
         self.visited.last().or(self.tabs.first())
+    }
+
+    pub fn is_unused_tab(&self, id: &String) -> bool {
+        let is_empty = self.frames.get(id).is_some_and(|frame| !frame.has_navigated);
+        is_empty && self.tabs.contains(id) && !self.visited.contains(id)
     }
 
     fn bound(&self, id: &str, navigation: &Navigation) -> Instant {

@@ -100,6 +100,8 @@ pub fn build(options: &LaunchOptions, browser: Option<&Path>, folder: Option<&Pa
             let mut preferences = json!({
                 "general.smoothScroll": false,
                 "browser.download.alwaysOpenPanel": false,
+                // Chromium, too, sends a form again without asking when its page is refreshed.
+                "dom.confirm_repost.testing.always_accept": true,
                 "browser.sessionhistory.max_total_viewers": 0,
             });
             if let Some(downloads) = downloads {

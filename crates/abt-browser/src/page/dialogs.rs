@@ -65,12 +65,23 @@ impl Page {
         Fault::Dialog(text).into()
     }
 
+    async fn come_to_end(&self) -> Result<()> {
+        if !self.notes().navigated {
+            return Ok(());
+        }
+        let here = self.until(|| self.glance(Care::End)).await;
+        match self.backend.dismiss_other_dialogs().await {
+            Ok(Some(text)) if here.is_ok() => Err(Fault::Dialog(text).into()),
+            _ => here.map(drop),
+        }
+    }
+
     /// Lets what the case started come to an end. An error if it left a dialog open, which is then dismissed.
     pub async fn end_case(&self) -> Result<()> {
         if self.is_broken() {
             return Ok(());
         }
-        let ended = self.before_leaving().await;
+        let ended = self.come_to_end().await;
         self.read_log().await;
         self.notes().case_ended = true;
         ended

@@ -17,6 +17,8 @@ pub enum Care {
     Negative,
     /// Before the page is left: only what input started matters.
     Leave,
+    /// As `Leave`, at the end of a case.
+    End,
 }
 
 /// Which controls fit. `js/kinds.js` decides.
@@ -79,7 +81,7 @@ pub struct Look {
     pub url: String,
     pub title: String,
     pub frames: Vec<ChildFrame>,
-    /// As shown and as written.
+    /// As shown and as written, and perhaps what stands beside it.
     pub text: Vec<String>,
     /// What a negative check looks for is in an alert that has just come up.
     alarming: bool,
@@ -186,7 +188,7 @@ impl Page {
         let mut notes = self.notes();
         notes.origins.extend(origin.map(|origin| origin.ascii_serialization()));
         match care {
-            Care::Leave => Ok(()),
+            Care::Leave | Care::End => Ok(()),
             _ if !notes.navigated => Err(Error::action("No page is open yet.")
                 .with_hint("Start with a `navigate` row. A fresh browser state begins on an empty page.")
                 .into()),

@@ -103,7 +103,7 @@ impl Backend for Windows {
         if result != scripts::ABSENT {
             return Ok(result);
         }
-        let install = scripts::for_main_world(self.chromium.is_none());
+        let install = scripts::for_main_world(self.chromium.is_some());
         self.run(frame, &format!("(() => {{ {install} }})(), {call}"), COMMAND_LIMIT).await
     }
 
@@ -161,6 +161,18 @@ impl Backend for Windows {
             let _ = self.post("/alert/text", json!({ "text": answer })).await;
         }
         self.post(if accept { "/alert/accept" } else { "/alert/dismiss" }, json!({})).await.map(drop)
+    }
+
+    async fn dismiss_other_dialogs(&self) -> Reply<Option<String>> {
+        let (current, mut said) = (self.enter_tab().await?, None);
+        for tab in self.handles().await?.iter().filter(|tab| **tab != current) {
+            self.enter_window(tab).await?;
+            if let Ok(dialog) = self.get("/alert/text").await {
+                self.answer_dialog(false, None).await?;
+                said = Some(text(&dialog));
+            }
+        }
+        Ok(said)
     }
 
     async fn tabs(&self) -> Reply<Vec<Tab>> {

@@ -49,7 +49,7 @@ impl Bidi {
             .command("session.subscribe", json!({ "events": ["browsingContext.downloadWillBegin"] }))
             .await;
         bidi.command("browser.getUserContexts", json!({})).await.ok()?;
-        let preload = format!("() => {{ {} }}", scripts::for_main_world(true));
+        let preload = format!("() => {{ {} }}", scripts::for_main_world(false));
         bidi.command("script.addPreloadScript", json!({ "functionDeclaration": preload })).await.ok()?;
         Some(bidi)
     }

@@ -173,7 +173,7 @@ impl Windows {
 
     /// This state's windows, oldest first as far as we have seen them open.
     pub async fn handles(&self) -> Reply<Vec<String>> {
-        let open: Vec<_> = match &self.bidi {
+        let mut open: Vec<_> = match &self.bidi {
             Some((bidi, context)) => {
                 let tree = bidi.command("browsingContext.getTree", json!({ "maxDepth": 0 })).await?;
                 let ours = items(&tree["contexts"]).iter().filter(|window| window["userContext"] == *context);
@@ -181,6 +181,17 @@ impl Windows {
             }
             None => items(&self.get("/window/handles").await?).iter().map(text).collect(),
         };
+        // The headless shell keeps the tab that a link opened only for a download, and chromedriver hangs in it.
+        if self.chromium.is_some()
+            && open.len() > 1
+            && let Ok(targets) = self.devtools("Target.getTargets", json!({})).await
+        {
+            let empty = items(&targets["targetInfos"])
+                .iter()
+                .filter(|tab| tab["url"] == "" && !tab["openerId"].is_null());
+            let empty: Vec<_> = empty.map(|tab| text(&tab["targetId"])).collect();
+            open.retain(|handle| !empty.contains(handle));
+        }
         let mut position = self.position();
         position.tabs.retain(|tab| open.contains(tab));
         position.visited.retain(|tab| open.contains(tab));
@@ -256,7 +267,7 @@ impl Windows {
         if is_new && self.chromium.is_some() && self.bidi.is_none() {
             self.devtools(
                 "Page.addScriptToEvaluateOnNewDocument",
-                json!({ "source": scripts::for_main_world(false) }),
+                json!({ "source": scripts::for_main_world(true) }),
             )
             .await?;
         }

@@ -56,6 +56,27 @@ fn a_dialog_that_no_row_answers_is_an_error_and_the_next_case_runs() {
 }
 
 #[test]
+fn a_dialog_that_comes_late_or_in_another_tab_belongs_to_its_case() {
+    run(async {
+        let other =
+            serve("<script>new BroadcastChannel('tabs').onmessage = () => alert('Elsewhere')</script>Other");
+        let page = open(&format!(
+            "<button onclick='setTimeout(alert, 300, `Late`)'>Save</button><a href={other} target=_blank>Open</a>
+            <button onclick='new BroadcastChannel(`tabs`).postMessage(1); fetch(`/say/x?ms=1500`)'>Tell</button>"
+        )).await?;
+        page.at("Save").click().await?;
+        fails(page.end_case().await, Action, "no row answered: \"Late\"");
+        page.at("Open").click().await?;
+        page.switch_tab(None).await?;
+        page.check_contains("Other").await?;
+        page.switch_tab(Some("1")).await?;
+        page.at("Tell").click().await?;
+        fails(page.end_case().await, Action, "no row answered: \"Elsewhere\"");
+        page.end_case().await
+    });
+}
+
+#[test]
 fn works_in_tabs_and_pop_ups() {
     run(async {
         let pop_up = serve(

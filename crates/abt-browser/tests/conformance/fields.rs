@@ -1,94 +1,10 @@
-//! Typing and selecting.
+//! Dates, lists, keys and passwords.
 
 use abt_browser::ErrorKind::*;
 use abt_browser::Keys;
 use chrono::NaiveDate;
 
 use crate::support::*;
-
-#[test]
-fn replaces_the_old_text_of_a_controlled_input() {
-    run(async {
-        let page = open(
-            "<input id=a value=old><input id=n value=5><script>
-        let state = 'old'; a.oninput = e => { if (e.isTrusted) document.title = state = a.value };
-        setInterval(() => { if (a.value != state) a.value = state }, 5);
-        n.oninput = () => n.value ||= 0</script>",
-        )
-        .await?;
-        page.at("a").enter("New text").await?;
-        page.check_title(&is("New text")).await?;
-        page.at("a").enter("").await?;
-        page.at("a").check_value(&is("")).await?;
-        page.at("n").enter("7").await?;
-        assert_eq!(page.at("n").value().await?, "7");
-        Ok(())
-    });
-}
-
-#[test]
-fn types_into_a_mask_that_listens_to_keys() {
-    run(async {
-        let page = open(
-        "<input id=a value=(999)9><script>let digits = '9999'; a.onkeydown = e => {
-        if (e.keyCode == 8) digits = digits.slice(0, -1); else if (e.code.startsWith('Digit')) digits += e.key;
-        a.value = `(${digits.slice(0, 3)})${digits.slice(3)}`; return false }</script>",
-    ).await?;
-        page.at("a").enter("5551234").await?;
-        assert_eq!(page.at("a").value().await?, "(555)1234");
-        Ok(())
-    });
-}
-
-#[test]
-fn types_on_when_the_page_steals_the_focus() {
-    run(async {
-        let page = open(
-            "<input id=a><input id=b type=email><input id=c><input id=thief><script>let keys = 0;
-        a.oninput = b.oninput = () => { if (++keys % 3 == 0) thief.focus() };
-        c.onkeydown = () => { if (++keys % 4 == 0) thief.focus() }</script>",
-        )
-        .await?;
-        for field in ["a", "b", "c"] {
-            page.at(field).enter("someone@example.test").await?;
-            assert_eq!(page.at(field).value().await?, "someone@example.test");
-        }
-        assert_eq!(page.at("thief").value().await?, "");
-        Ok(())
-    });
-}
-
-#[test]
-fn types_into_a_field_that_is_replaced_as_it_is_typed_in() {
-    run(async {
-        let page =
-            open("<p oninput='this.firstChild.replaceWith(this.firstChild.cloneNode())'><input id=a></p>")
-                .await?;
-        page.at("a").enter("abcdef").await?;
-        assert_eq!(page.at("a").value().await?, "abcdef");
-        Ok(())
-    });
-}
-
-#[test]
-fn types_any_script_into_any_kind_of_field() {
-    run(async {
-        let page = open(
-        "<input id=a><textarea id=b>old</textarea><div id=c contenteditable><b>old</b> text</div><iframe id=f></iframe>
-        <script>onload = () => { const d = f.contentDocument; d.open(); d.write('<body id=d contenteditable>old'); d.close() }</script>",
-    ).await?;
-        let text = "Grüße Привет 日本語 😀👍🏽 <a&\"b\"> ~_+";
-        for field in ["a", "b", "c", "id=d"] {
-            page.at(field).enter(text).await?;
-            assert_eq!(page.at(field).value().await?, text);
-        }
-        let long = format!("one\ntwo\tthree\u{e007}{}", "x".repeat(65));
-        page.at("b").enter(&long).await?;
-        assert_eq!(page.at("b").value().await?, long);
-        fails(page.at("a").enter("one\ntwo").await, Control, "holds one line");
-        Ok(())
-    });
-}
 
 #[test]
 fn fills_date_fields_whatever_the_browsers_language() {
@@ -98,8 +14,11 @@ fn fills_date_fields_whatever_the_browsers_language() {
         for (field, value) in [("a", "2030-03-04"), ("b", "14:30"), ("c", "03/04/2030")] {
             page.at(field).enter_date("03/04/2030", moment).await?;
             assert_eq!(page.at(field).value().await?, value);
+            page.now().at(field).check_date("03/04/2030", moment).await?;
         }
         page.at("a").enter("24.12.2031").await?;
+        page.at("a").check_value(&is("24.12.2031")).await?;
+        fails(page.now().at("a").check_value(&is("25.12.2031")).await, Mismatch, "value");
         page.check_title(&is("2031-12-24")).await?;
         fails(page.at("a").enter("03/04/2030").await, Control, "2030-12-31");
         page.at("d").enter("70").await?;
@@ -131,6 +50,20 @@ fn selects_options_that_come_late_or_are_drawn_by_the_page() {
         page.at("Size").select("Large").await?;
         page.check_title(&is("Large")).await?;
         Ok(())
+    });
+}
+
+#[test]
+fn an_option_is_known_by_what_it_shows() {
+    run(async {
+        let page = open(
+            "<select id=a><option value=2>1<option value=1>2<option style='display:none'>Admin</select>",
+        )
+        .await?
+        .now();
+        fails(page.at("a").check_value(&is("2")).await, Mismatch, "value");
+        fails(page.at("a").select("Admin").await, Control, "It offers \"1\", \"2\".");
+        page.at("a").check_item("Admin", false).await
     });
 }
 

@@ -147,16 +147,52 @@ fn names_what_is_in_the_way() {
 }
 
 #[test]
+fn a_disabled_control_is_not_clicked_through_its_wrapper_or_its_label() {
+    run(async {
+        let page = open(
+        "<x-b id=host>Pay</x-b><script>host.attachShadow({ mode: 'open' }).innerHTML = '<button disabled><slot></slot></button>'</script>
+        <span id=wrapper><button disabled style='pointer-events:none'>Save</button></span><input type=checkbox id=c disabled><label for=c>Agree</label>
+        <a href=# disabled>Next</a><p id=line onclick='document.title = `Line`'><button disabled>Off</button></p>
+        <div role=combobox aria-label=Size aria-readonly=true>S</div>",
+    ).await?.now();
+        for name in ["id=host", "id=wrapper", "Type=Label;Text=Agree", "Next"] {
+            fails(page.at(name).click().await, Control, "is disabled");
+        }
+        fails(page.at("Size").select("L").await, Control, "is read-only");
+        page.at("id=line").click().await?;
+        page.check_title(&is("Line")).await?;
+        Ok(())
+    });
+}
+
+#[test]
+fn a_partly_checked_box_is_neither_on_nor_off() {
+    run(async {
+        let page = open("<label><input type=checkbox id=c>All</label>").await?.now();
+        for on in [false, true] {
+            page.run_script("c.checked = false; c.indeterminate = true").await?;
+            let error =
+                fails(page.at("All").check_state(abt_browser::State::Checked, on).await, Mismatch, "state");
+            assert_eq!(error.actual.as_deref(), Some("partly checked"));
+            page.at("All").set(on).await?;
+            page.at("All").check_state(abt_browser::State::Checked, on).await?;
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn sets_styled_checkboxes() {
     run(async {
         let page = open(
         "<div style='position:relative'><input type=checkbox id=a><label for=a style='position:absolute;inset:0;background:white'>Covered</label></div>
         <label><input type=checkbox id=b hidden>Hidden <a href=/gone>with a very long link in it</a></label>
         <p><input type=checkbox id=c style='opacity:0'><span>Clear</span></p>
+        <p style='position:relative' onclick='e.checked = !e.checked'><input type=checkbox id=e><i style='position:absolute;left:0;width:30px;height:20px'></i></p>
         <div role=switch id=d aria-checked=false onclick='setTimeout(() => this.ariaChecked = true, 200)'>Slow</div>
         <label><input type=checkbox onclick='return false'>Stuck</label><label><input type=radio checked>Radio</label>",
     ).await?;
-        for (name, id) in [("Covered", "a"), ("id=b", "b"), ("Clear", "c"), ("Slow", "d")] {
+        for (name, id) in [("Covered", "a"), ("id=b", "b"), ("Clear", "c"), ("Slow", "d"), ("id=e", "e")] {
             page.at(name).set(true).await?;
             page.at(name).set(true).await?;
             assert_eq!(page.at(&format!("id={id}")).value().await?, "on");
@@ -194,13 +230,13 @@ fn drags_both_natively_and_by_the_mouse() {
     run(async {
         let page = open(
             "<p draggable=true ondragstart='event.dataTransfer.setData(`text`, `card`)'>Card</p>
-        <p ondragover='return false' ondrop='document.title = event.dataTransfer.getData(`text`)'>Done</p>
+        <div id=column><p ondragover='return false' ondrop='document.title = event.dataTransfer.getData(`text`)'>Done</p></div>
         <p onmousedown='moves = 0; return false'>Handle</p><p onmouseup='document.title = moves > 1 && noticed'
         onmouseenter='setTimeout(() => onmousemove = () => noticed = true, 50)'>End</p>
         <script>var moves, noticed = false; onmousemove = e => moves += e.buttons</script>",
         )
         .await?;
-        page.at("Card").drag_to(&page.at("Done")).await?;
+        page.at("Card").drag_to(&page.at("id=column")).await?;
         page.check_title(&is("card")).await?;
         fails(page.at("Card").drag_to(&page.now().at("End")).await, Control, "does not accept the drop");
         page.at("Handle").drag_to(&page.at("End")).await?;

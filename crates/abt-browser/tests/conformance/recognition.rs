@@ -6,8 +6,6 @@ use abt_browser::Locator;
 use crate::site::{on_other_site, serve};
 use crate::support::*;
 
-const TELL: &str = "<script>onclick = e => { e.preventDefault(); document.title = e.composedPath()[0].closest('[data-n]').dataset.n }</script>";
-
 #[test]
 fn finds_what_a_person_sees() {
     run(async {
@@ -76,97 +74,6 @@ fn a_control_comes_before_plain_text_and_a_button_before_its_field() {
 }
 
 #[test]
-fn what_scrolls_or_slides_into_view_is_not_hidden() {
-    run(async {
-        let page = open(&format!(
-        "{TELL}<body style='overflow-x:hidden'><div style='width:200px;overflow:hidden'><div style='overflow:auto;position:relative;height:60px'>
-        <button data-n=far style='position:absolute;left:3000px'>Far</button></div></div>
-        <div style='width:200px;overflow:hidden'><button data-n=wide style='margin-left:900px'>Wide</button></div>
-        <button onclick='drawer.style.transform = `none`'>Open</button>
-        <div id=drawer style='position:fixed;right:0;width:600px;text-align:right;transform:translateX(100%);transition:transform .8s linear'><b>Error</b></div>"
-    )).await?.now();
-        for (name, mark) in [("Far", "far"), ("Wide", "wide")] {
-            page.at(name).click().await?;
-            page.check_title(&is(mark)).await?;
-        }
-        page.check_lacks("Error").await?;
-        page.at("Open").click().await?;
-        fails(page.check_lacks("Error").await, Mismatch, "shows");
-        Ok(())
-    });
-}
-
-#[test]
-fn hidden_twins_do_not_count_and_visible_ones_are_an_error() {
-    run(async {
-        let hidden = [
-            "display:none",
-            "visibility:hidden",
-            "opacity:0",
-            "position:absolute;left:-9999px",
-            "height:0;overflow:hidden",
-            "position:absolute;clip:rect(0,0,0,0)",
-            "position:fixed;left:100vw",
-            "position:fixed;left:100vw;width:200px;height:10px;overflow:auto",
-            "content-visibility:hidden;height:20px",
-        ];
-        let twins = hidden
-            .map(|style| format!("<div style='{style}'><button data-n=twin>Pay</button> Secret</div>"))
-            .concat();
-        let page = open(&format!(
-        "{TELL}{twins}<details><summary>More</summary>Secret <button>Pay</button></details><button data-n=real>Pay</button>
-        <div style='width:200px;overflow:hidden'><div style='transform:translateX(100%)'><button>Pay</button> Secret</div></div>
-        <h1 style='text-indent:-9999px'>Secret</h1>
-        <iframe hidden srcdoc='<button>Pay</button>Secret'></iframe><p id=note>Shown<span hidden>Secret</span></p>
-        <button id=one>Edit</button><button id=two>Edit</button><p id=gone hidden>Gone</p>"
-    )).await?;
-        page.at("Pay").click().await?;
-        page.check_title(&is("real")).await?;
-        fails(page.now().check_contains("Secret").await, Mismatch, "does not show");
-        page.check_lacks("Secret").await?;
-        page.at("note").check_text(&is("Shown")).await?;
-        fails(page.now().at("id=gone").check_text(&is("Gone")).await, Missing, "hidden");
-        page.at("Gone").check_absent().await?;
-        fails(
-            page.now().at("Edit").click().await,
-            Control,
-            "button \"Edit\" (id=one); button \"Edit\" (id=two)",
-        );
-        page.at("Edit").check_exists().await?;
-        fails(page.now().at("Edit").check_absent().await, Mismatch, "is on the page");
-        fails(page.check_lacks(" ").await, Action, "empty");
-        Ok(())
-    });
-}
-
-#[test]
-fn in_row_narrows_to_the_row_that_shows_the_text() {
-    run(async {
-        let page = open(&format!(
-        "{TELL}<table><tr><td><table><tr><td>Bobby<td><button data-n=bobby>Edit</button>
-        <tr><td>Bob<td><button data-n=bob>Edit</button><tr><td>Bob Ray<td><button data-n=ray>Edit</button></table></table>
-        <ul><li>Call Ann today <button data-n=ann>Edit</button><li>Annette <button>Edit</button></ul>
-        <a data-n=seats href=#>Seats in row 5</a>"
-    )).await?;
-        for (name, found) in [
-            ("Edit in row Bob", "bob"),
-            ("css=button in row Ray", "ray"),
-            ("Edit in row Ann", "ann"),
-            ("Seats in row 5", "seats"),
-        ] {
-            page.at(name).click().await?;
-            page.now().check_title(&is(found)).await?;
-        }
-        fails(
-            page.now().at("Edit in row Bo").click().await,
-            Missing,
-            "No table row or list item shows \"Bo\"",
-        );
-        Ok(())
-    });
-}
-
-#[test]
 fn searches_nested_and_cross_origin_frames_and_shadow_roots() {
     run(async {
         let deepest = serve(
@@ -212,7 +119,9 @@ fn follows_safs_paths() {
     run(async {
         let menu = serve("<title>Menu</title><a href=#1>One</a> <a href=#2 title=Second class='x y'>Two</a>");
         let main = serve(
-            "<title>Main</title><a href=#3>Three</a><table id=t><tr><td>a<td>b</table><input name=q value=v><select><option>o</select>",
+            "<title>Main</title><a href=#3>Three</a><table id=t><tr><td>a<td>b</table><input name=q value=v><select><option>o</select>
+            <img alt=Logo id=logo width=9 height=9><label><input type=radio>Yes</label><input type=checkbox><select size=2><option>p</select>
+            <input type=submit value=OK><div class=err><span>Bad</span></div>",
         );
         let page = open(&format!("<title>Shop - Home</title><frameset cols='50%,*'><frame name=menu id=m src={menu}><frame name=main src={main}></frameset>")).await?;
         for (path, text) in [
@@ -228,6 +137,14 @@ fn follows_safs_paths() {
             ("Type=HTMLLink;Property=hash:#2;class=y;HTMLTitle=Second", "Two"),
             ("Type=EditBox;Name=q", "v"),
             ("Type=ComboBox", "o"),
+            ("Type=List", ""),
+            ("Type=HTMLImage;Caption=Logo", ""),
+            ("Type=RadioButton", ""),
+            ("Type=CheckBox", ""),
+            ("Type=Label", "Yes"),
+            ("Type=PushButton", "OK"),
+            ("Type=HTML;Text=Bad;class=err", "Bad"),
+            (r"Type=HTMLDocument;HTMLTextContains=Three;Property=domain:127.0.0.1;\;Type=HTMLLink", "Three"),
         ] {
             assert_eq!(page.now().at(path).text().await?, text, "{path}");
         }
@@ -257,23 +174,6 @@ fn a_page_that_replaces_built_in_names_is_driven_all_the_same() {
         page.at("Go").click().await?;
         assert_eq!(page.console_errors().await?, [""; 0]);
         page.now().at("out").check_text(&is("Done")).await?;
-        Ok(())
-    });
-}
-
-#[test]
-fn finds_one_row_among_thousands() {
-    run(async {
-        let rows = (0..2000)
-            .map(|n| format!("<tr data-n={n}><td>Name {n}<td><button>Edit</button><td><input name=f{n}>"));
-        let page =
-            open(&format!("{TELL}<table>{}</table><label>Note <input></label>", rows.collect::<String>()))
-                .await?;
-        page.at("Edit in row Name 1900").click().await?;
-        page.check_title(&is("1900")).await?;
-        page.at("Note").enter("x").await?;
-        page.at("Absent").check_absent().await?;
-        page.check_contains("Name 1999").await?;
         Ok(())
     });
 }

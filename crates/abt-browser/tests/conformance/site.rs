@@ -43,12 +43,21 @@ fn routes() -> Router {
     let endless = async || {
         Body::from_stream(stream::iter([Ok::<_, std::io::Error>("data: 1\n\n")]).chain(stream::pending()))
     };
+    let trickle = async |Path(text): Path<String>, params: Params| {
+        let rest = async move {
+            delay(&params).await;
+            text
+        };
+        let parts = stream::iter([" ".to_owned()]).chain(stream::once(rest));
+        ([(header::CONTENT_TYPE, "application/json")], Body::from_stream(parts.map(Ok::<_, std::io::Error>)))
+    };
     let cookies = async |headers: HeaderMap| {
         format!("Cookies: [{}]", headers.get("cookie").map_or("", |value| value.to_str().unwrap()))
     };
     Router::new()
         .route("/page/{number}", any(page))
         .route("/say/{text}", any(say))
+        .route("/trickle/{text}", any(trickle))
         .route("/stream", get(endless))
         .route("/cookies", get(cookies))
         .route(

@@ -69,3 +69,6 @@ pub fn fails<T: Debug>(result: Result<T>, kind: ErrorKind, text: &str) -> Error 
     assert!(error.kind == kind && said.contains(text), "expected {kind:?} with {text:?}, got {error:#?}");
     error
 }
+
+/// Puts the `data-n` of whatever is clicked in the title.
+pub const TELL: &str = "<script>onclick = e => { e.preventDefault(); document.title = e.composedPath()[0].closest('[data-n]').dataset.n }</script>";

@@ -46,7 +46,7 @@ fn uploads_and_downloads() {
         "<script>onchange = async e => { const [file] = e.target.files; document.title = [e.target.id, file.name, file.type, await file.text()] }</script>
         <label>Plain <input id=a type=file></label><input id=b type=file hidden><button onclick='b.click()'>Attach</button>
         <button onclick='const c = document.createElement(`input`); c.type = `file`; c.id = `c`; c.onchange = window.onchange; c.click()'>Loose</button>
-        <a href=/report>Report</a>",
+        <a href=/report>Report</a> <a href=/report target=_blank>New tab</a>",
     ).await?;
         for (control, id) in [("Plain", "a"), ("Attach", "b"), ("Loose", "c")] {
             page.at(control).upload(&[&file]).await?;
@@ -56,6 +56,12 @@ fn uploads_and_downloads() {
         page.at("Report").click().await?;
         assert_eq!(page.take_download(Some(&is("report.csv"))).await?.bytes, b"a,b\n1,2\n");
         fails(page.now().take_download(None).await, Mismatch, "not downloaded");
+        page.at("New tab").click().await?;
+        assert_eq!(page.take_download(None).await?.bytes, b"a,b\n1,2\n");
+        page.check_tab_count(1).await?;
+        page.navigate(&serve("<dialog><label>Closed <input type=file></label></dialog><label>Photo <input type=file></label><div style='position:fixed;inset:0'>Session expired</div>")).await?;
+        fails(page.now().at("Photo").upload(&[&file]).await, Control, "covered by <div> \"Session expired\"");
+        fails(page.now().at("Closed").upload(&[&file]).await, Missing, "hidden");
         Ok(())
     });
 }
@@ -76,6 +82,10 @@ fn moves_through_the_history() {
         page.check_title(&is("One")).await?;
         page.forward().await?;
         page.check_contains("Two").await?;
+        page.navigate(&serve("<form method=post action=/say/Posted><button>Post</button></form>")).await?;
+        page.at("Post").click().await?;
+        page.refresh().await?;
+        page.check_contains("Posted").await?;
         Ok(())
     });
 }
@@ -100,6 +110,12 @@ fn runs_scripts_and_scrolls() {
             page.run_script("[scrollY > 2000, innerWidth, innerHeight]").await?,
             json!([true, 1280, 800])
         );
+        page.navigate(&serve(
+            "<main id=m style='height:90vh;overflow:auto'><p style='height:3000px'>Top</main>",
+        ))
+        .await?;
+        page.scroll(Scroll::Bottom).await?;
+        assert_eq!(page.run_script("m.scrollTop > 2000").await?, json!(true));
         Ok(())
     });
 }

@@ -76,6 +76,46 @@ fn no_check_passes_before_the_reply_to_a_save() {
 }
 
 #[test]
+fn a_negative_check_waits_for_a_save_however_it_travels() {
+    run(async {
+        let ways = [
+            (
+                "Stream",
+                "post('/trickle/Error?ms=400').then(reply => new Response(reply.body).text()).then(show)",
+            ),
+            ("Clone", "post('/trickle/Error?ms=400').then(reply => reply.clone().text()).then(show)"),
+            (
+                "Steps",
+                "for (const step of ['a', 'b', 'c', 'd&ms=400']) await fetch('/say/x?step=' + step); show('Error')",
+            ),
+            ("Opaque", "fetch(slow, { method: 'POST', mode: 'no-cors' }).then(() => show('Error'))"),
+            ("Queued", "queued = true"),
+            (
+                "Job",
+                "await post('/say/x'); const job = setInterval(() => { clearInterval(job); save() }, 300)",
+            ),
+            ("Animated", "await out.animate({ opacity: [1, 0.9] }, 400).finished; save()"),
+            ("Framed", "inner.onload = () => show('Error'); order.submit()"),
+        ];
+        let buttons = ways.map(|(name, code)| {
+            format!("<button onclick=\"show('Fine'); (async () => {{ {code} }})()\">{name}</button>")
+        });
+        let page = open(&format!(
+            "{}<p id=out></p><form id=order method=post action=/say/x?ms=400 target=sink></form><iframe id=inner name=sink hidden></iframe>
+            <script>const show = text => out.textContent = text, slow = '/say/Error?ms=400', post = url => fetch(url, {{ method: 'POST' }});
+            const save = () => post(slow).then(reply => reply.text()).then(show);
+            var queued; setInterval(() => {{ if (queued) save(); queued = false }}, 10)</script>",
+            buttons.concat()
+        )).await?.now();
+        for (button, _) in ways {
+            page.at(button).click().await?;
+            assert!(page.check_lacks("Error").await.is_err_and(|error| error.kind == Mismatch), "{button}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn no_check_passes_before_a_new_page_has_its_data() {
     run(async {
         let page = open("<body><script>fetch('/say/Error?ms=400').then(reply => reply.text()).then(text => document.body.append(text))</script>").await?;

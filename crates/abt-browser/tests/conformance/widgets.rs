@@ -26,6 +26,23 @@ fn a_negative_check_does_not_outwait_an_alert_that_no_row_has_seen() {
 }
 
 #[test]
+fn a_floating_status_is_an_alert_and_a_wrapper_round_the_page_is_not() {
+    run(async {
+        let page = open(
+        "<div class=toast-provider><button onclick='note.hidden = false'>Save</button>
+        <button onclick='for (const each of [plain, floating]) { each.hidden = false; setTimeout(() => each.hidden = true, 1100) }'>Load</button>
+        <p id=plain role=status hidden>Loading</p><p id=floating role=status hidden style='position:fixed;bottom:0'>Loading...</p></div>
+        <div style='position:fixed;top:0;right:0'><p id=note role=status hidden>Could not save</p></div>",
+    ).await?;
+        page.at("Load").click().await?;
+        page.check_lacks("Loading").await?;
+        page.at("Save").click().await?;
+        fails(page.check_lacks("not save").await, Mismatch, "alert that has just come up");
+        Ok(())
+    });
+}
+
+#[test]
 fn a_control_in_a_modal_dialog_is_meant_and_not_its_twin_behind() {
     run(async {
         for (dialog, opens) in [
@@ -40,6 +57,9 @@ fn a_control_in_a_modal_dialog_is_meant_and_not_its_twin_behind() {
             page.check_title(&is("Deleted")).await?;
             page.at("Delete").check_count(2).await?;
         }
+        let page = open("<iframe srcdoc='<button>OK</button>'></iframe><dialog id=d><button onclick=d.close()>OK</button></dialog><script>d.showModal()</script>").await?.now();
+        page.at("OK").click().await?;
+        page.at("OK").check_count(1).await?;
         let page = open("<button>Delete</button><dialog open><button>Delete</button>").await?.now();
         fails(page.at("Delete").click().await, Control, "button \"Delete\" in a dialog");
         Ok(())
@@ -91,10 +111,6 @@ fn no_check_passes_before_the_code_of_the_next_view_has_come() {
         "<body><button onclick='const s = document.createElement(`script`); s.src = `/say/document.body.append(404)?ms=3500`; document.head.append(s)'>Admin</button>",
     ).await?.now();
         page.at("Admin").click().await?;
-        if options().plain_webdriver {
-            // Classic WebDriver does not tell of requests, as docs/browsers.md says.
-            return page.with_timeout(std::time::Duration::from_secs(30)).check_contains("404").await;
-        }
         fails(page.check_lacks("404").await, Mismatch, "shows");
         Ok(())
     });

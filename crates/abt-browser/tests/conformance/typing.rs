@@ -1,0 +1,139 @@
+//! Every key reaches its field, whatever the page does meanwhile.
+
+use abt_browser::ErrorKind::*;
+
+use crate::support::*;
+
+#[test]
+fn replaces_the_old_text_of_a_controlled_input() {
+    run(async {
+        let page = open(
+            "<input id=a value=old><input id=n value=5><script>
+        let state = 'old'; a.oninput = e => { if (e.isTrusted) document.title = state = a.value };
+        setInterval(() => { if (a.value != state) a.value = state }, 5);
+        n.oninput = () => n.value ||= 0</script>",
+        )
+        .await?;
+        page.at("a").enter("New text").await?;
+        page.check_title(&is("New text")).await?;
+        page.at("a").enter("").await?;
+        page.at("a").check_value(&is("")).await?;
+        page.at("n").enter("7").await?;
+        assert_eq!(page.at("n").value().await?, "7");
+        Ok(())
+    });
+}
+
+#[test]
+fn types_into_a_mask_that_listens_to_keys() {
+    run(async {
+        let page = open(
+        "<input id=a value=(999)9><script>let digits = '9999'; a.onkeydown = e => {
+        if (e.keyCode == 8) digits = digits.slice(0, -1); else if (e.code.startsWith('Digit')) digits += e.key;
+        a.value = `(${digits.slice(0, 3)})${digits.slice(3)}`; return false }</script>",
+    ).await?;
+        page.at("a").enter("5551234").await?;
+        assert_eq!(page.at("a").value().await?, "(555)1234");
+        Ok(())
+    });
+}
+
+#[test]
+fn types_on_when_the_page_steals_the_focus() {
+    run(async {
+        let page = open(
+            "<input id=a><input id=b type=email><input id=c><input id=thief><script>let keys = 0;
+        a.oninput = b.oninput = () => { if (++keys % 3 == 0) thief.focus() };
+        c.onkeydown = () => { if (++keys % 4 == 0) thief.focus() }</script>",
+        )
+        .await?;
+        for field in ["a", "b", "c"] {
+            page.at(field).enter("someone@example.test").await?;
+            assert_eq!(page.at(field).value().await?, "someone@example.test");
+        }
+        assert_eq!(page.at("thief").value().await?, "");
+        Ok(())
+    });
+}
+
+#[test]
+fn types_into_a_field_that_is_replaced_as_it_is_typed_in() {
+    run(async {
+        let page =
+            open("<p oninput='this.firstChild.replaceWith(this.firstChild.cloneNode())'><input id=a></p>")
+                .await?;
+        page.at("a").enter("abcdef").await?;
+        assert_eq!(page.at("a").value().await?, "abcdef");
+        Ok(())
+    });
+}
+
+#[test]
+fn types_any_script_into_any_kind_of_field() {
+    run(async {
+        let page = open(
+        "<input id=a><textarea id=b>old</textarea><div id=c contenteditable><b>old</b> text</div><iframe id=f></iframe>
+        <script>onload = () => { const d = f.contentDocument; d.open(); d.write('<body id=d contenteditable>old'); d.close() }</script>",
+    ).await?;
+        let text = "Grüße Привет 日本語 😀👍🏽 <a&\"b\"> ~_+";
+        for field in ["a", "b", "c", "id=d"] {
+            page.at(field).enter(text).await?;
+            assert_eq!(page.at(field).value().await?, text);
+        }
+        let long = format!("one\ntwo\tthree\u{e007}{}", "x".repeat(65));
+        page.at("b").enter(&long).await?;
+        assert_eq!(page.at("b").value().await?, long);
+        fails(page.at("a").enter("one\ntwo").await, Control, "holds one line");
+        Ok(())
+    });
+}
+
+#[test]
+fn types_as_a_person_would_into_fields_that_act_a_moment_late() {
+    run(async {
+        let page = open(
+        "<input id=caret value=old onfocus='setTimeout(() => setSelectionRange(0, 0))'>
+        <input id=end value=old onfocus='requestAnimationFrame(() => value == `old` && setSelectionRange(3, 3))'>
+        <input id=all onfocus='setTimeout(() => select(), 30)'><input id=guarded readonly onfocus='readOnly = false'>
+        <input id=late value=old><input id=picky oninput='value = value.replace(/[aeiou]/, ``)'><script>let state = 'old';
+        late.oninput = () => { const typed = late.value; late.value = state; setTimeout(() => late.value = state = typed) }</script>",
+    ).await?.now();
+        for field in ["caret", "end", "all", "guarded", "late"] {
+            page.at(field).enter("hello world").await?;
+            assert_eq!(page.at(field).value().await?, "hello world", "{field}");
+        }
+        page.at("picky").enter("hello world").await?;
+        assert_eq!(page.at("picky").value().await?, "hll wrld");
+        Ok(())
+    });
+}
+
+#[test]
+fn no_key_goes_to_a_frame_that_steals_the_focus() {
+    run(async {
+        let page = open(
+            "<input id=a><iframe id=f srcdoc='<input id=thief>'></iframe>
+        <script>let keys = 0; a.oninput = () => { if (++keys == 3) f.contentWindow.thief.focus() }</script>",
+        )
+        .await?;
+        page.at("a").enter("abcdefgh").await?;
+        assert_eq!((&*page.at("a").value().await?, &*page.at("thief").value().await?), ("abcdefgh", ""));
+        Ok(())
+    });
+}
+
+#[test]
+fn types_numbers_and_codes_over_old_ones() {
+    run(async {
+        let page = open(
+        "<input id=n type=number value=7><div oninput='event.target.nextElementSibling?.focus(); document.title = [...children].map(box => box.value)'>
+        <input id=code maxlength=1 value=9><input maxlength=1 value=9><input maxlength=1 value=9></div>
+        <script>addEventListener('focusin', event => event.target.select())</script>",
+    ).await?.now();
+        page.at("n").enter("-10.05").await?;
+        assert_eq!(page.at("n").value().await?, "-10.05");
+        page.at("code").enter("193").await?;
+        page.check_title(&is("1,9,3")).await?;
+        Ok(())
+    });
+}
