@@ -81,7 +81,75 @@ pub fn of(formula: &str, own_sheet: usize, sheets: &[Sheet]) -> Vec<Reference> {
         };
         Some(area(sheet, &first, text("last")).map_or(Reference::Name(first), Reference::Area))
     };
-    TOKEN.captures_iter(formula).filter_map(reference).collect()
+    let named = TOKEN.captures_iter(formula).filter_map(reference);
+    named.chain(worked_out(formula, own_sheet, sheets)).collect()
+}
+
+/// What `INDIRECT` and `OFFSET` can reach, as far as the formula itself says.
+fn worked_out(formula: &str, own_sheet: usize, sheets: &[Sheet]) -> Vec<Reference> {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r#"(?xi) \b INDIRECT \s*\(\s* "(?<address>[^"()]+)" \s* (?<goes_on>&)?
+            | \b OFFSET \s*\( (?<start>[^,;()"]+) [,;]"#,
+        )
+        .expect("the pattern is valid")
+    });
+    let reached = |call: Captures<'_>| -> Vec<Reference> {
+        if let Some(start) = call.name("start") {
+            let moves = arguments(&formula[start.end() + 1..]);
+            let moved = |reference| match reference {
+                Reference::Area(Area { sheet, columns, rows }) => Some(Reference::Area(Area {
+                    sheet,
+                    rows: moved(&rows, moves.first().copied(), moves.get(2).copied(), LAST_ROW),
+                    columns: moved(&columns, moves.get(1).copied(), moves.get(3).copied(), LAST_COLUMN),
+                })),
+                _ => None,
+            };
+            return of(start.as_str(), own_sheet, sheets).into_iter().filter_map(moved).collect();
+        }
+        // OpenDocument has a point after the sheet's name.
+        let address = call["address"].replace('$', "");
+        let address = if address.contains('!') { address } else { address.replacen('.', "!", 1) };
+        let (sheet, cells) = address.split_at(address.rfind('!').map_or(0, |at| at + 1));
+        let address = match (call.name("goes_on"), corner(cells)) {
+            (None, _) => address.clone(),
+            (_, Some((Some(_), _))) => {
+                let column = cells.trim_end_matches(|c: char| c.is_ascii_digit());
+                format!("{sheet}{column}:{column}")
+            }
+            _ => format!("{sheet}1:{LAST_ROW}"),
+        };
+        of(&address, own_sheet, sheets)
+    };
+    CALL.captures_iter(formula).flat_map(reached).collect()
+}
+
+/// The arguments up to the bracket that ends their call.
+fn arguments(text: &str) -> Vec<&str> {
+    let (mut found, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, character) in text.char_indices() {
+        match (character, depth) {
+            (',' | ';' | ')', 0) => found.push(text[std::mem::replace(&mut start, at + 1)..at].trim()),
+            ('(', _) => depth += 1,
+            (')', _) => depth -= 1,
+            _ => {}
+        }
+        if character == ')' && start == at + 1 {
+            break;
+        }
+    }
+    found
+}
+
+/// Rows or columns after `OFFSET`. Where a formula says how far or how many, it may be any.
+fn moved(span: &RangeInclusive<u32>, by: Option<&str>, size: Option<&str>, last: u32) -> RangeInclusive<u32> {
+    let Ok(by) = by.filter(|by| !by.is_empty()).map_or(Ok(0), str::parse::<i32>) else { return 1..=last };
+    let start = span.start().saturating_add_signed(by);
+    match size.filter(|size| !size.is_empty()).map(str::parse::<u32>) {
+        None => start..=span.end().saturating_add_signed(by),
+        Some(Ok(size)) => start..=start.saturating_add(size.saturating_sub(1)),
+        Some(Err(_)) => start..=last,
+    }
 }
 
 /// Where a table's column of this name can start: the topmost cell with that text, in each column that has one.

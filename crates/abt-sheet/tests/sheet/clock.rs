@@ -24,8 +24,23 @@ fn every_other_formula_that_rests_on_the_clock_is_stale() {
         "Deadline",
         "'it''s'!A1",
         "SUM(1:1)",
+        r#"INDIRECT("$A$1")"#,
+        r#"INDIRECT("Two!B"&ROW())"#,
+        "OFFSET(C2,-1,-2)",
+        "OFFSET(Two!A5,MAX(1,2),1)",
     ];
-    let sound = [r#"LEN("TODAY()")"#, "B1+1", "Two!A1", "SUM(B1:C9)", "SNOW(1)", "Rate", "SUM(Two!A2:C9)"];
+    let sound = [
+        r#"LEN("TODAY()")"#,
+        "B1+1",
+        "Two!A1",
+        "SUM(B1:C9)",
+        "SNOW(1)",
+        "Rate",
+        "SUM(Two!A2:C9)",
+        r#"INDIRECT("B1")"#,
+        r#"INDIRECT("C"&ROW())"#,
+        "SUM(OFFSET(B1,B2,0,3,2))",
+    ];
     let mut cells = vec![formula(1, "TODAY()", "1")];
     cells.extend(stale.iter().chain(&sound).map(|text| formula(0, text, "7")));
     let mut book = Xlsx::column(&["id:14"], &cells);
@@ -41,7 +56,7 @@ fn every_other_formula_that_rests_on_the_clock_is_stale() {
             "{seen}"
         );
     }
-    assert_eq!(seen[1 + stale.len()..][..sound.len()], ["7"; 7]);
+    assert_eq!(seen[1 + stale.len()..][..sound.len()], ["7"; 10]);
 }
 
 #[test]
