@@ -146,7 +146,9 @@ impl Translator<'_> {
     fn option(&mut self, source: &str) -> Outcome<String> {
         if let Some(index) = source.strip_prefix("index=") {
             let index: u16 = index.trim().parse().map_err(|_| "its index is not a number")?;
-            return Ok(format!("index={}", u32::from(index) + 1));
+            // Only a script from an earlier IDE can have a 0.
+            let is_from_one = self.script.counts_options_from_one && index > 0;
+            return Ok(format!("index={}", u32::from(index) + u32::from(!is_from_one)));
         }
         if source.starts_with("value=") || source.starts_with("id=") {
             return Ok(self.cell(source));

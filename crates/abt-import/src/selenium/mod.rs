@@ -44,6 +44,8 @@ struct Script {
     base_url: String,
     /// It is from a .side project, where `${x}` in a script is a variable and texts are no patterns.
     is_side: bool,
+    /// Selenium IDE 4 takes an option's index for a CSS `:nth-child`. The IDEs before it count from 0.
+    counts_options_from_one: bool,
     commands: Vec<Command>,
     /// Why it could not be read.
     fault: Option<String>,

@@ -13,6 +13,7 @@ use crate::{Fault, source};
 #[derive(Deserialize)]
 struct File<'a> {
     url: Option<String>,
+    version: Option<serde_json::Value>,
     #[serde(borrow)]
     tests: Vec<&'a RawValue>,
     #[serde(default, borrow)]
@@ -60,6 +61,7 @@ pub fn read(path: &Path) -> Result<Project, Fault> {
             line,
             base_url: file.url.clone().unwrap_or_default(),
             is_side: true,
+            counts_options_from_one: file.version.as_ref().is_some_and(|version| version == "3.0"),
             commands: json.each(&test.commands)?.into_iter().flat_map(commands).collect(),
             ..Script::default()
         });

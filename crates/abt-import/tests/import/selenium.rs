@@ -281,3 +281,12 @@ fn what_is_too_large_is_refused_and_never_cut() {
     let book = read("a.side", project("", &[test("a", &format!("echo | {}", &long[..40_000]))])).unwrap();
     assert!(book.write(&folder.path().join("a.xlsx"), false).unwrap_err().message.contains("longer than"));
 }
+
+#[test]
+fn only_ide_4_counts_options_from_one() {
+    for (version, option) in [("2.0", "index=3"), ("3.0", "index=2")] {
+        let project =
+            json!({ "version": version, "url": "", "tests": [test("a", "select | id=n | index=2")] });
+        assert_eq!(rows("a.side", project.to_string()).split_off(3), [format!("select | id=n | {option}")]);
+    }
+}
