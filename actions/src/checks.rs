@@ -27,12 +27,7 @@ async fn check_text(control: Control, expected: &str) -> Result {
 /// Checks what a field holds.
 #[action(phrase = "the value of {control} is {expected}")]
 async fn check_value(control: Control, expected: Value) -> Result {
-    // A date input holds yyyy-mm-dd, however the page and the cell show it.
-    let Some(date) = expected.known_date() else { return control.check_value(expected.as_str()).await };
-    let inner = ["%Y-%m-%d", "%Y-%m-%dT%H:%M"].map(|format| date.format(format).to_string());
-    let mut spellings: Vec<String> = [expected.to_string()].into_iter().chain(inner).collect();
-    spellings.dedup();
-    control.check_value_is(&Expected::OneOf(spellings)).await.map(drop)
+    control.check_holds(&expected).await
 }
 
 /// Checks that a control is visible.

@@ -1,7 +1,11 @@
 //! The cookies of the current page's site.
 
+use std::time::{Duration, Instant};
+
 use abt::browser::Cookie;
 use abt::{Context, Error, Result, action};
+
+const PAUSE: Duration = Duration::from_millis(50);
 
 async fn value_of(cx: &Context, name: &str) -> Result<Option<String>> {
     let page = cx.page().await?;
@@ -27,26 +31,39 @@ async fn get_cookie(cx: &mut Context, name: &str) -> Result<String> {
     value_of(cx, name).await?.ok_or_else(|| Error::new(format!("the site has no cookie `{name}`")))
 }
 
+/// Lets the page come to rest, then asks until `judge` is content with the cookie's value.
+async fn wait_for(cx: &Context, name: &str, judge: impl Fn(Option<String>) -> Result) -> Result {
+    cx.page().await?.settle().await?;
+    let start = Instant::now();
+    loop {
+        match judge(value_of(cx, name).await?) {
+            Err(_) if start.elapsed() < cx.timeout() => tokio::time::sleep(PAUSE).await,
+            verdict => return verdict,
+        }
+    }
+}
+
 /// Checks that the site has a cookie and, if a value is given, that it has this value.
 #[action]
 async fn check_cookie(cx: &mut Context, name: &str, expected: Option<String>) -> Result {
-    match (value_of(cx, name).await?, expected) {
+    let judge = |actual: Option<String>| match (actual, &expected) {
         (None, _) => Err(Error::failed(format!("the site has no cookie `{name}`"))),
-        (Some(actual), Some(expected)) if actual != expected => {
+        (Some(actual), Some(expected)) if actual != *expected => {
             Err(Error::mismatch(format!("the cookie `{name}` has another value"), expected, actual))
         }
         _ => Ok(()),
-    }
+    };
+    wait_for(cx, name, judge).await
 }
 
 /// Checks that the site has no cookie of this name, once the page has come to rest.
 #[action]
 async fn check_cookie_absent(cx: &mut Context, name: &str) -> Result {
-    cx.page().await?.settle().await?;
-    match value_of(cx, name).await? {
+    let judge = |actual: Option<String>| match actual {
         Some(_) => Err(Error::failed(format!("the site has a cookie `{name}`"))),
         None => Ok(()),
-    }
+    };
+    wait_for(cx, name, judge).await
 }
 
 /// Deletes the cookies of this name.

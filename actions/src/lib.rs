@@ -1,5 +1,6 @@
 //! The built-in action words of abt, a file for each family. They use only what any engineer has.
 
+mod amounts;
 mod cells;
 mod checks;
 mod cookies;
@@ -15,6 +16,7 @@ mod numbers;
 mod page_audits;
 mod patterns;
 mod recorded;
+mod redirects;
 mod requests;
 mod screens;
 mod scripts;

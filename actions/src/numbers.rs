@@ -1,11 +1,10 @@
 //! Comparing numbers, however they are written.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
-use std::sync::LazyLock;
 
 use abt::{Control, Decimal, Error, FromCell, Result, Value, action};
-use regex::Regex;
 
+use crate::amounts::number_in;
 use crate::cells::{choice, judged};
 
 /// Spreadsheets take a cell that starts with `=` for a formula, so each sign has words too.
@@ -45,17 +44,6 @@ impl Comparison {
     }
 }
 
-/// The text's number if it is one, or holds just one: `Total: $1,250.00`.
-fn number_in(text: &str) -> Option<Decimal> {
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(\B[-−])?\p{Sc}?(\B\.)?\d+([.,']\d+| \d{3}\b)*%?").expect("a valid pattern")
-    });
-    Value::from(text).number().ok().or_else(|| match NUMBER.find_iter(text).collect::<Vec<_>>()[..] {
-        [only] => Value::from(only.as_str().replace('−', "-")).number().ok(),
-        _ => None,
-    })
-}
-
 /// Compares the one number that a control shows, such as `Total: $1,250.00`, with another.
 ///
 /// The comparison is equal to, not equal to, less than, at most, more than or at least, or its sign.
@@ -68,13 +56,11 @@ async fn check_number(
     #[default = "0"] tolerance: Decimal,
 ) -> Result {
     let holds =
-        |text: &str| number_in(text).is_some_and(|actual| comparison.holds(actual, expected, tolerance));
+        |text: &str| number_in(text).is_ok_and(|actual| comparison.holds(actual, expected, tolerance));
     let checked =
         control.on_page().await?.check_text_that(&comparison.describe(expected, tolerance), holds).await;
     judged(checked.map_err(|error| match error.actual.as_deref().map(number_in) {
-        Some(None) => {
-            error.with_hint("The text does not hold exactly one number that can be read in only one way.")
-        }
+        Some(Err(doubt)) => error.with_hint(format!("{doubt} Name a smaller control, or use `check text`.")),
         _ => error,
     }))
 }
@@ -91,19 +77,4 @@ fn compare_numbers(
         return Ok(());
     }
     Err(Error::mismatch("the number is not as expected", comparison.describe(expected, tolerance), actual))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn finds_the_one_number_of_a_text() {
-        let found = |text| number_in(text).map(|number| number.normalize().to_string());
-        assert_eq!(found("Total: $1,250.00.").as_deref(), Some("1250"));
-        assert_eq!(found("Balance -$5 today").as_deref(), Some("-5"));
-        assert_eq!(found("Order A-17").as_deref(), Some("17"));
-        assert_eq!(found("3 of 10"), None);
-        assert_eq!(found("none"), None);
-    }
 }

@@ -59,8 +59,8 @@ async fn check_text_does_not_match(control: Control, pattern: Regex) -> Result {
 
 /// Checks that a field does not hold this value, once the page has come to rest.
 #[action]
-async fn check_value_differs(control: Control, value: String) -> Result {
-    control.check_value_is(&not(Expected::Exactly(value))).await.map(drop)
+async fn check_value_differs(control: Control, value: Value) -> Result {
+    control.check_does_not_hold(&value).await
 }
 
 /// Checks what a field holds against a regular expression, which may match any part of it.

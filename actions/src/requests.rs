@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use abt::browser::reqwest::header::{CONTENT_TYPE, COOKIE, HeaderMap, HeaderName, HeaderValue};
+use abt::browser::reqwest::header::{CONTENT_TYPE, COOKIE, HeaderMap, HeaderName, HeaderValue, LOCATION};
 use abt::browser::reqwest::{Method, Response, Url};
 use abt::browser::{Expected, http_client_for};
 use abt::{Context, Error, FromCell, Result, Value, action};
 use serde_json::Value as Json;
 
 use crate::cells::choice;
+use crate::redirects::Sent;
 
 const LEAST_TIME_LIMIT: Duration = Duration::from_secs(30);
 const LARGEST_REPLY: usize = 20 << 20;
@@ -45,6 +46,7 @@ impl FromCell for Header {
 ///
 /// The reply must have the given status or, if none is given, one from 200 to 299. A body that starts with
 /// `{` or `[` is sent as JSON, and any other as a form. Further cells are headers, as `Name: value`.
+/// A redirect is followed, unless the status asks for one, it leads to a sign-in page, or it would drop the body.
 #[action]
 async fn send_request(
     cx: &mut Context,
@@ -62,8 +64,8 @@ async fn send_request(
     if !cookies.is_empty() {
         all.insert(COOKIE, cookies.parse()?);
     }
-    if let Some(body) = &body {
-        let is_json = body.trim_start().starts_with(['{', '[']);
+    let is_json = body.as_ref().is_some_and(|body| body.trim_start().starts_with(['{', '[']));
+    if body.is_some() {
         all.insert(
             CONTENT_TYPE,
             HeaderValue::from_static(if is_json {
@@ -76,7 +78,9 @@ async fn send_request(
     all.extend(headers.into_iter().map(|Header(name, value)| (name, value)).collect::<HeaderMap>());
 
     let client = http_client_for(&url).tls_danger_accept_invalid_certs(page.accepts_any_certificate());
-    let request = client.build()?.request(Method::from_bytes(method.0.as_bytes())?, url.clone());
+    let (verb, wants_redirect) = (Method::from_bytes(method.0.as_bytes())?, matches!(status, Some(300..400)));
+    let sent = Sent { method: verb.clone(), url: url.clone(), is_json, wants_redirect };
+    let request = client.redirect(sent.policy()).build()?.request(verb, url.clone());
     let request =
         request.headers(all).body(body.unwrap_or_default()).timeout(cx.timeout().max(LEAST_TIME_LIMIT));
     let reply = request.send().await.map_err(|error| match (error.is_timeout(), error.is_connect()) {
@@ -87,14 +91,25 @@ async fn send_request(
         _ => error.into(),
     })?;
     let actual = reply.status();
+    let next = reply.headers().get(LOCATION).filter(|_| actual.is_redirection()).cloned();
     let text = text_of(reply).await?;
+    let explained = |error: Error| {
+        match &next {
+        Some(next) => error.with_hint(format!(
+            "it is sent on to {}: sign in first, or use that address; if the redirect is right, give the status {}",
+            String::from_utf8_lossy(next.as_bytes()).split('?').next().unwrap_or_default(),
+            actual.as_u16()
+        )),
+        None => error,
+    }
+    };
     let shown = format!("{actual} {}", if text.len() > SHOWN_OF_REPLY { "(a long reply)" } else { &text });
     match status {
         Some(expected) if actual != expected => {
-            Err(Error::mismatch("the reply has another status", expected, shown.trim()))
+            Err(explained(Error::mismatch("the reply has another status", expected, shown.trim())))
         }
         None if !actual.is_success() => {
-            Err(Error::new(format!("{} {url} was refused: {}", method.0, shown.trim())))
+            Err(explained(Error::new(format!("{} {url} was refused: {}", method.0, shown.trim()))))
         }
         _ => Ok(text),
     }

@@ -1,6 +1,6 @@
 //! Which cells of a tester's workbook stay out of a copy of it.
 
-use abt_cluster::name::{key, suggests_secret};
+use abt_cluster::name::{LOGIN_IN_ADDRESS, key, suggests_secret};
 use abt_cluster::{Kind, Vocabulary};
 use abt_sheet::Cell;
 use abt_sheet::write::Style;
@@ -23,7 +23,7 @@ pub fn is_likely(line: &Outlined<'_>, index: usize, action_column: u32) -> bool 
     let cell = &line.row.cells[index];
     if is_only_a_name(&cell.text) {
         return false;
-    } else if has_credentials(&cell.text) {
+    } else if LOGIN_IN_ADDRESS.is_match(&cell.text) {
         return true;
     }
     let follows_name = line.row.cells[..index].last().is_some_and(|before| suggests_secret(&before.text));
@@ -83,12 +83,6 @@ pub fn is_possible(line: &Outlined<'_>, index: usize, action_column: u32, vocabu
 
 fn caption_of<'a>(line: &Outlined<'a>, cell: &Cell) -> Option<&'a Cell> {
     line.captions?.cells.iter().find(|above| above.column == cell.column)
-}
-
-/// `https://user:password@host`.
-fn has_credentials(text: &str) -> bool {
-    let authorities = text.split("://").skip(1).filter_map(|rest| rest.split(['/', ' ']).next());
-    authorities.filter_map(|authority| authority.rsplit_once('@')).any(|(user, _)| user.contains(':'))
 }
 
 /// Keys, options and plain addresses, which are never typed into a field.

@@ -19,7 +19,7 @@ mod vocabulary;
 
 pub use abt_sheet::Problem;
 pub use check::{Checked, Request, check};
-pub use controls::Target;
+pub use controls::{Namesakes, Target};
 pub use expr::{Env, Expr, Source, function_names};
 pub use load::{REFERENCE_SHEET, Reader, Unreadable};
 pub use mistake::Mistake;

@@ -92,7 +92,7 @@ impl<'a> Loader<'a> {
         let has_extension = |wanted: &str| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(wanted));
         let mut document = Document::default();
         if has_extension("map") {
-            document.map = Some(MapFile::read(path, file)?);
+            document.map = Some(MapFile::read(path, file, mistakes)?);
             return Ok(document);
         }
         let Workbook { sheets, rows_are_lines } = (self.read)(path)?;

@@ -36,8 +36,12 @@ impl Mistakes {
     }
 
     pub fn warn(&mut self, row: &Arc<Row>, message: impl Into<String>, hint: impl Into<String>) {
-        let (place, message, hint) = (row.place.clone(), message.into(), hint.into());
-        self.0.push(Mistake { is_warning: true, place, message, hint, row: Some(row.clone()) });
+        self.warn_at(row.place.clone(), Some(row), Problem::new(message, hint));
+    }
+
+    pub fn warn_at(&mut self, place: Place, row: Option<&Arc<Row>>, problem: Problem) {
+        let Problem { message, hint } = problem;
+        self.0.push(Mistake { is_warning: true, place, message, hint, row: row.cloned() });
     }
 
     pub fn duplicate(&mut self, row: &Arc<Row>, what: &str, first: &Place) {

@@ -1,5 +1,9 @@
 //! How names are compared.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 /// Text with each run of white space, non-breaking spaces included, as one space.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
@@ -63,6 +67,12 @@ pub fn suggests_secret(name: &str) -> bool {
         start.and_then(|start| name.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(word))
     })
 }
+
+/// Matches `://user:password@`, with what comes before the password as its group.
+pub static LOGIN_IN_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    // Digits before a `?` or `#` are a port.
+    Regex::new(r#"(://[^\s/?#:"<>\[]*:)(?:\d*[^\d\s/?#"<>][^\s/"<>]*|\d+)@"#).expect("it is valid")
+});
 
 /// A hash that is the same on every machine and in every release (FNV-1a).
 pub fn stable_hash(text: &str) -> u64 {

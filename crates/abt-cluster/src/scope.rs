@@ -9,7 +9,7 @@ use abt_sheet::Problem;
 use crate::controls::Windows;
 use crate::name::{key, suggest};
 use crate::table::Table;
-use crate::{RoutineId, Target};
+use crate::{Namesakes, RoutineId, Target};
 
 /// What one sheet defines, by key.
 #[derive(Debug, Default)]
@@ -47,6 +47,11 @@ impl Scope {
     /// `None` for text that names nothing in an interface map.
     pub fn mapped_control(&self, text: &str) -> Result<Option<Target>, Problem> {
         self.book.windows.target(text)
+    }
+
+    /// For text that names nothing in an interface map.
+    pub fn namesakes(&self, text: &str) -> Namesakes {
+        self.book.windows.namesakes(text)
     }
 
     pub fn table(&self, name: &str) -> Result<Arc<Table>, Problem> {

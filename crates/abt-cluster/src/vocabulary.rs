@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use abt_sheet::Problem;
 
-use crate::Value;
 use crate::name::key;
+use crate::{Target, Value};
 
 /// Says whether a parameter can take a value. The second argument is the cluster's `date format`.
 pub type LiteralCheck = fn(&Value, Option<&str>) -> Result<(), Problem>;
-type RecognitionCheck = Box<dyn Fn(&str) -> Result<(), Problem> + Send + Sync>;
+type RecognitionCheck = Box<dyn Fn(&Target) -> Result<(), Problem> + Send + Sync>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
@@ -110,7 +110,7 @@ impl Vocabulary {
     /// A plan names each word by its index in `words`.
     pub fn new(
         words: Vec<Signature>,
-        check_recognition: impl Fn(&str) -> Result<(), Problem> + Send + Sync + 'static,
+        check_recognition: impl Fn(&Target) -> Result<(), Problem> + Send + Sync + 'static,
     ) -> Self {
         let by_key = words.iter().enumerate().map(|(index, word)| (key(&word.name), index)).collect();
         Self { words, by_key, check_recognition: Box::new(check_recognition) }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use abt_cluster::name::LOGIN_IN_ADDRESS;
 use abt_journal::MASKED;
 use aho_corasick::AhoCorasick;
 use regex::Regex;
@@ -11,9 +12,6 @@ use regex::Regex;
 /// A shorter secret is masked only where it stands alone, or a password `a` would garble every word.
 const SHORTEST_INSIDE_WORDS: usize = 4;
 const LONGEST_WORD: usize = 9;
-/// Its place gives this password away, wherever the address comes from.
-static LOGIN_IN_ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(://[^\s/?#:"<>]*:)[^\s/?#"<>]+@"#).expect("it is valid"));
 /// A short secret turns up in an embedded picture by chance, and its mask would break the picture.
 static PICTURE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("data:image/png;base64,[A-Za-z0-9+/]+").expect("it is valid"));
@@ -182,12 +180,14 @@ mod tests {
         for plain in [
             "a table",
             "http://host:80/?to=me@example.com",
+            "http://host:80?to=me@example.com",
             "ssh://git@example.com:22",
             "data:image/png;base64,xabcd/ab+",
         ] {
             assert_eq!(mask.masked(plain), plain);
         }
         assert_eq!(mask.masked("at https://me:x:y@z@host:1/."), "at https://me:•••••@host:1/.");
+        assert_eq!(mask.masked("https://me:x#1?@host"), "https://me:•••••@host");
         ["abcd", "an abcd case with p@ss wörd&\"1"].iter().for_each(|title| mask.add_title(title));
         assert_eq!(mask.masked("abcd"), MASKED);
         assert_eq!(mask.masked("an abcd case with p@ss wörd&\"1"), "an abcd case with •••••");

@@ -1,5 +1,6 @@
 //! The ways of naming a control, parsed into the steps that `js/find.js` follows.
 
+mod arguments;
 mod recognition;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 
+use self::arguments::Arguments;
 use crate::{Error, Result, fold, locked};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -82,8 +84,10 @@ impl Step {
 pub struct Locator {
     shown: String,
     pub(crate) steps: Vec<Step>,
-    /// For "Seats in row 5", the reading in which all of it is the control's name.
+    /// A second reading, for where the steps find nothing: "Seats in row 5" as one name, or `id = 5` as an id.
     pub(crate) whole: Option<Step>,
+    /// The second reading is the one to keep inside a window or a row, where there can be only one.
+    prefers_whole: bool,
     /// Where the control's own steps begin, after those of its window.
     own: usize,
     pub(crate) takes_first: bool,
@@ -107,35 +111,59 @@ impl Locator {
         if cache.len() == MOST_CACHED {
             cache.clear();
         }
-        Self::read(text, types).inspect(|locator| drop(cache.insert(text.into(), locator.clone())))
+        Self::read(text, types, Arguments(&[]))
+            .inspect(|locator| drop(cache.insert(text.into(), locator.clone())))
     }
 
-    fn read(text: &str, types: &BTreeMap<String, String>) -> Result<Self> {
-        let text = text.trim();
-        let (control, row) = match recognition::split_row(text) {
-            Some((control, row)) => (control, Some(row)),
-            None => (text, None),
+    /// As [`parse_with`](Self::parse_with), for a map entry in which `{name}` stands for a value.
+    /// The names are in small letters.
+    pub fn parse_entry(
+        text: &str,
+        types: &BTreeMap<String, String>,
+        values: &[(String, String)],
+    ) -> Result<Self> {
+        if values.is_empty() {
+            Self::parse_with(text, types)
+        } else {
+            Self::read(text, types, Arguments(values))
+        }
+    }
+
+    fn read(text: &str, types: &BTreeMap<String, String>, values: Arguments<'_>) -> Result<Self> {
+        let Some((control, row)) = recognition::split_row(text.trim_start()) else {
+            return Self::read_part(text.trim(), types, values);
         };
-        let steps = recognition::parse(control, types)?;
+        let (text, row) = (text.trim(), values.text(row.trim_end()));
+        if fold(&row).is_empty() {
+            return Err(Error::action(format!(
+                "`{text}` does not say which row, because that text is empty."
+            )));
+        }
+        let mut locator = Self::read_part(control, types, values)?.in_row(&row);
         let is_wording = |step: &Step| {
             step.filters.iter().any(|filter| matches!(filter.by, By::Seen | By::Text | By::Label))
         };
-        let whole = match (row, recognition::parse(text, types).as_deref()) {
-            (Some(_), Ok([step])) if is_wording(step) => Some(step.clone()),
+        locator.whole = match recognition::parse(text, types, values).as_deref() {
+            Ok([step]) if is_wording(step) => Some(step.clone()),
             _ => None,
         };
-        let mut locator = Self {
-            shown: text.into(),
+        Ok(locator.named(&values.text(text)))
+    }
+
+    /// A control without its row, or a window.
+    fn read_part(text: &str, types: &BTreeMap<String, String>, values: Arguments<'_>) -> Result<Self> {
+        let steps = recognition::parse(text, types, values)?;
+        let is_seen = steps[0].filters.first().is_some_and(|filter| filter.by == By::Seen);
+        let whole = is_seen.then(|| recognition::second_reading(text, types, values)).flatten();
+        Ok(Self {
+            shown: values.text(text),
             steps,
+            prefers_whole: whole.is_some() && recognition::looks_like_code(text),
             whole,
             own: 0,
             takes_first: false,
             types: Arc::new(types.clone()),
-        };
-        if let Some(row) = row {
-            locator.narrow_to_row(row);
-        }
-        Ok(locator)
+        })
     }
 
     /// Searches only inside a map's window. An empty recognition stands for the whole page.
@@ -143,13 +171,15 @@ impl Locator {
         if recognition.trim().is_empty() {
             return Ok(self);
         }
-        let window = recognition::parse(recognition.trim(), &self.types)?;
+        let mut window = Self::read_part(recognition.trim(), &self.types, Arguments(&[]))?;
+        window.keep_one_reading();
+        let window = window.steps;
         // SAFS maps may give a control's full path, which starts with its window.
         let starts_at_top = self.steps[0].document == Some(Documents::Top);
         if !starts_at_top && !self.steps.starts_with(&window) {
+            self.keep_one_reading();
             self.own += window.len();
             self.steps.splice(0..0, window);
-            self.whole = None;
         }
         Ok(self)
     }
@@ -157,8 +187,8 @@ impl Locator {
     /// Searches only inside the table row or list item that shows this text.
     pub fn in_row(mut self, text: &str) -> Self {
         self.shown = format!("{} in row {text}", self.shown);
-        self.whole = None;
-        self.narrow_to_row(text);
+        self.keep_one_reading();
+        self.steps.insert((self.steps.len() - 1).max(self.own), Step::of(By::Row, text));
         self
     }
 
@@ -181,14 +211,17 @@ impl Locator {
             shown: text.into(),
             steps: vec![step],
             whole: None,
+            prefers_whole: false,
             own: 0,
             takes_first: false,
             types: Arc::default(),
         }
     }
 
-    fn narrow_to_row(&mut self, text: &str) {
-        self.steps.insert((self.steps.len() - 1).max(self.own), Step::of(By::Row, text));
+    fn keep_one_reading(&mut self) {
+        if let Some(step) = self.whole.take().filter(|_| self.prefers_whole) {
+            (self.steps, self.prefers_whole) = (vec![step], false);
+        }
     }
 
     /// The filter that says most about the control's name, for finding near misses.

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::types::{FRAME, LINK, selector_of};
+use super::arguments::Arguments;
+use super::types::{FRAME, LINK, is_role, selector_of};
 use super::{By, Documents, Filter, Mode, Step};
 use crate::{Error, Result, fold};
 
@@ -15,6 +16,9 @@ const SEGMENT_BREAK: &str = r";\;";
 const OPENING_KEYS: &str = "type id name css xpath link text label role index caption htmlid htmltext htmltitle property \
                             frameid framename class title href src alt value placeholder tagname any";
 
+/// The keys of SAFS's engines that work with places on the screen and with pictures.
+const SCREEN_KEYS: &str = "coords image imagerect imagetext imagew imageh imager imageb hotspot searchrect";
+
 static KEY: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\s*([A-Za-z][A-Za-z0-9_.:-]*)=").expect("a valid pattern"));
 
@@ -22,19 +26,52 @@ fn key_of(text: &str) -> Option<String> {
     KEY.captures(text).map(|found| found[1].to_lowercase())
 }
 
+fn is_opening(key: &str) -> bool {
+    let key = key.strip_suffix("contains").unwrap_or(key);
+    OPENING_KEYS.split_whitespace().any(|known| known == key)
+        || key.starts_with("data-")
+        || key.starts_with("aria-")
+}
+
 fn is_recognition(text: &str) -> bool {
-    let is_known = |key: String| {
-        let key = key.strip_suffix("contains").unwrap_or(&key);
-        OPENING_KEYS.split_whitespace().any(|known| known == key)
-            || key.starts_with("data-")
-            || key.starts_with("aria-")
-    };
-    text.contains(SEGMENT_BREAK) || key_of(text).is_some_and(is_known)
+    text.contains(SEGMENT_BREAK) || key_of(text).is_some_and(|key| is_opening(&key))
+}
+
+/// The proper spelling of what may be a recognition string: `//a[2]`, `id = x`, `formcontrolname=email`.
+fn respelled(text: &str) -> Option<String> {
+    static XPATH: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^\(*(\.?//[\w*-]+|/html/body)(//?[\w*-]+)*($|[\[)]|/text\(\))").expect("a valid pattern")
+    });
+    static SPACED_KEY: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(^|;)\s*([A-Za-z][A-Za-z0-9_.:-]*)\s+=").expect("a valid pattern"));
+    if XPATH.is_match(text) {
+        return Some(format!("xpath={text}"));
+    }
+    Some(SPACED_KEY.replace_all(text, "$1$2=").into_owned()).filter(|text| KEY.is_match(text))
+}
+
+/// A text that is read as what a person sees, as the recognition string that it may be too.
+pub fn second_reading(text: &str, types: &BTreeMap<String, String>, values: Arguments<'_>) -> Option<Step> {
+    if is_recognition(text) || without_prefixes(text) != text {
+        return None;
+    }
+    let [step] = parse_path(&respelled(text)?, types, values).ok()?.try_into().ok()?;
+    Some(step)
+}
+
+/// Whether a text with two readings is more likely the recognition: `ng-model=user`, but not `Total = 5`.
+pub fn looks_like_code(text: &str) -> bool {
+    let is_code = |key: &str| key.len() > 1 && key.starts_with(|first: char| first.is_ascii_lowercase());
+    let key = text.split('=').next().unwrap_or_default();
+    text.starts_with(['/', '(', '.'])
+        || (is_code(key) && (key == key.trim_end() || is_opening(key.trim_end())))
+        || ["css", "xpath", "type"].contains(&&*key.trim_end().to_lowercase())
 }
 
 /// The positions of a `key=value;...` text that are outside the quotes and brackets of a selector.
 fn open_positions(text: &str) -> Vec<usize> {
-    let is_selector = |rest: &str| matches!(key_of(rest).as_deref(), Some("css" | "xpath"));
+    let is_selector =
+        |rest: &str| rest.starts_with("//") || matches!(key_of(rest).as_deref(), Some("css" | "xpath"));
     let (mut in_selector, mut quote, mut depth) = (is_selector(text), None, 0usize);
     let mut positions = vec![];
     for (at, character) in text.char_indices() {
@@ -59,37 +96,49 @@ fn open_positions(text: &str) -> Vec<usize> {
 pub fn split_row(text: &str) -> Option<(&str, &str)> {
     static IN_ROW: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\s+(?i-u:in)\s+(?i-u:row)\s+").expect("a valid pattern"));
-    let open = open_positions(text);
-    let found = IN_ROW.find_iter(text).find(|found| open.binary_search(&found.start()).is_ok())?;
+    let path = without_prefixes(text);
+    let (start, open) = (text.len() - path.len(), open_positions(path));
+    let is_open = |at: usize| at.checked_sub(start).is_some_and(|at| open.binary_search(&at).is_ok());
+    let found = IN_ROW.find_iter(text).find(|found| is_open(found.start()))?;
     Some((&text[..found.start()], &text[found.end()..]))
 }
 
-pub fn parse(text: &str, types: &BTreeMap<String, String>) -> Result<Vec<Step>> {
-    if fold(text).is_empty() {
+pub fn parse(text: &str, types: &BTreeMap<String, String>, values: Arguments<'_>) -> Result<Vec<Step>> {
+    if fold(&values.text(text)).is_empty() {
         return Err(Error::action("The control's name is empty."));
     }
     let path = without_prefixes(text);
-    if !is_recognition(path) {
-        return Ok(vec![Step::of(By::Seen, text)]);
+    if is_recognition(path) {
+        return parse_path(path, types, values);
+    } else if path == text {
+        return Ok(vec![Step::of(By::Seen, &values.text(text))]);
     }
+    let is_for_the_screen = |key: String| SCREEN_KEYS.split(' ').any(|known| known == key);
+    match respelled(path).filter(|path| !key_of(path).is_some_and(is_for_the_screen)) {
+        Some(path) => parse_path(&path, types, values),
+        None => Err(Error::action(format!("`{path}` does not describe a control of a web page."))
+            .with_hint("Give it a recognition such as `Type=PushButton;Name=save`.")),
+    }
+}
+
+fn parse_path(path: &str, types: &BTreeMap<String, String>, values: Arguments<'_>) -> Result<Vec<Step>> {
     let mut steps = vec![];
     for segment in path.split(SEGMENT_BREAK).filter(|segment| !segment.trim().is_empty()) {
-        parse_segment(segment.trim(), types, &mut steps)?;
+        parse_segment(segment.trim(), types, values, &mut steps)?;
     }
     if steps.is_empty() {
-        return Err(Error::action(format!("`{text}` names no control.")));
+        return Err(Error::action(format!("`{path}` names no control.")));
     }
     Ok(steps)
 }
 
-/// Drops the marks that SAFS tools put in front of a path, which say nothing about the control.
-fn without_prefixes(mut text: &str) -> &str {
-    for prefix in ["ISDYNAMIC;", "RECOGNITION=", r".\;", r"\;"] {
-        if text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)) {
-            text = &text[prefix.len()..];
-        }
-    }
-    text
+/// Drops the marks that SAFS tools put in front of a path. They only say that a recognition string follows.
+fn without_prefixes(text: &str) -> &str {
+    static PREFIXES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?i-u:ISDYNAMIC;|RECOGNITION=|:(?:FPSM|MCSM|RFSM|PASM):|\.?\\;)*")
+            .expect("a valid pattern")
+    });
+    &text[PREFIXES.find(text).map_or(0, |found| found.end())..]
 }
 
 /// A `;` ends a qualifier only where another key follows, so a text may hold one.
@@ -108,13 +157,20 @@ fn qualifiers(segment: &str) -> Vec<&str> {
     parts
 }
 
-fn parse_segment(segment: &str, types: &BTreeMap<String, String>, steps: &mut Vec<Step>) -> Result<()> {
-    let mut step = Step::default();
-    for qualifier in qualifiers(segment) {
-        let (Some(key), Some((_, value))) = (key_of(qualifier), qualifier.split_once('=')) else {
+fn parse_segment(
+    segment: &str,
+    types: &BTreeMap<String, String>,
+    values: Arguments<'_>,
+    steps: &mut Vec<Step>,
+) -> Result<()> {
+    let (mut step, qualifiers) = (Step::default(), qualifiers(segment));
+    let is_frame = qualifiers.iter().any(|qualifier| qualifier.trim().eq_ignore_ascii_case("Type=HTMLFrame"));
+    for qualifier in qualifiers {
+        let (Some(key), Some((_, template))) = (key_of(qualifier), qualifier.split_once('=')) else {
             return Err(Error::action(format!("`{qualifier}` is not of the form Key=value."))
                 .with_hint(r"A path looks like `Type=HTMLFrame;Name=menu;\;Type=HTMLLink;Index=2`."));
         };
+        let value = values.text(template);
         let value = value.trim();
         if fold(value).is_empty() {
             return Err(Error::action(format!("`{}` has nothing after the `=`.", qualifier.trim())));
@@ -129,12 +185,19 @@ fn parse_segment(segment: &str, types: &BTreeMap<String, String>, steps: &mut Ve
                 step.filters.push(attribute("type", value));
             }
             ("type", _) => step.filters.insert(0, Filter::new(By::Css, selector_of(value, types)?)),
+            ("frameid" | "framename", _) if is_frame => {
+                step.filters.push(attribute(&key["frame".len()..], value))
+            }
             ("frameid" | "framename", _) => {
                 let filters = vec![Filter::new(By::Css, FRAME), attribute(&key["frame".len()..], value)];
                 steps.push(Step { document: None, filters });
             }
-            _ => step.filters.extend(filters_of(&key, value)?),
+            _ => step.filters.extend(filters_of(&key, template.trim(), values)?),
         }
+    }
+    // A text picks the innermost element that shows it, which has to be among those that pass the rest.
+    for filters in step.filters.split_mut(|filter| matches!(filter.by, By::Index | By::Seen)) {
+        filters.sort_by_key(|filter| filter.by == By::Text);
     }
     if step != Step::default() {
         steps.push(step);
@@ -146,25 +209,24 @@ fn attribute(name: &str, value: &str) -> Filter {
     Filter { name: name.into(), ..Filter::new(By::Attribute, fold(value)) }
 }
 
-fn filters_of(key: &str, value: &str) -> Result<Vec<Filter>> {
+fn filters_of(key: &str, template: &str, values: Arguments<'_>) -> Result<Vec<Filter>> {
+    let value = &*values.text(template);
     let (key, mode) = match key.strip_suffix("contains") {
         Some(key) if !key.is_empty() => (key, Mode::Contains),
         _ => (key, Mode::Exact),
     };
     let text = |by| Filter { mode, ..Filter::new(by, fold(value)) };
     Ok(match key {
-        "css" | "tagname" => vec![Filter::new(By::Css, value)],
-        "xpath" => vec![Filter::new(By::XPath, value)],
+        "css" | "tagname" => vec![Filter::new(By::Css, values.css(template))],
+        "xpath" => vec![Filter::new(By::XPath, to_elements(values.xpath(template)?)?)],
         "text" | "htmltext" => vec![text(By::Text)],
         "link" => vec![Filter::new(By::Css, LINK), text(By::Text)],
         "any" => vec![Filter { name: "attributes first".into(), ..text(By::Seen) }],
         "including" if value.eq_ignore_ascii_case("hidden") => vec![Filter::new(By::Hidden, "")],
         "label" => vec![text(By::Label)],
         "role" => role(value)?,
-        "caption" => match value.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
-            Some(wildcards) => {
-                vec![Filter { mode: Mode::Pattern, ..Filter::new(By::Caption, pattern_of(wildcards)) }]
-            }
+        "caption" => match values.pattern(template) {
+            Some(pattern) => vec![Filter { mode: Mode::Pattern, ..Filter::new(By::Caption, pattern) }],
             None => vec![text(By::Caption)],
         },
         "index" => match value.parse::<u32>() {
@@ -192,21 +254,26 @@ fn role(value: &str) -> Result<Vec<Filter>> {
         Some((role, name)) => (role.trim(), Some(name.trim_matches(['"', '\'']))),
         None => (value, None),
     };
-    if !role.chars().all(|character| character.is_ascii_alphabetic() || character == '-') {
-        return Err(Error::action(format!("`{value}` is not a role."))
-            .with_hint("Write `role=button`, or with its name `role=button;label=Save`."));
+    if !is_role(&role.to_lowercase()) {
+        return Err(Error::action(format!("`{value}` is not a role.")).with_hint(
+            "Write an ARIA role, as in `role=button` or `role=button;label=Save`. For a role that the page made up, write `css=[role=...]`."));
     }
     let name = name.map(|name| Filter::new(By::Label, fold(name)));
     Ok([Filter::new(By::Role, role.to_lowercase())].into_iter().chain(name).collect())
 }
 
-/// `*` and `?` as a JavaScript pattern for the whole text.
-fn pattern_of(wildcards: &str) -> String {
-    let part = |character| match character {
-        '*' => ".*".into(),
-        '?' => ".".into(),
-        _ if r"\^$.+()[]{}|/".contains(character) => format!("\\{character}"),
-        _ => String::from(character),
-    };
-    format!("^{}$", fold(wildcards).chars().map(part).collect::<String>())
+/// An XPath that ends at a text means the element that holds it.
+fn to_elements(xpath: String) -> Result<String> {
+    static END: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"/(?:text\(\)(?:\[.*\])?|(@[\w:*-]+))(?:\)\[\d+\])?$").expect("a valid pattern")
+    });
+    match END.captures(&xpath).map(|end| end.get(1)) {
+        None => Ok(xpath),
+        Some(None) => Ok(format!("({xpath})/ancestor-or-self::*[1]")),
+        Some(Some(attribute)) => {
+            Err(Error::action(format!("`{xpath}` leads to an attribute, and not to a control.")).with_hint(
+                format!("For the control that has it, write `[{0}]` in place of `/{0}`.", attribute.as_str()),
+            ))
+        }
+    }
 }

@@ -39,6 +39,13 @@ fn reads_each_way_of_naming_a_control() {
         ("Type=Window;Caption=Log*", "Top Caption:Log*"),
         (r".\;Type=HTML;HTMLIDContains=x;Property=tagName:DIV", "Css:* Attributeid:~x PropertytagName:DIV"),
         (r"FRAMEID=f;\;Type=Label;data-x=1", "Css:iframe Attributeid:f > Css:label Attributedata-x:1"),
+        ("Type=HTMLFrame;FRAMEID=f", "Css:iframe Attributeid:f"),
+        (":FPSM::pasm:Type=HTML;id=x", "Css:* Attributeid:x"),
+        ("RECOGNITION=InnerText = x", "Attributeinnertext:x"),
+        ("RECOGNITION=//a[.='x in row 3']", "XPath://a[.='x in row 3']"),
+        ("xpath=//p/text()[2]", "XPath:(//p/text()[2])/ancestor-or-self::*[1]"),
+        ("xpath=//p[a/@href]", "XPath://p[a/@href]"),
+        ("text=Bad;role=alert;Index=1;id=x", "Role:alert Text:Bad Index:1 Attributeid:x"),
         ("Type=HTML;type=email", "Css:* Attributetype:email"),
     ] {
         assert_eq!(outline(&Locator::parse(text).unwrap()), expected, "{text}");
@@ -56,6 +63,11 @@ fn names_the_mistake() {
         (r"Type=HTML;\;oops", "Key=value"),
         (r";\;", "names no control"),
         ("role=button Save", "not a role"),
+        ("role=buton", "not a role"),
+        ("xpath=//a/@href", "leads to an attribute"),
+        ("RECOGNITION=/login?next=home", "`/login?next=home` does not describe"),
+        ("RECOGNITION=Coords=10,20", "does not describe"),
+        ("Delete in row ", "which row"),
     ] {
         let message = Locator::parse(text).unwrap_err().to_string();
         assert!(message.contains(expected), "{text}: {message}");
@@ -70,4 +82,53 @@ fn a_window_comes_before_the_row_and_is_not_repeated() {
     let full =
         Locator::parse(r"Type=Window;Caption=A;\;id=x").unwrap().in_window("Type=Window;Caption=A").unwrap();
     assert_eq!(outline(&full), "Top Caption:A > Attributeid:x");
+}
+
+#[test]
+fn a_text_that_may_be_a_recognition_string_has_both_readings() {
+    for (text, second, in_a_row) in [
+        ("formcontrolname=email", Some(By::Attribute), "Attributeformcontrolname:email"),
+        ("id = err", Some(By::Attribute), "Attributeid:err"),
+        ("(//div[@id='err'])[1]", Some(By::XPath), "XPath:(//div[@id='err'])[1]"),
+        ("Name = Bob", Some(By::Attribute), "Seen:Name = Bob"),
+        ("x=5", Some(By::Attribute), "Seen:x=5"),
+        ("Type = A", None, "Seen:Type = A"),
+        ("//example.test/?a=1", None, "Seen://example.test/?a=1"),
+    ] {
+        let locator = Locator::parse(text).unwrap();
+        assert_eq!(outline(&locator), format!("Seen:{text}"));
+        assert_eq!(locator.whole.as_ref().map(|step| step.filters[0].by), second, "{text}");
+        assert_eq!(outline(&locator.in_row("Al")), format!("Row:Al > {in_a_row}"));
+    }
+}
+
+#[test]
+fn the_value_for_a_parameter_stays_text() {
+    let filled = |template, value: &str| {
+        let locator = Locator::parse_entry(template, &BTreeMap::new(), &[("who".into(), value.into())]);
+        locator.map_or_else(|error| error.to_string(), |locator| outline(&locator))
+    };
+    for (template, value, expected) in [
+        ("xpath=//a[.='Edit {Who}']", "O'Hara", r#"XPath://a[.=concat('Edit O', "'", 'Hara')]"#),
+        ("xpath=//tr[{who}]", "3", "XPath://tr[3]"),
+        ("css=[title='{who}']", "a'b", r"Css:[title='a\000027b']"),
+        ("css=a;Text={who}", "a b", "Css:a Text:a b"),
+        ("css=a;Index={who}", "2", "Css:a Index:2"),
+        ("text={who}", r"Bob;Index=1;\;id=x in row 2", r"Text:Bob;Index=1;\;id=x in row 2"),
+        ("{who}", "css=a", "Seen:css=a"),
+        ("Edit in row {who}", "a in row b", "Row:a in row b > Seen:Edit"),
+        ("Caption={who}", "{a*}", "Caption:{a*}"),
+        ("Caption={{who} *}", "a*", r"Caption:^a\* .*$"),
+    ] {
+        assert_eq!(filled(template, value), expected, "{template}");
+    }
+    assert!(filled("xpath=//tr[{who}]", "1] | //a[1").contains("would change the meaning"));
+    assert!(filled("Edit in row {who}", "").contains("which row"));
+}
+
+#[test]
+fn a_redefined_type_is_offered_once() {
+    let types = BTreeMap::from([("pushbutton".to_owned(), ".btn".to_owned())]);
+    let hint = Locator::parse_with("Type=Buton", &types).unwrap_err().hint.clone().unwrap();
+    assert_eq!(hint.to_lowercase().matches("pushbutton").count(), 1, "{hint}");
 }

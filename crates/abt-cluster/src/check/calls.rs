@@ -100,6 +100,9 @@ impl Checker<'_> {
                         &mut table,
                     );
                     self.mistakes.take(row, cell.column, checked);
+                    if self.signature(callee).parameters[index].kind == Kind::Control {
+                        self.warn_of_namesakes(callee, value.as_str(), row, cell.column, scope);
+                    }
                     if self.takes_secret(&call, index, &HashSet::new()) {
                         self.secrets.insert(value.to_string());
                     }
@@ -132,19 +135,7 @@ impl Checker<'_> {
         let text = value.as_str();
         match parameter.kind {
             Kind::Control | Kind::Table if scope.book.is_incomplete => Ok(()),
-            Kind::Control => match scope.mapped_control(text)? {
-                None => (self.vocabulary.check_recognition)(text),
-                Some(target) => {
-                    let mut parts = target.window.iter().chain([&target.recognition]);
-                    let (name, place) = target.entry.clone().unwrap_or_default();
-                    parts.try_for_each(|part| (self.vocabulary.check_recognition)(part)).map_err(|problem| {
-                        Problem::new(
-                            format!("`{name}`, at {place}, cannot be used: {}", problem.message),
-                            problem.hint,
-                        )
-                    })
-                }
-            },
+            Kind::Control => self.check_control(text, scope),
             Kind::Table => scope.table(text).map(|found| *table = Some(found)),
             Kind::Column => table.iter().try_for_each(|table| table.column(text).map(drop)),
             _ => parameter.check.map_or(Ok(()), |check| check(value, self.date_format.as_deref())),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use abt_sheet::{Cell, Problem};
 
 use super::Checker;
-use crate::controls::{Entry, MapFile, Window, Windows};
+use crate::controls::{Entry, MapFile, Target, Window, Windows};
 use crate::load::Document;
 use crate::name::{fold, key, suggests_secret};
 use crate::scope::{Book, Definitions};
@@ -264,7 +264,7 @@ impl<'a> Checker<'a> {
                 ),
             ))
         } else if entry.parameters.is_empty() {
-            (self.vocabulary.check_recognition)(text)
+            (self.vocabulary.check_recognition)(&Target::unmapped(text))
         } else {
             Ok(())
         };

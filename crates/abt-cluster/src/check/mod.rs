@@ -2,6 +2,7 @@
 
 mod calls;
 mod clusters;
+mod controls;
 mod declare;
 mod games;
 mod phrases;

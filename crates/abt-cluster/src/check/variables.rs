@@ -153,6 +153,9 @@ impl Checker<'_> {
             let row = &step.row;
             match &step.kind {
                 StepKind::Call(call) => {
+                    self.find_unread_variables(call, row, scope, |checker, name| {
+                        (!known.is_anything && known.has(name) == Ok(true)) || checker.is_set_anywhere(name)
+                    });
                     let outer =
                         matches!(call.callee, Callee::Outcome(_)).then(|| std::mem::take(&mut known.read));
                     let arguments = call.arguments.iter().flatten().chain(&call.rest);

@@ -1,6 +1,5 @@
 //! Interface maps: from a control's name to its recognition.
 
-mod arguments;
 mod safs;
 
 use std::collections::HashMap;
@@ -16,12 +15,42 @@ use crate::name::{fold, key, listed, suggest};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Target {
     pub recognition: String,
+    /// The key and the value of each parameter that the recognition has between braces.
+    pub values: Vec<(String, String)>,
     /// The recognition of its window.
     pub window: Option<String>,
     /// Text that the table rows around it show.
     pub rows: Vec<String>,
     /// Its full name and its place, if it is from a map.
     pub entry: Option<(String, Place)>,
+}
+
+impl Target {
+    /// A recognition string, or what a person sees.
+    pub fn unmapped(recognition: &str) -> Self {
+        Self { recognition: recognition.into(), ..Self::default() }
+    }
+}
+
+/// What the maps have of a name that is taken for visible text all the same.
+#[derive(Clone, Debug, Default)]
+pub struct Namesakes {
+    /// How to name the control in each of the windows that have one.
+    pub controls: Vec<String>,
+    /// How to name the window that is called so.
+    pub window: Option<String>,
+}
+
+impl Namesakes {
+    pub fn advice(&self) -> Option<String> {
+        let names = listed(self.controls.iter().chain(&self.window).map(String::as_str));
+        let (what, which) = match (self.controls.len(), &self.window) {
+            (0, None) => return None,
+            (0, Some(_)) => ("the window", ""),
+            _ => ("a map's entry", "one of "),
+        };
+        Some(format!("for {what}, write {which}{names}; for the text, start with text="))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -90,8 +119,40 @@ impl Windows {
             return Ok(Some(target));
         }
         let mut target = self.named(name)?;
+        if target.is_some() && row.is_empty() {
+            let message = format!("`{}` does not say which row", text.trim());
+            return Err(Problem::new(message, "give it a text that the row shows"));
+        }
         target.iter_mut().for_each(|target| target.rows.push(row.into()));
         Ok(target)
+    }
+
+    /// For a text that has no [`target`](Self::target).
+    pub fn namesakes(&self, text: &str) -> Namesakes {
+        if self.by_key.is_empty() {
+            return Namesakes::default();
+        }
+        let name = key(split_row(text).map_or(text, |(name, _)| name));
+        let owners = self.owners.get(&name).into_iter().flatten();
+        let window = self.by_key.get(&key(text)).filter(|window| window.own.is_some());
+        Namesakes {
+            controls: owners.map(|owner| format!("{}.{text}", self.by_key[owner].name)).collect(),
+            window: window.map(|window| format!("{0}.{0}", window.name)),
+        }
+    }
+
+    /// No page shows `delete(Bob)`, so that is not left to be read as visible text.
+    fn refuse_shared_call(&self, text: &str) -> Result<(), Problem> {
+        let Some((name, _)) = split_call(text) else { return Ok(()) };
+        let name = key(name);
+        let windows = self.owners.get(&name).into_iter().flatten().map(|owner| &self.by_key[owner]);
+        let taking = windows.filter(|window| !window.controls[&name].parameters.is_empty());
+        let names: Vec<String> = taking.map(|window| format!("{}.{text}", window.name)).collect();
+        if names.is_empty() {
+            return Ok(());
+        }
+        let hint = format!("name its window: {}", listed(names.iter().map(String::as_str)));
+        Err(Problem::new(format!("several windows have a control `{name}`"), hint))
     }
 
     fn named(&self, text: &str) -> Result<Option<Target>, Problem> {
@@ -103,7 +164,7 @@ impl Windows {
         let (window, entry, inside) = match (call, plain) {
             (_, Ok(Some((window, entry)))) => (window, entry, None),
             (Some((window, entry, inside)), _) => (window, entry, Some(inside)),
-            (None, plain) => return plain.map(|_| None),
+            (None, plain) => return plain.and_then(|_| self.refuse_shared_call(text)).map(|()| None),
         };
         let name = format!("{}.{}", window.name, entry.name);
         let template = entry.recognition.as_ref().map_err(|Problem { message, hint }| {
@@ -114,25 +175,26 @@ impl Windows {
             (Some(inside), 1) => vec![inside.trim()],
             (Some(inside), _) => inside.split([',', ';']).map(str::trim).collect(),
         };
-        if values.len() != entry.parameters.len() {
+        if values.len() != entry.parameters.len() || values.contains(&"") {
             let hint = format!("write {name}({})", entry.parameters.join(", "));
             return Err(Problem::new(format!("`{name}` needs a value for each of its parameters"), hint));
         }
-        let own = window.own.as_ref().filter(|own| own.place != entry.place);
-        let mut target = Target {
-            window: own.and_then(|own| own.recognition.clone().ok()),
+        let own = window.own.as_ref().filter(|own| own.place != entry.place).map(|own| {
+            own.recognition.clone().map_err(|Problem { message, hint }| {
+                Problem::new(
+                    format!("the window of `{name}`, at {}, cannot be used: {message}", own.place),
+                    hint,
+                )
+            })
+        });
+        let values = values.into_iter().map(|value| if value == "<empty>" { "" } else { value }.to_owned());
+        Ok(Some(Target {
+            recognition: template.clone(),
+            values: entry.parameters.iter().cloned().zip(values).collect(),
+            window: own.transpose()?,
+            rows: Vec::new(),
             entry: Some((name, entry.place.clone())),
-            ..Target::default()
-        };
-        let values: Vec<(&str, &str)> = entry.parameters.iter().map(String::as_str).zip(values).collect();
-        match split_row(template).filter(|_| !values.is_empty()) {
-            Some((control, row)) => {
-                target.recognition = arguments::fill_recognition(control, &values)?;
-                target.rows.push(arguments::fill_text(row, &values));
-            }
-            None => target.recognition = arguments::fill_recognition(template, &values)?,
-        }
-        Ok(Some(target))
+        }))
     }
 
     fn entry(&self, name: &str) -> Result<Option<(&Window, &Entry)>, Problem> {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use abt_browser::{ErrorKind, Expected, Locator};
-use abt_cluster::{Problem, Target, Value};
+use abt_browser::{ErrorKind, Expected, Locator, fold};
+use abt_cluster::{Problem, Scope, Target, Value};
 
 use super::{Context, Tab};
 use crate::{Error, Result};
@@ -17,6 +17,10 @@ pub struct Control {
     locator: Result<Locator>,
     /// How the report groups the cases in which it is not found.
     cause: String,
+    /// For visible text that is also a control's name in several windows, those controls.
+    namesakes: Vec<Control>,
+    /// What to write for them, or for a window of that name.
+    advice: Option<String>,
 }
 
 impl Control {
@@ -26,8 +30,9 @@ impl Control {
             None => format!("control `{name}` not found"),
         };
         let locator = || -> Result<Locator> {
-            let Target { recognition, window, rows, entry } = target?;
-            let mut locator = Locator::parse_with(&recognition, &cx.job.run.registry.control_types)?;
+            let Target { recognition, values, window, rows, entry } = target?;
+            let mut locator =
+                Locator::parse_entry(&recognition, &cx.job.run.registry.control_types, &values)?;
             if let Some(window) = window {
                 locator = locator.in_window(&window)?;
             }
@@ -37,7 +42,25 @@ impl Control {
             }
             Ok(if entry.is_some() { locator.named(name) } else { locator })
         };
-        Self { tab: cx.tab.clone(), timeout: cx.timeout, locator: locator(), cause }
+        Self {
+            tab: cx.tab.clone(),
+            timeout: cx.timeout,
+            locator: locator(),
+            cause,
+            namesakes: Vec::new(),
+            advice: None,
+        }
+    }
+
+    pub(super) fn with_namesakes(mut self, cx: &Context, scope: &Scope, name: &str) -> Self {
+        if self.advice.is_none() {
+            let namesakes = scope.namesakes(name);
+            let mapped =
+                |name: &String| Self::new(cx, name, Ok(scope.mapped_control(name).ok()??)).checked().ok();
+            self.namesakes = namesakes.controls.iter().filter_map(mapped).collect();
+            self.advice = namesakes.advice();
+        }
+        self
     }
 
     pub(crate) fn checked(self) -> Result<Self> {
@@ -53,6 +76,10 @@ impl Control {
         result.map_err(|error| {
             let cause = (error.kind == ErrorKind::Missing).then(|| self.cause.clone());
             let mut error = Error::from(error);
+            if let Some(advice) = self.advice.as_ref().filter(|_| cause.is_some()) {
+                let near = error.0.problem.hint.take().unwrap_or_default();
+                error = error.with_hint(format!("It was read as visible text: {advice}. {near}").trim_end());
+            }
             error.0.problem.cause = cause;
             error
         })
@@ -69,9 +96,9 @@ impl Control {
     /// Replaces the field's text, with real keystrokes. A date fills a date input whatever its format.
     pub async fn enter(&self, value: impl Into<Value>) -> Result {
         let (value, control) = (value.into(), self.on_page().await?);
-        self.acted(match value.known_date().or_else(|| value.date(self.tab.date_format()).ok()) {
-            Some(date) => control.enter_date(value.as_str(), date).await,
-            None => control.enter(value.as_str()).await,
+        self.acted(match value.date(self.tab.date_format()) {
+            Ok(date) => control.enter_date(value.as_str(), date).await,
+            Err(_) => control.enter(value.as_str()).await,
         })
     }
 
@@ -104,6 +131,51 @@ impl Control {
         self.check_value_is(&Expected::Exactly(expected.into())).await.map(drop)
     }
 
+    /// Checks that the field holds what [`enter`](Self::enter) would put in it: a date input holds
+    /// yyyy-mm-dd, however the page and the cell show it.
+    pub async fn check_holds(&self, expected: &Value) -> Result {
+        let dates = self.dates_for_inputs(expected);
+        if dates.is_empty() {
+            return self.check_value(expected.as_str()).await;
+        }
+        let mut spellings = vec![expected.to_string()];
+        spellings.extend(dates.iter().map(|(_, date)| date.clone()));
+        spellings.dedup();
+        let held = self.check_value_is(&Expected::OneOf(spellings)).await?;
+        // A date cell has no spelling of its own to insist on.
+        if expected.known_date().is_some()
+            || held == fold(expected.as_str())
+            || self.is_input_for(&dates, &held).await?
+        {
+            return Ok(());
+        }
+        self.check_value(expected.as_str()).await
+    }
+
+    /// The opposite of [`check_holds`](Self::check_holds).
+    pub async fn check_does_not_hold(&self, value: &Value) -> Result {
+        let not = |text: &str| Expected::Not(Box::new(Expected::Exactly(text.into())));
+        let held = self.check_value_is(&not(value.as_str())).await?;
+        if self.is_input_for(&self.dates_for_inputs(value), &held).await? {
+            self.check_value_is(&not(&held)).await?;
+        }
+        Ok(())
+    }
+
+    /// The types of input that take this value as a date, and what each then holds.
+    fn dates_for_inputs(&self, value: &Value) -> Vec<(&'static str, String)> {
+        let Ok(date) = value.date(self.tab.date_format()) else { return Vec::new() };
+        let moment = date.format("%Y-%m-%dT%H:%M:%S").to_string();
+        let moment = moment.strip_suffix(":00").unwrap_or(&moment);
+        vec![("date", date.format("%Y-%m-%d").to_string()), ("datetime-local", moment.into())]
+    }
+
+    async fn is_input_for(&self, dates: &[(&str, String)], held: &str) -> Result<bool> {
+        let Some((kind, _)) = dates.iter().find(|(_, date)| date == held) else { return Ok(false) };
+        let actual = self.on_page().await?.attribute("type").await.ok().flatten();
+        Ok(actual.is_some_and(|actual| actual.eq_ignore_ascii_case(kind)))
+    }
+
     /// Returns the value that matched.
     pub async fn check_value_is(&self, expected: &Expected) -> Result<String> {
         self.judged(self.on_page().await?.check_value(expected).await)
@@ -114,6 +186,9 @@ impl Control {
     }
 
     pub async fn check_absent(&self) -> Result {
-        self.judged(self.on_page().await?.check_absent().await)
+        for control in [self].into_iter().chain(&self.namesakes) {
+            control.judged(control.on_page().await?.check_absent().await)?;
+        }
+        Ok(())
     }
 }

@@ -72,13 +72,12 @@ impl Context {
     /// A control by a name from an interface map, a recognition string, or what a person sees.
     pub fn control(&self, name: &str) -> Control {
         // A defined action may be given a name from the map of the workbook that calls it.
-        let mapped = match self.scope.mapped_control(name) {
-            Ok(None) => self.job.cluster().scope.mapped_control(name),
-            found => found,
-        };
-        let target =
-            mapped.map(|target| target.unwrap_or(Target { recognition: name.into(), ..Target::default() }));
-        Control::new(self, name, target)
+        let scopes = [&self.scope, &self.job.cluster().scope];
+        if let Some(target) = scopes.iter().find_map(|scope| scope.mapped_control(name).transpose()) {
+            return Control::new(self, name, target);
+        }
+        let control = Control::new(self, name, Ok(Target::unmapped(name)));
+        scopes.iter().fold(control, |control, scope| control.with_namesakes(self, scope, name))
     }
 
     /// The case's page, which waits as long as the cluster's timeout. The browser opens on first use.

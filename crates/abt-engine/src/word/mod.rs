@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use abt_browser::Locator;
 use abt_cluster::name::key;
-use abt_cluster::{Problem, Signature, Value, Vocabulary};
+use abt_cluster::{Problem, Signature, Target, Value, Vocabulary};
 use futures_util::future::BoxFuture;
 
 pub use arguments::{Arguments, Column, FromCell, Secret, Variable, parameter};
@@ -74,13 +74,12 @@ impl Registry {
         let types = control_types.clone();
         // Large workbooks name the same controls over and over.
         let sound = std::sync::Mutex::new(std::collections::HashSet::<String>::new());
-        let check_recognition = move |text: &str| -> Result<(), Problem> {
+        let check_recognition = move |Target { recognition, values, .. }: &Target| -> Result<(), Problem> {
             let mut sound = sound.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-            if !sound.contains(text) {
-                Locator::parse_with(text, &types)
-                    .map(drop)
+            if !values.is_empty() || !sound.contains(recognition) {
+                Locator::parse_entry(recognition, &types, values)
                     .map_err(|error| Error::from(error).into_problem())?;
-                sound.insert(text.into());
+                sound.extend(values.is_empty().then(|| recognition.clone()));
             }
             Ok(())
         };

@@ -37,7 +37,7 @@ fn whatever_goes_into_a_password_field_or_comes_as_a_secret_is_masked_everywhere
         ))
     });
     let project = Project::with(
-        "test case | Says it before anything knows\nset variable | early | a MARKER/1&é\nreport | #early
+        "Sign in with b MARKER/2&é or c MARKER 3\ntest case | Says it before anything knows\nset variable | early | a MARKER/1&é\nreport | #early
         test case | Literal\nnavigate | /\nenter | id=code | b MARKER/2&é\nclick | Go\ncheck text | id=echo | other
         test case | Through an action\nsign in | #early\ncheck text | id=echo | #TOKEN
         test case | Never finds its field\nenter | Password | MARKER-4

@@ -13,7 +13,7 @@ pub struct Site {
 }
 
 impl Site {
-    /// `pages` gives the HTML for a path with its query, or `None` to never answer.
+    /// `pages` gives the HTML for a path with its query, `->` and the address of a redirect, or `None` to never answer.
     pub fn serve(pages: impl Fn(&str) -> Option<String> + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let site = Self { url: format!("http://{}", listener.local_addr().unwrap()), asked: Arc::default() };
@@ -51,6 +51,13 @@ fn answer(mut stream: TcpStream, pages: &Pages, asked: &(Mutex<Vec<String>>, Con
         asked.1.notify_all();
     }
     let Some(page) = pages(&path) else { return lines.next().map(drop) };
+    if let Some(next) = page.strip_prefix("->") {
+        return write!(
+            stream,
+            "HTTP/1.1 302 Found\r\nLocation: {next}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+        )
+        .ok();
+    }
     let kind = if path.ends_with(".css") { "css" } else { "html" };
     let head = format!(
         "HTTP/1.1 200 OK\r\nContent-Type: text/{kind}; charset=utf-8\r\nCache-Control: no-store\r\nConnection: close"

@@ -13,6 +13,8 @@ const PAGE: &str = r#"<title>Shop front</title>
     <p draggable=true>Card</p><p ondragover="return false" ondrop="log.append('dropped')">Bin</p>
     <select id=sizes multiple><option selected>S<option selected>M</select>
     <table id=orders><tr><th>Name<th>Sum<tr><td>Bob<td>12<tr><td>Ann<td>7</table>
+    <label>Day <input type=date></label><input id=moment type=datetime-local value=2030-03-04T14:30><input id=typed value=2030-12-24>
+    <button onclick="setTimeout(() => document.cookie = 'late=1', 1300)">Agree</button>
     <button onclick="console.error('Known noise')">Log</button><p style="margin-top: 2000px">End</p>"#;
 
 fn site() -> Site {
@@ -37,6 +39,10 @@ const PASSING: &str = r#"test case | Gestures
     press in | code | End Backspace
     check value matches | code | ^A-1$
     check value differs | code | A-17
+    enter | Day | 24.12.2030
+    check value | Day | 24.12.2030
+    check value | moment | 2030-03-04 14:30
+    check value differs | typed | 24.12.2030
     deselect | sizes | S
     check value | sizes | M
     scroll to | End
@@ -99,6 +105,8 @@ const PASSING: &str = r#"test case | Gestures
     check cookie | taste | #taste
     delete cookie | taste
     check cookie absent | taste
+    click | Agree
+    check cookie | late | 1
     set cookie | other | 1
     delete all cookies
     check cookie absent | other
@@ -136,6 +144,8 @@ fn every_check_can_fail_and_the_case_goes_on() {
         check text does not match | out | \d
         check value matches | code | ^B
         check value differs | code | A-17
+        check value differs | moment | 4.3.2030 14:30
+        check value | typed | 24.12.2030
         check page matches | Eve \d
         check number | out | at most | 1250
         check number | pad | not equal to | 1
