@@ -195,10 +195,6 @@ fn parse_segment(
             _ => step.filters.extend(filters_of(&key, template.trim(), values)?),
         }
     }
-    // A text picks the innermost element that shows it, which has to be among those that pass the rest.
-    for filters in step.filters.split_mut(|filter| matches!(filter.by, By::Index | By::Seen)) {
-        filters.sort_by_key(|filter| filter.by == By::Text);
-    }
     if step != Step::default() {
         steps.push(step);
     }

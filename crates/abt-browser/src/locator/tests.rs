@@ -45,7 +45,6 @@ fn reads_each_way_of_naming_a_control() {
         ("RECOGNITION=//a[.='x in row 3']", "XPath://a[.='x in row 3']"),
         ("xpath=//p/text()[2]", "XPath:(//p/text()[2])/ancestor-or-self::*[1]"),
         ("xpath=//p[a/@href]", "XPath://p[a/@href]"),
-        ("text=Bad;role=alert;Index=1;id=x", "Role:alert Text:Bad Index:1 Attributeid:x"),
         ("Type=HTML;type=email", "Css:* Attributetype:email"),
     ] {
         assert_eq!(outline(&Locator::parse(text).unwrap()), expected, "{text}");
