@@ -3,7 +3,7 @@
 use std::error::Error as _;
 use std::time::Duration;
 
-use abt_browser::{Cookie, Error, Result};
+use abt_browser::{Cookie, Error, Result, is_loopback};
 use reqwest::header::{ACCEPT, ACCEPT_LANGUAGE, COOKIE, LOCATION, USER_AGENT};
 use reqwest::{Client, Method, RequestBuilder, Response, redirect};
 use url::{Host, Origin, Url};
@@ -44,16 +44,6 @@ impl Origins {
 
 pub fn is_web(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https")
-}
-
-/// Browsers treat these as secure, since nothing sent to them leaves the machine.
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
 }
 
 pub enum Answer {

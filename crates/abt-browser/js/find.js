@@ -210,7 +210,7 @@ export function find({ steps, whole, purpose, single, entries, counts: before })
       const inFront = found.matches.every(isInFront) ? found : best(ranks, purpose, !!seen, takesHidden(step), isInFront);
       if (inFront.matches.length) [found, frames] = [inFront, frames.filter(({ element }) => isInFront(element))];
     } else {
-      const matches = seen ? windowsCalled(seen.value, ranks, scopes) : ranks[0]();
+      const matches = step.document ? ranks[0]() : windowsOf(step, ranks, scopes);
       scopes = matches.map((element) => (element === document.documentElement ? document : element));
     }
   }
@@ -222,14 +222,15 @@ export function find({ steps, whole, purpose, single, entries, counts: before })
 }
 
 /**
- * A window that is given in plain words is the page with that title, or a part with that name.
- * @param {string} name
+ * A window that is given in plain words or by a caption alone is the page with that title, or a part with that name.
+ * @param {Step} step
  * @param {(() => Element[])[]} ranks
  * @param {Scope[]} scopes
  */
-function windowsCalled(name, ranks, scopes) {
-  if (scopes.includes(document) && fold(document.title) === name) return [document.documentElement];
-  return best(ranks, 'text', false).matches;
+function windowsOf({ filters }, ranks, scopes) {
+  const isTitle = filters.every((filter) => /seen|caption/.test(filter.by) && documentPasses(filter));
+  if (isTitle && scopes.includes(document)) return [document.documentElement];
+  return filters.some((filter) => filter.by === 'seen') ? best(ranks, 'text', false).matches : ranks[0]();
 }
 
 export function visibleFrames() {

@@ -37,6 +37,7 @@ const SLICE = 250;
 const longPolls = new Set();
 const givenUp = new Set();
 let parsedAt = Infinity;
+let refreshSeenAt = Infinity;
 let leavingUntil = 0;
 /** @type {(() => void) | null} */
 let wake = null;
@@ -113,6 +114,18 @@ export function stayed() {
 }
 
 /**
+ * A page that says "Please wait", and sends the browser on within a second.
+ * @param {number} now
+ */
+function isAboutToRefresh(now) {
+  const content = document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content') ?? '';
+  if (!/^\s*[01]\s*[;,]\s*\S/.test(content)) return false;
+  // It may lead to a download, after which the page stays.
+  refreshSeenAt = Math.min(refreshSeenAt, now);
+  return now - refreshSeenAt < 2 * BOUNDS.negative.timer;
+}
+
+/**
  * @param {Care} asked
  * @param {number} timeout
  * @returns {{ busy: string } | { unanswered: string } | null}
@@ -126,6 +139,7 @@ function underWay(asked, timeout) {
     if (document.readyState === 'interactive' || !isTop) parsedAt = Math.min(parsedAt, now);
     if (now - parsedAt < SUBRESOURCE_BOUND) return { busy: 'the page to load' };
   }
+  if (care === 'negative' && isAboutToRefresh(now)) return { busy: 'the next page' };
   for (const { id, age, delay, debounces, request, direct, repeats, openEnded, own, saves } of activities()) {
     if (!request) {
       const longest = asked === 'end' && direct ? LAST_TIMER : BOUNDS[care].timer;

@@ -265,7 +265,8 @@ export const TASKS = {
   select(list, { option: wanted, on }) {
     if (!(list instanceof HTMLSelectElement) || standInFor(list)) {
       if (!on) return { refused: 'is drawn by the page. Take its option out with `click`' };
-      if (list.matches('[aria-readonly=true]')) return { blocked: 'is read-only' };
+      // The field of a list says so where it merely cannot be searched.
+      if (list.matches('[aria-readonly=true]:not(input)')) return { blocked: 'is read-only' };
       return isDisabled(list) ? { blocked: 'is disabled' } : { done: { list: idOf(list), open: isOpen(list) } };
     }
     const way = operable(list, true);

@@ -27,7 +27,7 @@ pub use control::{Control, State, TableRow};
 pub use error::{Error, ErrorDetails, ErrorKind, Result};
 pub use expected::{Expected, fold};
 pub use keys::Keys;
-pub use launch::{http_client_builder, http_client_for};
+pub use launch::{http_client_builder, http_client_for, is_loopback};
 pub use locator::Locator;
 pub use options::{BrowserKind, LaunchOptions, PageOptions};
 pub use page::{Evidence, Frame, Page, SavedState, Scroll};

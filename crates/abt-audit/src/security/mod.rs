@@ -3,7 +3,7 @@
 mod fence;
 mod scan;
 
-use abt_browser::{Cookie, Result};
+use abt_browser::{Cookie, Result, is_loopback};
 use serde::Deserialize;
 use url::Url;
 
@@ -11,7 +11,7 @@ pub use self::scan::{Methods, Modules, Scan};
 use crate::frames::Apart;
 use crate::probe::Probe;
 use crate::secrets::is_session;
-use crate::site::{SIGNING_OUT, is_loopback};
+use crate::site::SIGNING_OUT;
 use crate::{Audit, Auditor, Finding};
 
 #[derive(Deserialize)]

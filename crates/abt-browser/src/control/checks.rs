@@ -94,20 +94,30 @@ impl Control {
 
     /// Gives the value that matched.
     pub async fn check_value(&self, expected: &Expected) -> Result<String> {
-        let dates = if let Expected::Exactly(text) = expected { dates::values_in(text) } else { Value::Null };
+        let dates = match expected {
+            Expected::Exactly(text) => dates::values_in(text),
+            Expected::Not(inner) => match &**inner {
+                Expected::Exactly(text) => dates::values_in(text),
+                _ => Value::Null,
+            },
+            _ => Value::Null,
+        };
         self.check_dated_value(expected, dates).await
     }
 
-    /// A date field holds the date, and any other field the text.
-    pub async fn check_date(&self, shown: &str, moment: NaiveDateTime) -> Result<String> {
-        self.check_dated_value(&Expected::Exactly(shown.into()), dates::values_of(moment)).await
+    /// As [`check_value`](Self::check_value), but a date field is compared with the date in place of the text.
+    pub async fn check_date(&self, expected: &Expected, moment: NaiveDateTime) -> Result<String> {
+        self.check_dated_value(expected, dates::values_of(moment)).await
     }
 
     async fn check_dated_value(&self, expected: &Expected, dates: Value) -> Result<String> {
         expected.validate()?;
         let judge = |(kind, spellings): (String, Vec<String>)| {
-            let date = dates[kind].as_str().map(|date| Expected::Exactly(date.into()));
-            self.compare("value", date.as_ref().unwrap_or(expected), spellings)
+            let expected = match (dates[kind].as_str().map(|date| Expected::Exactly(date.into())), expected) {
+                (Some(date), Expected::Not(_)) => Expected::Not(Box::new(date)),
+                (date, _) => date.unwrap_or_else(|| expected.clone()),
+            };
+            self.compare("value", &expected, spellings)
         };
         self.read(Care::of(expected), Reading { what: "typedValue", ..VALUE }, judge).await
     }

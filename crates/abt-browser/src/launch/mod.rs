@@ -12,7 +12,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use url::Url;
+use url::{Host, Url};
 
 use self::process::Guardian;
 pub use self::session::{Refusal, Session};
@@ -38,10 +38,20 @@ pub fn http_client_builder() -> reqwest::ClientBuilder {
     reqwest::Client::builder()
 }
 
+/// Browsers treat these as secure, since nothing sent to them leaves the machine.
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
 /// A builder for a client of this address. One on this machine is never sent through a proxy.
 pub fn http_client_for(server: &Url) -> reqwest::ClientBuilder {
     let mut builder = http_client_builder().connect_timeout(Duration::from_secs(20));
-    if matches!(server.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
+    if is_loopback(server) {
         builder = builder.no_proxy();
         if server.scheme() == "http" {
             // Reading the system's certificates takes longer than a test case.

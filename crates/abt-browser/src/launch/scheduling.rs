@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use rustix::process::{Pid, getpgid};
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use rustix::thread::{CpuSet, Pid, sched_getaffinity, sched_setaffinity};
 use tokio::process::Command;
 
 const INTERVAL: Duration = Duration::from_millis(150);
@@ -100,12 +99,15 @@ fn ids_in(folder: impl AsRef<Path>) -> impl Iterator<Item = Pid> {
     entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }
 
+#[allow(unsafe_code, reason = "rustix panics on the group 0, which the kernel's own threads have")]
+fn group_of(process: Pid) -> Option<u32> {
+    // SAFETY: the call takes and gives a plain number.
+    unsafe { libc::getpgid(process.as_raw_pid()) }.try_into().ok()
+}
+
 fn threads_of(group: u32) -> impl Iterator<Item = Pid> {
-    let is_member =
-        move |process: &Pid| getpgid(Some(*process)).is_ok_and(|id| id.as_raw_pid().unsigned_abs() == group);
-    ids_in("/proc")
-        .filter(is_member)
-        .flat_map(|process| ids_in(format!("/proc/{}/task", process.as_raw_pid())))
+    let members = ids_in("/proc").filter(move |process| group_of(*process) == Some(group));
+    members.flat_map(|process| ids_in(format!("/proc/{}/task", process.as_raw_pid())))
 }
 
 /// What the group starts later inherits this. A thread that has just ended refuses, which does no harm.

@@ -43,7 +43,7 @@ impl Page {
     /// The `Cookie` header that the browser would send to an address; empty if it would send none.
     pub async fn cookie_header(&self, address: &str) -> Result<String> {
         let Ok(url) = Url::parse(address) else { return Ok(String::new()) };
-        let is_trusted = url.scheme() == "https" || matches!(url.host_str(), Some("localhost" | "127.0.0.1"));
+        let is_trusted = url.scheme() == "https" || crate::is_loopback(&url);
         let is_sent = |cookie: &&Cookie| {
             let below = url.path().strip_prefix(cookie.path.trim_end_matches('/'));
             let is_on_path = below.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));

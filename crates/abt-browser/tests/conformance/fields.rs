@@ -14,11 +14,14 @@ fn fills_date_fields_whatever_the_browsers_language() {
         for (field, value) in [("a", "2030-03-04"), ("b", "14:30"), ("c", "03/04/2030")] {
             page.at(field).enter_date("03/04/2030", moment).await?;
             assert_eq!(page.at(field).value().await?, value);
-            page.now().at(field).check_date("03/04/2030", moment).await?;
+            page.now().at(field).check_date(&is("03/04/2030"), moment).await?;
         }
         page.at("a").enter("24.12.2031").await?;
         page.at("a").check_value(&is("24.12.2031")).await?;
-        fails(page.now().at("a").check_value(&is("25.12.2031")).await, Mismatch, "value");
+        for wrong in [is("25.12.2031"), abt_browser::Expected::Not(Box::new(is("24.12.2031")))] {
+            fails(page.now().at("a").check_value(&wrong).await, Mismatch, "value");
+        }
+        page.at("b").check_value(&is("2:30 PM")).await?;
         page.check_title(&is("2031-12-24")).await?;
         fails(page.at("a").enter("03/04/2030").await, Control, "2030-12-31");
         page.at("d").enter("70").await?;

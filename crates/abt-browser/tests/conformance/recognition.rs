@@ -151,7 +151,9 @@ fn follows_safs_paths() {
         let in_window = |window| {
             Ok::<_, abt_browser::Error>(page.now().control(Locator::parse("Two")?.in_window(window)?))
         };
-        in_window("Type=Window;Caption=Shop - Home")?.check_exists().await?;
+        for window in ["Type=Window;Caption=Shop - Home", "Caption={Shop*}", "Shop - Home"] {
+            in_window(window)?.check_exists().await?;
+        }
         fails(
             in_window("Type=Window;Caption=Shop*")?.check_exists().await,
             Missing,

@@ -42,6 +42,9 @@ fn no_check_passes_on_the_page_that_is_being_left() {
             page.at(link).click().await?;
             fails(page.check_lacks("Error").await, Mismatch, "shows");
         }
+        page.navigate(&serve(&format!("<meta http-equiv=refresh content='1; url={next}'>Please wait")))
+            .await?;
+        fails(page.check_lacks("Error").await, Mismatch, "shows");
         page.navigate(&first).await?;
         page.at("jump").select("b").await?;
         fails(page.check_title(&is("Old")).await, Mismatch, "title");

@@ -129,7 +129,7 @@ fn selects_from_and_reads_drawn_lists() {
         <span><span role=combobox aria-owns=countries onclick='countries.hidden = false'>Austria</span></span>
         <ul id=countries role=listbox hidden onclick='country.value = event.target.innerText; hidden = true'><li role=option>Belgium</ul>
         <label for=flavour>Flavour</label><div style='display:grid' onclick='flavours.hidden = false'><div style='grid-area:1/1'>Mango</div>
-        <div style='grid-area:1/1'><input id=flavour role=combobox style='opacity:0;width:2px'></div></div>
+        <div style='grid-area:1/1'><input id=flavour role=combobox aria-readonly=true style='opacity:0;width:2px'></div></div>
         <ul id=flavours role=listbox hidden><li role=option>Vanilla</ul>",
     ).await?.now();
         fails(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use abt_browser::{ErrorKind, Expected, Locator, fold};
+use abt_browser::{ErrorKind, Expected, Locator};
 use abt_cluster::{Problem, Scope, Target, Value};
 
 use super::{Context, Tab};
@@ -134,46 +134,32 @@ impl Control {
     /// Checks that the field holds what [`enter`](Self::enter) would put in it: a date input holds
     /// yyyy-mm-dd, however the page and the cell show it.
     pub async fn check_holds(&self, expected: &Value) -> Result {
-        let dates = self.dates_for_inputs(expected);
-        if dates.is_empty() {
-            return self.check_value(expected.as_str()).await;
-        }
-        let mut spellings = vec![expected.to_string()];
-        spellings.extend(dates.iter().map(|(_, date)| date.clone()));
-        spellings.dedup();
-        let held = self.check_value_is(&Expected::OneOf(spellings)).await?;
+        let shown = expected.to_string();
         // A date cell has no spelling of its own to insist on.
-        if expected.known_date().is_some()
-            || held == fold(expected.as_str())
-            || self.is_input_for(&dates, &held).await?
-        {
-            return Ok(());
-        }
-        self.check_value(expected.as_str()).await
+        let spellings = match expected.known_date() {
+            Some(date) => {
+                let inner = ["%Y-%m-%d", "%Y-%m-%dT%H:%M"].map(|format| date.format(format).to_string());
+                let mut spellings: Vec<_> = [shown].into_iter().chain(inner).collect();
+                spellings.dedup();
+                Expected::OneOf(spellings)
+            }
+            None => Expected::Exactly(shown),
+        };
+        self.check_dated(expected, &spellings).await
     }
 
     /// The opposite of [`check_holds`](Self::check_holds).
     pub async fn check_does_not_hold(&self, value: &Value) -> Result {
-        let not = |text: &str| Expected::Not(Box::new(Expected::Exactly(text.into())));
-        let held = self.check_value_is(&not(value.as_str())).await?;
-        if self.is_input_for(&self.dates_for_inputs(value), &held).await? {
-            self.check_value_is(&not(&held)).await?;
-        }
-        Ok(())
+        self.check_dated(value, &Expected::Not(Box::new(Expected::Exactly(value.to_string())))).await
     }
 
-    /// The types of input that take this value as a date, and what each then holds.
-    fn dates_for_inputs(&self, value: &Value) -> Vec<(&'static str, String)> {
-        let Ok(date) = value.date(self.tab.date_format()) else { return Vec::new() };
-        let moment = date.format("%Y-%m-%dT%H:%M:%S").to_string();
-        let moment = moment.strip_suffix(":00").unwrap_or(&moment);
-        vec![("date", date.format("%Y-%m-%d").to_string()), ("datetime-local", moment.into())]
-    }
-
-    async fn is_input_for(&self, dates: &[(&str, String)], held: &str) -> Result<bool> {
-        let Some((kind, _)) = dates.iter().find(|(_, date)| date == held) else { return Ok(false) };
-        let actual = self.on_page().await?.attribute("type").await.ok().flatten();
-        Ok(actual.is_some_and(|actual| actual.eq_ignore_ascii_case(kind)))
+    async fn check_dated(&self, value: &Value, expected: &Expected) -> Result {
+        let control = self.on_page().await?;
+        let checked = match value.date(self.tab.date_format()) {
+            Ok(date) => control.check_date(expected, date).await,
+            Err(_) => control.check_value(expected).await,
+        };
+        self.judged(checked).map(drop)
     }
 
     /// Returns the value that matched.
