@@ -22,7 +22,7 @@ pub fn number_in(text: &str) -> Result<Decimal, Doubt> {
     static UNIT_BEFORE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?:{CURRENCY})\s*$")));
     static UNIT_AFTER: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^\s*(?:{CURRENCY})")));
     static SCALE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(?:[BT]|\s?(?:[kKM]|[mb]n|Mio|Mrd|Tsd|(?i:thousand|[mb]illion|trillion|lakh|crore)s?))\b")
+        pattern(r"^(?:[kK]|\s?(?:M|[mb]n|Mio|Mrd|Tsd|(?i:thousand|[mb]illion|trillion|lakh|crore)s?))\b")
     });
     const NOT_ONE: Doubt = "The text does not hold exactly one number that can be read in only one way.";
     if let Ok(number) = Value::from(text).number() {
@@ -32,9 +32,12 @@ pub fn number_in(text: &str) -> Result<Decimal, Doubt> {
     let size = Value::from(digits.as_str()).number().map_err(|_| NOT_ONE)?;
     let (before, after) = (&text[..digits.start()], &text[digits.end()..]);
     let (unit_before, unit_after) = (UNIT_BEFORE.find(before), UNIT_AFTER.find(after));
-    // `5m` is metres or minutes, and `$5m` is millions.
+    // `5m` is metres or minutes and `12B` a seat, but `$5m` is millions.
     let is_scaled_money = unit_before.is_some()
-        && after.split(|c: char| !c.is_alphabetic()).next().is_some_and(|word| matches!(word, "m" | "b"));
+        && matches!(
+            after.trim_start().split(|c: char| !c.is_alphabetic()).next(),
+            Some("k" | "K" | "m" | "b" | "B" | "T")
+        );
     if SCALE.is_match(after) || is_scaled_money {
         return Err(
             "What follows the number may stand for thousands or millions, so its exact value is not shown.",
@@ -67,10 +70,13 @@ fn is_negative(before: &str, after: &str, is_money: bool) -> Result<bool, Doubt>
     }
     if let Some(rest) = before.trim_end().strip_suffix(DASHES) {
         let is_close = before.ends_with(DASHES);
-        return if before.trim_end().ends_with('−') || ends_label(rest) || ends_in_currency(rest) {
+        return if !is_close && before.trim_end().ends_with(":-") {
+            // `Total:- 500` is how many write a label.
+            Ok(false)
+        } else if before.trim_end().ends_with('−') || ends_label(rest) || ends_in_currency(rest) {
             Ok(true)
-        } else if is_close && rest.ends_with(is_word) && !is_money {
-            // As in `A-17`.
+        } else if !is_money && is_close == rest.ends_with(is_word) {
+            // As in `A-17` and `Items - 5`.
             Ok(false)
         } else if is_close && !rest.ends_with(is_word) && !rest.ends_with(DASHES) {
             Ok(true)
@@ -112,6 +118,10 @@ mod tests {
             ("A 5-star hotel", "5"),
             ("Preis: CHF 5.-", "5"),
             ("Took 5m", "5"),
+            ("Seat 12B", "12"),
+            ("Items - 5", "5"),
+            ("Light of 2700 K", "2700"),
+            ("Total:- 500", "500"),
             ("Size: 5MB", "5"),
             ("Balance -$5 today", "-5"),
             ("Balance: -CA$5.00", "-5"),
@@ -140,6 +150,7 @@ mod tests {
             ("none", "exactly one"),
             ("1.2K", "thousands"),
             ("Raised $5m", "thousands"),
+            ("Worth $2B", "thousands"),
             ("About 2 million", "thousands"),
             ("Total - $5.00", "dash"),
             ("Total-$5.00", "dash"),

@@ -29,7 +29,7 @@ impl Sent {
     fn is_turned_away(&self, status: StatusCode, to: &Url) -> bool {
         static SIGNING_IN: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(
-                r"(?i)\b((log|sign)[_-]?(in|on)|sso|authorize|sessions?/new|anmeld(en|ung)|connexion)\b",
+                r"(?i)\b((log|sign)[_-]?(in|on)|sso|authorize|sessions?/new|anmeld(en|ung)|connexion)([./;]|$)",
             )
             .expect("a valid pattern")
         });
@@ -43,9 +43,11 @@ impl Sent {
         } else if SIGNING_IN.is_match(from) {
             return self.method == Method::POST && to.path() == from && !keeps_body(status);
         }
-        // A form is answered with a 302 to the next page. For anything else, it drops the body.
-        let loses_body =
-            status == StatusCode::MOVED_PERMANENTLY || (self.is_json && status == StatusCode::FOUND);
+        // A 302 leads a form to its next page, and JSON to what it has made. Anywhere else it has dropped the body.
+        let stays_near =
+            from.split('/').nth(1) == to.path().split('/').nth(1) && to.path() != format!("{from}/");
+        let loses_body = status == StatusCode::MOVED_PERMANENTLY
+            || (self.is_json && status == StatusCode::FOUND && !stays_near);
         (self.method == Method::POST && loses_body)
             || (SIGNING_IN.is_match(to.path()) && !(only_reads && from == "/"))
     }
@@ -68,6 +70,8 @@ mod tests {
             ("POST", "/login", false, 302, "/login/code", false),
             ("POST", "/logout", false, 302, "/login", false),
             ("GET", "/", false, 302, "/login", false),
+            ("POST", "/api/orders", true, 302, "/api/orders/7", false),
+            ("GET", "/profile", false, 302, "/profile/login-history", false),
             ("GET", "/old", false, 301, "/blogin", false),
             ("POST", "/orders", false, 303, "/users/sign_in", true),
             ("POST", "/orders", true, 302, "/welcome", true),

@@ -55,6 +55,21 @@ function isAlarming(care, text, matches) {
 }
 
 /**
+ * An alert does not stay until every stream and tracker has ended.
+ * @param {Search | null} search
+ * @param {string | null} text
+ */
+function isAlarmedMeanwhile(search, text) {
+  forgetLayout();
+  try {
+    return isAboutNewAlert(text, search && !search.single ? find(search).matches : []);
+  } catch (error) {
+    if (error instanceof BadRecognition) return false;
+    throw error;
+  }
+}
+
+/**
  * @param {Care} care
  * @param {Search} search
  * @param {TaskRequest | null} task Done at once if this document holds the whole answer.
@@ -108,7 +123,7 @@ export const agent = {
     const turn = ++looks;
     if (isErrorPage() && care !== 'leave' && care !== 'end') return { errorPage: true };
     const activity = await settle(care, timeout);
-    if (activity) return activity;
+    if (activity && !('aside' in activity && care === 'negative' && isAlarmedMeanwhile(search, text))) return activity;
     // The host gave this look up, because a dialog or a navigation came in between.
     if (turn !== looks) return { busy: 'a later step' };
     forgetLayout();

@@ -19,8 +19,9 @@ function isAlert(element) {
   // Some libraries wrap the whole page in what they call their toasts' provider.
   if (element.matches(TOASTS)) return !!layer || height < document.body.getBoundingClientRect().height * 0.9;
   // A status that floats by itself is a toast, unless it tells of work in progress.
-  const isAlone = !!layer && !layer.querySelector('main, nav, form, table, progress, [role=progressbar]');
-  return isAlone && height < innerHeight / 3 && !/(\.\.\.|…)$/.test(textOf(element)[0]);
+  if (!layer || height > innerHeight / 3 || /\.\.\.|…/.test(textOf(element)[0])) return false;
+  const isShell = layer.getBoundingClientRect().height > innerHeight / 2 && getComputedStyle(layer).pointerEvents !== 'none';
+  return !isShell && !layer.querySelector('nav, form, progress, [role=progressbar]');
 }
 
 function alertText() {

@@ -105,13 +105,14 @@ function layerOver(target, hit) {
 }
 
 /**
- * As `reach`, for a file field. Pages cover those with their own buttons, so only a layer over the page is in the way.
+ * As `reach`, for a file field. Pages cover those with their own buttons, so only a layer over most of the page is in the way.
  * @param {Element} field
  */
 export function obstacleToChoosing(field) {
   const [surface] = surfacesOf(field);
   const way = surface && reach(field);
-  return way && 'blocked' in way && pointsOn(surface).some((point) => layerOver(field, elementAt(point))) ? way : null;
+  const isVeiled = (/** @type {Point} */ point) => Number(layerOver(field, elementAt(point))?.clientHeight) > innerHeight / 2;
+  return way && 'blocked' in way && pointsOn(surface).some(isVeiled) ? way : null;
 }
 
 /** @type {(ScrollLogicalPosition | null)[]} */

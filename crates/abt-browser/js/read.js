@@ -49,7 +49,8 @@ function partsOf(holder, selector, counts = isShown) {
  * @param {Element} cell
  */
 function takesUpColumn(cell) {
-  return cell.checkVisibility() || boxOf(cell).display === 'contents';
+  const { display, position } = boxOf(cell);
+  return position === 'absolute' ? isShown(cell) : cell.checkVisibility() || display === 'contents';
 }
 
 /**

@@ -16,7 +16,9 @@ function asWholeWords(wanted) {
   /** @type {(edge: string) => [joint: string, goesOn: string]} */
   const bondAt = (edge) => {
     if (/\w[.@]\w/.test(wanted) && /\p{L}/u.test(wanted)) return ['[.@_+-]', LETTER];
-    return /\d/.test(edge) ? ['[.,:/-]', '\\d'] : ['-', '\\p{L}'];
+    if (!/\d/.test(edge)) return ['-', '\\p{L}'];
+    // Beside a time or an amount, a dash starts a range.
+    return [/^\d+$/.test(wanted) ? '[.,:/-]' : '[.,:/]', '\\d'];
   };
   const [before, after] = [bondAt(wanted[0]).reverse().join(''), bondAt(wanted.slice(-1)).join('')];
   return new RegExp(`(?<!${LETTER}|${before})${escaped}(?!${LETTER}|${after})`, 'u');

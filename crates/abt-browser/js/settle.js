@@ -10,6 +10,7 @@ import { giveUpOn, inMotion } from './motion.js';
  * @property {number} age
  * @property {number} [delay] For a timer.
  * @property {boolean} [debounces] Typing, or the focus that it needs, set the timer.
+ * @property {boolean} [precedesKey] Such a timer that ends before a person's next key.
  * @property {string} [request] For a request: its method and path.
  * @property {boolean} [direct] Input started it, not the loading of the page.
  * @property {boolean} [repeats] It follows the end of one like it.
@@ -94,6 +95,13 @@ export function hasTypingTimer() {
   return activities().some(({ debounces }) => debounces);
 }
 
+/** Waits for what the page does between two keys of a person. */
+export async function betweenKeys() {
+  addEventListener('abt:progress', onProgress);
+  const until = performance.now() + SLICE;
+  while (activities().some(({ precedesKey }) => precedesKey) && performance.now() < until) await pauseUntilWoken(10);
+}
+
 /** Tells the watcher of input that is not made of trusted events. */
 export function announceInput() {
   dispatchEvent(new Event('abt:input'));
@@ -128,7 +136,7 @@ function isAboutToRefresh(now) {
 /**
  * @param {Care} asked
  * @param {number} timeout
- * @returns {{ busy: string } | { unanswered: string } | null}
+ * @returns {{ busy: string, aside?: boolean } | { unanswered: string } | null} What is `aside` may have nothing to do with the step.
  */
 function underWay(asked, timeout) {
   const care = asked === 'end' ? 'leave' : asked;
@@ -140,6 +148,7 @@ function underWay(asked, timeout) {
     if (now - parsedAt < SUBRESOURCE_BOUND) return { busy: 'the page to load' };
   }
   if (care === 'negative' && isAboutToRefresh(now)) return { busy: 'the next page' };
+  let aside = null;
   for (const { id, age, delay, debounces, request, direct, repeats, openEnded, own, saves } of activities()) {
     if (!request) {
       const longest = asked === 'end' && direct ? LAST_TIMER : BOUNDS[care].timer;
@@ -147,7 +156,7 @@ function underWay(asked, timeout) {
       continue;
     }
     if (openEnded) {
-      if (care === 'negative') return { busy: `the reply to ${request}` };
+      if (care === 'negative') aside = request;
       continue;
     }
     const isLongPoll = longPolls.has(request) && (!direct || repeats);
@@ -155,14 +164,18 @@ function underWay(asked, timeout) {
     // Another site's request may be a tracker's, which never answers behind a firewall.
     const patient = direct && (own || care === 'negative');
     const bound = patient ? Math.max(timeout, REPLY_BOUND) : BOUNDS[care].request;
-    if (age < bound && (direct || care !== 'leave')) return { busy: `the reply to ${request}` };
+    if (age < bound && (direct || care !== 'leave')) {
+      if (direct && own) return { busy: `the reply to ${request}` };
+      aside = request;
+      continue;
+    }
     // A later check may still have to wait for it, or to report it.
     if (patient ? saves && care === 'action' : direct || care === 'action' || care === 'leave') continue;
     givenUp.add(id);
     longPolls.add(request);
     if (direct && saves && care !== 'leave') return { unanswered: request };
   }
-  return null;
+  return aside === null ? null : { busy: `the reply to ${aside}`, aside: true };
 }
 
 /**

@@ -3,12 +3,13 @@ import { guardPointer } from './guard.js';
 import { isDisabled, isFileField, isFrame, isOn, isOperable, isReadOnly, roleOf } from './kinds.js';
 import { isAmongChosen, isOpen, offered, shownOptions } from './lists.js';
 import { describe } from './names.js';
-import { elementAt, isUnder, obstacleToChoosing, reach, reachAt } from './reach.js';
+import { elementAt, obstacleToChoosing, reach, reachAt } from './reach.js';
 import { READERS, Unreadable, valueOf } from './read.js';
 import { announceInput, hasTypingTimer } from './settle.js';
+import { textOf } from './text.js';
 import { closest, elementsIn, everElementOf, focusedElement, fold, idOf, isWithin } from './tree.js';
 import { guardKeys, placeCaret, takeFocus } from './typing.js';
-import { standInFor } from './visible.js';
+import { isShown, standInFor } from './visible.js';
 
 /** @import { Point } from './reach.js' */
 
@@ -36,9 +37,12 @@ function operable(element, changes) {
  */
 function disabledBehind(target, point) {
   if (isOperable(target)) return null;
+  const saysTheSame = (/** @type {Element} */ other) => textOf(other)[0] === textOf(target)[0];
   const label = closest(target, (up) => up instanceof HTMLLabelElement);
-  if (label instanceof HTMLLabelElement && label.control && isDisabled(label.control)) return label.control;
-  return elementsIn(target).find((part) => isOperable(part) && isDisabled(part) && isUnder(part, point)) ?? null;
+  if (label instanceof HTMLLabelElement && label.control && isDisabled(label.control) && saysTheSame(label)) return label.control;
+  const parts = elementsIn(target).filter((part) => isOperable(part) && isShown(part));
+  const isMeant = (/** @type {Element} */ part) => isWithin(elementAt(point), part) || (parts.length === 1 && saysTheSame(part));
+  return parts.find((part) => isDisabled(part) && isMeant(part)) ?? null;
 }
 
 /** @type {(() => boolean) | null} */

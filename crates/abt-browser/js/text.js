@@ -1,6 +1,6 @@
 // The text that a person reads.
 import { childrenOf, fold } from './tree.js';
-import { allElements, boxOf, isRendered, isShown } from './visible.js';
+import { allElements, boxOf, isShown } from './visible.js';
 
 /**
  * Text as it is shown, and as it is written, before the style sheet changes its capitals.
@@ -16,6 +16,7 @@ import { allElements, boxOf, isRendered, isShown } from './visible.js';
 
 /** Icon fonts and help buttons add text that nobody reads as part of a name. */
 const ORNAMENTS = 'button, [aria-hidden=true], [class*=material-icons], [class*=material-symbols]';
+const MOST_BLANKS = 50;
 const NO_TEXT = /^(script|style|noscript|template|iframe|canvas|video|audio|title|desc|defs|datalist)$/;
 
 /**
@@ -111,17 +112,30 @@ export function spellingsOf(element, without = null) {
   return [...textOf(element, { skip: (inner) => inner === without }), ...bare.filter(Boolean)];
 }
 
+/**
+ * Words in the flow of the page. What is moved, shrunk or in an icon font is a tip or a picture.
+ * @param {CSSStyleDeclaration} style
+ */
+function writesWords(style) {
+  if (!/^".*\p{L}{2}.*"$/u.test(style.content) || /icon|symbol|awesome/i.test(style.fontFamily)) return false;
+  const isInFlow = /static|relative/.test(style.position) && [style.transform, style.scale, style.clipPath].every((each) => each === 'none');
+  const hasSize = ![style.width, style.height, style.maxHeight, style.fontSize].includes('0px');
+  return isInFlow && hasSize && style.display !== 'none' && style.visibility === 'visible' && style.opacity !== '0';
+}
+
 /** What a person reads on the page beside its text: what style sheets write, and what read-only fields hold. */
 export function sideText() {
-  const texts = allElements().filter(isRendered).flatMap((element) => {
-    const styles = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo));
-    const isDrawn = (/** @type {CSSStyleDeclaration} */ style) =>
-      /^".*\p{L}{2}.*"$/u.test(style.content) && style.display !== 'none' && style.visibility === 'visible' && style.opacity !== '0';
-    const own = styles.filter(isDrawn).map(({ content }) => content.slice(1, -1));
-    if (element.matches(':is(input, textarea)[readonly]')) own.push(controlText(element, true) ?? '');
-    return own.length && isShown(element) ? own.map(fold) : [];
+  /** @type {Map<string, number>} Asking is slow, so it stops after a few of a kind that have nothing. */
+  const blanks = new Map();
+  const texts = allElements().flatMap((element) => {
+    if (element.matches(':is(input, textarea)[readonly]')) return isShown(element) ? [controlText(element, true) ?? ''] : [];
+    const kind = `${element.localName}.${element.getAttribute('class')}`;
+    if (Number(blanks.get(kind)) >= MOST_BLANKS || !isShown(element)) return [];
+    const styles = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo)).filter(writesWords);
+    if (!styles.length) blanks.set(kind, (blanks.get(kind) ?? 0) + 1);
+    return styles.map(({ content }) => content.slice(1, -1));
   });
-  return texts.join('\n');
+  return texts.map(fold).join('\n');
 }
 
 /**

@@ -1,7 +1,7 @@
 // Readies a field for keys, and confirms at event time that each one reaches it.
 import { holdBack, originOf } from './guard.js';
 import { valueOf } from './read.js';
-import { announceInput, nextFrame, settle } from './settle.js';
+import { announceInput, betweenKeys, nextFrame } from './settle.js';
 import { focusedElement, isWithin } from './tree.js';
 
 /**
@@ -12,8 +12,14 @@ import { focusedElement, isWithin } from './tree.js';
  * @property {number} seen
  * @property {number} typed
  * @property {string | null} before What the field held before the last character.
+ * @property {boolean} hasAdded The last key was a character.
+ * @property {boolean} reacting The page has set a brief timer since the last key went down.
+ * @property {boolean} strayed A key went elsewhere.
  * @property {boolean} halted Later keys are held back.
  */
+
+/** In pixels. A field this narrow is a box for one character of a code. */
+const WIDEST_BOX = 80;
 
 /** @type {KeyGuard | null} */
 let keyGuard = null;
@@ -56,12 +62,13 @@ export function placeCaret(field, all) {
  * @returns {field is HTMLInputElement}
  */
 function isBox(field) {
-  return field instanceof HTMLInputElement && field.maxLength > 0;
+  return field instanceof HTMLInputElement && (field.maxLength > 0 || field.offsetWidth <= WIDEST_BOX);
 }
 
 /** @param {Element} field */
 function isFullBox(field) {
-  return isBox(field) && field.value.length >= field.maxLength;
+  if (!(field instanceof HTMLInputElement)) return false;
+  return field.maxLength > 0 ? field.value.length >= field.maxLength : field.value.length === 1 && isBox(field);
 }
 
 /**
@@ -89,25 +96,32 @@ function onKey(event) {
   if (!guard || !event.isTrusted || (event instanceof KeyboardEvent && event.key === 'Shift')) return;
   const origin = originOf(event);
   // A code is typed into a row of boxes, each of which hands the focus on when it is full.
-  if (origin && origin !== guard.field && isBox(origin) && isFullBox(guard.field)) [guard.field, guard.before] = [origin, null];
+  if (origin && origin !== guard.field && isFullBox(guard.field) && isBox(origin)) [guard.field, guard.before] = [origin, null];
   const { field } = guard;
   const arrived = isWithin(origin, field) || (document.designMode === 'on' && field === document.body);
   if (event.type === 'keydown') {
     guard.seen++;
-    guard.halted ||= !arrived || isBehind(guard);
+    guard.strayed ||= !arrived;
+    // A mask may move the caret after each character. Longer texts are spared the wait.
+    const isEarly = isBehind(guard) || (guard.reacting && guard.hasAdded && field instanceof HTMLInputElement);
+    guard.halted ||= guard.strayed || isEarly;
     if (!guard.halted) {
       mendSelection(guard);
       guard.typed++;
-      guard.before = null;
+      [guard.before, guard.reacting, guard.hasAdded] = [null, false, [...Reflect.get(event, 'key')].length === 1];
     }
-  } else if (!guard.halted) {
+  } else if (event.type === 'beforeinput' && !guard.halted) {
     // The focus may leave between the key going down and its character.
     if (!arrived) guard.typed--;
-    guard.halted = !arrived;
+    guard.halted = guard.strayed = !arrived;
     const adds = arrived && Reflect.get(event, 'inputType') === 'insertText';
     if (adds && isPlain(field) && !isFullBox(field)) guard.before = field.value;
   }
   if (guard.halted) holdBack(event);
+}
+
+function onReacting() {
+  if (keyGuard) keyGuard.reacting = true;
 }
 
 /** Keys that go to another document cannot be held back, so the focus is fetched back before the next one. */
@@ -121,8 +135,8 @@ async function onBlur() {
 
 /** Safe to repeat, which is needed because `document.open()` removes every listener. */
 export function listenToKeys() {
-  addEventListener('keydown', onKey, true);
-  addEventListener('beforeinput', onKey, true);
+  for (const type of ['keydown', 'beforeinput', 'keyup']) addEventListener(type, onKey, true);
+  addEventListener('abt:reacting', onReacting);
   addEventListener('blur', onBlur);
 }
 
@@ -133,21 +147,28 @@ export function disarmKeys() {
 /** @param {Pick<KeyGuard, 'field' | 'keys' | 'replaces'>} aim */
 export function guardKeys(aim) {
   listenToKeys();
-  keyGuard = { ...aim, seen: 0, typed: 0, before: null, halted: false };
+  keyGuard = { ...aim, seen: 0, typed: 0, before: null, hasAdded: false, reacting: false, strayed: false, halted: false };
 }
 
 /**
- * How far the typing got. Null when the document is a new one.
- * @param {string} insert A character that no key types, to add if every key arrived.
+ * How far the typing got. Null when the document is a new one. With `goesOn`, the next keys are guarded too.
+ * @param {object} run
+ * @param {string} run.insert A character that no key types, to add if every key arrived.
+ * @param {number} run.keys How many were still to be typed before this run.
  */
-export async function keyVerdict(insert) {
+export async function keyVerdict({ insert, keys }) {
   const guard = keyGuard;
   disarmKeys();
   if (!guard) return null;
-  const { field, seen, typed, halted } = guard;
+  const { field, seen, typed, reacting, strayed, halted } = guard;
   const wasBehind = isBehind(guard);
-  if (wasBehind) await nextFrame().then(() => settle('action', 0));
-  const lags = wasBehind && !isBehind(guard);
-  const inserted = !!insert && !halted && isWithin(focusedElement(), field) && document.execCommand('insertText', false, insert);
-  return { seen, typed, inserted, lags, value: valueOf(field)[0] };
+  if (reacting) await betweenKeys();
+  if (isBehind(guard)) await nextFrame();
+  const lags = (reacting && field instanceof HTMLInputElement) || (wasBehind && !isBehind(guard));
+  const hasFocus = isWithin(focusedElement(), field);
+  const inserted = !!insert && !halted && hasFocus && document.execCommand('insertText', false, insert);
+  const left = keys - typed - Number(inserted);
+  const goesOn = left > 0 && !strayed && (hasFocus || (field.isConnected && isFullBox(field)));
+  if (goesOn) guardKeys({ field, keys: left, replaces: guard.replaces && typed === 0 && !inserted });
+  return { seen, typed, inserted, lags, goesOn, value: valueOf(field)[0] };
 }

@@ -73,9 +73,13 @@ function isClippedAway(style) {
  * @param {Element} element
  */
 function facesAway(element) {
-  let matrix = new DOMMatrix(getComputedStyle(element).transform);
+  const turnOf = (/** @type {Element} */ part) => {
+    const { rotate, transform } = getComputedStyle(part);
+    return new DOMMatrix(/^[xy] /.test(rotate) ? `rotate${rotate[0]}(${rotate.slice(2)})` : '').multiply(new DOMMatrix(transform));
+  };
+  let matrix = turnOf(element);
   for (let up = parentOf(element); up && getComputedStyle(up).transformStyle === 'preserve-3d'; up = parentOf(up)) {
-    matrix = new DOMMatrix(getComputedStyle(up).transform).multiply(matrix);
+    matrix = turnOf(up).multiply(matrix);
   }
   return matrix.m33 < 0;
 }
@@ -128,8 +132,23 @@ export function boxOf(element) {
 function isSlidAside(element, holder) {
   const { left, right, width } = holder.getBoundingClientRect();
   if (element.getBoundingClientRect().right + holder.scrollLeft + scrollX <= left) return getComputedStyle(holder).direction !== 'rtl';
-  const isSlide = (/** @type {DOMRect} */ part) => Math.abs(part.width - width) < 2 && (part.left > right - 2 || part.right < left + 2);
-  return closest(element, (up) => up === holder || isSlide(up.getBoundingClientRect())) !== holder;
+  const fills = (/** @type {Element} */ part) => Math.abs(part.getBoundingClientRect().width - width) < 2;
+  const isSlide = (/** @type {Element} */ part) => {
+    const place = part.getBoundingClientRect();
+    const neighbour = part.previousElementSibling ?? part.nextElementSibling;
+    return (place.left > right - 2 || place.right < left + 2) && fills(part) && !!neighbour && fills(neighbour);
+  };
+  return closest(element, (up) => up === holder || isSlide(up)) !== holder;
+}
+
+/**
+ * A grid moves its headers by script, as a person scrolls its cells.
+ * @param {Element} element
+ */
+function followsColumn(element) {
+  const header = closest(element, (up) => up.matches('[role=columnheader]'));
+  const grid = closest(header, (up) => up.matches('[role$=grid]'));
+  return !!grid && isShown(grid);
 }
 
 /**
@@ -148,7 +167,7 @@ function isTuckedAway(element, rect) {
     if (escapes && !box.anchors) continue;
     if (box.shut || (up !== element && box.ends && (rect.top >= box.ends.bottom || rect.bottom <= box.ends.top))) return true;
     const isAside = box.sides && (rect.right <= box.sides.left || rect.left >= box.sides.right);
-    if (isAside && (displaced || isSlidAside(element, up))) return true;
+    if (isAside && !followsColumn(element) && (displaced || isSlidAside(element, up))) return true;
     // Scrolling brings the element to wherever its holder is.
     if (box.scrolls && up !== element) [rect, displaced] = [up.getBoundingClientRect(), false];
     displaced ||= box.anchors || box.position === 'absolute';

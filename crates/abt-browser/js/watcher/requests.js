@@ -9,23 +9,26 @@ import { wrap, wrapped } from './wrap.js';
  * @property {boolean} own
  * @property {boolean} saves
  * @property {boolean} caused
+ * @property {boolean} [openEnded]
  * @property {Promise<unknown>} [loaded] The whole reply has come.
  */
 
-/** A path is polled when it has been asked this often in the same words, or for this long, or this often at all. */
-const POLL = { repeats: 3, reading: 3000, saving: 10000, most: 20 };
+/** A path is polled once it has been asked `most` times, or `least` times and for `lasting` milliseconds. */
+const READ_POLL = { least: 6, most: 20, lasting: 3000 };
+const SAVE_POLL = { least: 20, most: 40, lasting: 15000 };
 const OPEN_ENDED_BOUND = 5000;
 
 /** @type {Map<string, { since: number, hrefs: string[] }>} What has been answered since the last input. */
 const answered = new Map();
-/** What the page's own timers send with no input near, such as a heartbeat. */
-const routine = new Set();
 /** @type {WeakMap<object, Exchange>} */
 const exchanges = new WeakMap();
 let lastEnded = '';
+/** The last input may have queued a change, for a running timer to send. */
+let mayBeQueued = false;
 
-export function forgetRequests() {
+export function startAfresh() {
   lastEnded = '';
+  mayBeQueued = true;
   answered.clear();
 }
 
@@ -36,10 +39,11 @@ export function forgetRequests() {
  */
 function isPoll(request, href, reads) {
   const { since = 0, hrefs = [] } = answered.get(request) ?? {};
-  if (hrefs.length < POLL.repeats) return false;
+  const { least, most, lasting } = reads ? READ_POLL : SAVE_POLL;
+  if (hrefs.length < least) return false;
   const unstamped = (/** @type {string} */ address) => address.replace(/\d{10,}/g, '');
-  if (reads && hrefs.filter((earlier) => unstamped(earlier) === unstamped(href)).length >= POLL.repeats) return true;
-  return hrefs.length >= POLL.most || now() - since > (reads ? POLL.reading : POLL.saving);
+  const repeats = reads && hrefs.filter((earlier) => unstamped(earlier) === unstamped(href)).length >= least;
+  return repeats || hrefs.length >= most || now() - since > lasting;
 }
 
 /**
@@ -57,17 +61,17 @@ function exchangeOf(method, address) {
   const saves = own && !reads;
   if (isPoll(request, url.href, reads)) return null;
   if (cause.timerDepth !== Infinity) return { request, href: url.href, own, saves, caused: isCaused() };
-  // A running timer may send the changes that input has just queued.
-  if (saves && !(hasHadInput() && isSoonAfterCause())) routine.add(request);
-  return saves && !routine.has(request) ? { request, href: url.href, own, saves, caused: true } : null;
+  if (!saves || !mayBeQueued || !isSoonAfterCause()) return null;
+  mayBeQueued = false;
+  // It may as well be a heartbeat or a long poll.
+  return { request, href: url.href, own, saves, caused: true, openEnded: true };
 }
 
 /**
  * @param {Exchange} exchange
- * @param {boolean} openEnded
  * @returns {() => void} To call when this part of it has ended.
  */
-function begin({ request, own, saves, caused }, openEnded = false) {
+function begin({ request, own, saves, caused, openEnded }) {
   const id = newId();
   const direct = hasHadInput() && caused;
   pending.set(id, { id, request, own, saves, direct, openEnded, repeats: lastEnded === request, since: now() });
@@ -112,7 +116,7 @@ function watchFetch() {
     const reply = call(args);
     const exchange = exchangeOf(String(options?.method ?? resource?.method ?? 'GET'), String(resource?.url ?? resource));
     if (!exchange || (!exchange.own && (options?.mode ?? resource?.mode) === 'no-cors')) return reply;
-    if (exchange.caused) exchange.loaded = whenLoaded(exchange.href, reply);
+    if (exchange.caused && hasHadInput()) exchange.loaded = whenLoaded(exchange.href, reply);
     const note = (/** @type {Response} */ response) => {
       if (response) exchanges.set(response, exchange);
       return response;
@@ -136,7 +140,7 @@ function watchFetch() {
   const get = wrapped(readBody, (call, args, response) => {
     const [body, exchange] = [call(args), exchanges.get(response)];
     if (body && exchange) {
-      exchange.loaded?.then(begin(exchange, true));
+      exchange.loaded?.then(begin({ ...exchange, openEnded: true }));
       exchange.loaded = undefined;
     }
     return body;
@@ -172,6 +176,6 @@ export function watchRequests() {
 export function watchLoadOf(element, address) {
   const exchange = exchangeOf('GET', address);
   if (!exchange?.own) return;
-  const end = begin(exchange, true);
+  const end = begin({ ...exchange, openEnded: true });
   for (const type of ['load', 'error']) element.addEventListener(type, end, { once: true });
 }

@@ -4,6 +4,8 @@ import { wrap } from './wrap.js';
 
 const LONGEST_TIMER = 1000;
 const LONGEST_FOCUS_TIMER = 100;
+/** Shorter than the time between a person's keys. */
+const LONGEST_KEY_TIMER = 30;
 
 /**
  * A search's delay, or the moment after which a field moves its caret.
@@ -42,7 +44,11 @@ export function watchTimers() {
         }
       };
       const timer = call([run, wait, ...rest]);
-      if (counts) pending.set(`timer ${timer}`, { id: newId(), delay, direct, debounces: isForTyping(delay), since: now() });
+      if (!counts) return timer;
+      const debounces = isForTyping(delay);
+      const precedesKey = debounces && delay <= LONGEST_KEY_TIMER;
+      pending.set(`timer ${timer}`, { id: newId(), delay, direct, debounces, precedesKey, since: now() });
+      if (precedesKey) dispatchEvent(new Event('abt:reacting'));
       return timer;
     });
   }

@@ -1,7 +1,7 @@
 // Runs among the page's own scripts, and tells the agent what is under way there.
 import { CAUSE_WINDOW, cause, mayYetReact, noteCause, now, pending, startTimer } from './causes.js';
 import { watchForms } from './elements.js';
-import { forgetRequests, watchRequests } from './requests.js';
+import { startAfresh, watchRequests } from './requests.js';
 import { watchTimers } from './timers.js';
 import { wrap } from './wrap.js';
 
@@ -13,7 +13,7 @@ function onInput(event) {
   noteCause();
   cause.inputAt = now();
   cause.isTyping = event.type === 'keydown' && /^(.|Backspace|Delete)$/u.test(Reflect.get(event, 'key'));
-  forgetRequests();
+  startAfresh();
 }
 
 function answer() {

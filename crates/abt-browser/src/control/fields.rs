@@ -26,9 +26,17 @@ struct Typing {
     erase: bool,
     /// The page has had its moment to act on the focus.
     has_waited: bool,
-    /// The page takes each character in a moment late, so they are sent one by one.
+    /// The page acts on each character a moment late, so they are sent one by one.
     lags: bool,
     is_secret: bool,
+}
+
+/// What follows a run of keys.
+#[derive(PartialEq)]
+enum Run {
+    Done,
+    GoesOn,
+    FindAgain,
 }
 
 /// Whether a field still holds its old text beside the new, whatever punctuation a mask has added.
@@ -103,8 +111,17 @@ impl Control {
         }
     }
 
-    /// Types the next run of keys into a field that has the focus. True when all is typed.
+    /// Types into a field that has the focus, for as long as it keeps it. True when all is typed.
     async fn type_on(&self, frame: &[String], field: &Value, typing: &mut Typing) -> Attempt<bool> {
+        let mut run = self.type_run(frame, field, typing).await?;
+        // With no look at the page in between, which would wait for a search's delay in the middle of a word.
+        while run == Run::GoesOn {
+            run = self.type_run(frame, &json!({ "resumed": true }), typing).await?;
+        }
+        Ok(run == Run::Done)
+    }
+
+    async fn type_run(&self, frame: &[String], field: &Value, typing: &mut Typing) -> Attempt<Run> {
         let mut strokes = Vec::from_iter(Stroke::named("Right").filter(|_| field["placed"] == false));
         let is_resumed = field["resumed"] == true;
         let is_first_run = typing.typed == 0;
@@ -120,19 +137,20 @@ impl Control {
         }
         let leading = strokes.len();
         let rest = &typing.characters[typing.typed..];
-        let run = if typing.lags { 1 } else { LONGEST_RUN };
-        strokes.extend(rest.iter().take(run).map_while(|character| Stroke::typing(*character)));
+        let most = if typing.lags { 1 } else { LONGEST_RUN };
+        strokes.extend(rest.iter().take(most).map_while(|character| Stroke::typing(*character)));
         let keyless =
             rest.get(strokes.len() - leading).filter(|character| Stroke::typing(**character).is_none());
 
         self.page.backend.press(frame, &strokes).await?;
-        let verdict =
-            self.verdict(frame, "keyVerdict", &json!(keyless.map_or(String::new(), char::to_string))).await?;
+        let run =
+            json!({ "insert": keyless.map_or(String::new(), char::to_string), "keys": leading + rest.len() });
+        let verdict = self.verdict(frame, "keyVerdict", &run).await?;
         let count = |key: &str| verdict[key].as_u64().unwrap_or_default() as usize;
         let (seen, typed, inserted) =
             (count("seen"), count("typed"), usize::from(verdict["inserted"] == true));
         if verdict.is_null() {
-            return Ok(true);
+            return Ok(Run::Done);
         }
         let lost_focus = || Stop::Retry(self.problem("keeps losing the keyboard focus"));
         // Keys that this document never saw went to another one, and may have left a gap.
@@ -148,13 +166,17 @@ impl Control {
         if typing.typed < typing.characters.len() {
             // Starting over counts against the timeout, or a field that clears itself would be typed in for ever.
             let goes_on = advance > 0 && (is_resumed || is_first_run);
-            return if goes_on { Ok(false) } else { Err(lost_focus()) };
+            return match (goes_on, verdict["goesOn"] == true) {
+                (true, true) => Ok(Run::GoesOn),
+                (true, false) => Ok(Run::FindAgain),
+                (false, _) => Err(lost_focus()),
+            };
         }
         if !typing.erase && has_survived(&typing.old, &String::from_iter(&typing.characters), &value) {
             (typing.erase, typing.value, typing.typed) = (true, None, 0);
-            return Ok(false);
+            return Ok(Run::FindAgain);
         }
-        Ok(true)
+        Ok(Run::Done)
     }
 
     /// Gives the control the focus, and presses keys there.

@@ -110,11 +110,12 @@ fn threads_of(group: u32) -> impl Iterator<Item = Pid> {
     members.flat_map(|process| ids_in(format!("/proc/{}/task", process.as_raw_pid())))
 }
 
-/// What the group starts later inherits this. A thread that has just ended refuses, which does no harm.
+/// What the group starts later inherits this, and a second pass catches what started during the first.
 fn confine(group: u32, cores: &[usize]) {
     let mut set = CpuSet::new();
     cores.iter().for_each(|core| set.set(*core));
-    for thread in threads_of(group) {
+    for thread in (0..2).flat_map(|_| threads_of(group)) {
+        // A thread that has just ended refuses.
         let _ = sched_setaffinity(Some(thread), &set);
     }
 }

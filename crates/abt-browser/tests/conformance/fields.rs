@@ -77,6 +77,10 @@ fn presses_keys_where_the_focus_is() {
         page.at("b").enter("xy").await?;
         page.press(&Keys::parse("Left Backspace Shift+Tab q Ctrl+A Shift+Z Enter")?).await?;
         page.check_title(&is("Zy")).await?;
+        let page = open("<iframe srcdoc='<input id=a><input id=b>'></iframe>").await?;
+        page.at("a").enter("x").await?;
+        page.press(&Keys::parse("Tab y")?).await?;
+        page.at("b").check_value(&is("y")).await?;
         Ok(())
     });
 }

@@ -152,8 +152,8 @@ fn a_disabled_control_is_not_clicked_through_its_wrapper_or_its_label() {
         let page = open(
         "<x-b id=host>Pay</x-b><script>host.attachShadow({ mode: 'open' }).innerHTML = '<button disabled><slot></slot></button>'</script>
         <span id=wrapper><button disabled style='pointer-events:none'>Save</button></span><input type=checkbox id=c disabled><label for=c>Agree</label>
-        <a href=# disabled>Next</a><p id=line onclick='document.title = `Line`'><button disabled>Off</button></p>
-        <div role=combobox aria-label=Size aria-readonly=true>S</div>",
+        <a href=# disabled>Next</a><p id=line onclick='document.title = `Line`'><button disabled style='width:90%;pointer-events:none'>Off</button> Bob</p>
+        <label><input type=checkbox disabled>Sell <u onclick='document.title = `Why`'>Why?</u></label><div role=combobox aria-label=Size aria-readonly=true>S</div>",
     ).await?.now();
         for name in ["id=host", "id=wrapper", "Type=Label;Text=Agree", "Next"] {
             fails(page.at(name).click().await, Control, "is disabled");
@@ -161,6 +161,8 @@ fn a_disabled_control_is_not_clicked_through_its_wrapper_or_its_label() {
         fails(page.at("Size").select("L").await, Control, "is read-only");
         page.at("id=line").click().await?;
         page.check_title(&is("Line")).await?;
+        page.at("Why?").click().await?;
+        page.check_title(&is("Why")).await?;
         Ok(())
     });
 }

@@ -35,13 +35,22 @@ fn in_row_narrows_to_the_row_that_shows_the_text() {
 fn a_part_of_an_address_a_number_or_a_name_is_not_its_row() {
     run(async {
         let row = |text| format!("<tr><td>{text}<td><button>Delete</button>");
-        let rows = ["jo.ann@x.test", "Sum 12.50", "Ann-Marie", "حسنين", "INV-1001", "report.pdf", "田中太郎"]
-            .map(row);
+        let rows = [
+            "jo.ann@x.test",
+            "Sum 12.50",
+            "Ann-Marie",
+            "حسنين",
+            "INV-1001",
+            "report.pdf",
+            "10:30-11:00",
+            "田中太郎",
+        ]
+        .map(row);
         let page = open(&format!("<table>{}</table>", rows.concat())).await?.now();
         for part in ["ann@x.test", "12", "50", "Ann", "حسن"] {
             page.at(&format!("Delete in row {part}")).check_absent().await?;
         }
-        for part in ["12.50", "1001", "report", "田中"] {
+        for part in ["12.50", "1001", "report", "10:30", "田中"] {
             page.at(&format!("Delete in row {part}")).check_count(1).await?;
         }
         Ok(())

@@ -95,15 +95,16 @@ fn types_as_a_person_would_into_fields_that_act_a_moment_late() {
         "<input id=caret value=old onfocus='setTimeout(() => setSelectionRange(0, 0))'>
         <input id=end value=old onfocus='requestAnimationFrame(() => value == `old` && setSelectionRange(3, 3))'>
         <input id=all onfocus='setTimeout(() => select(), 30)'><input id=guarded readonly onfocus='readOnly = false'>
-        <input id=late value=old><input id=picky oninput='value = value.replace(/[aeiou]/, ``)'><script>let state = 'old';
+        <input id=mask oninput='const end = value.length; setSelectionRange(0, 0); setTimeout(() => setSelectionRange(end, end), 10)'>
+        <input id=late value=old><input id=picky oninput='value = value.replace(/[aeiou]/, ``); clearTimeout(search); search = setTimeout(() => document.title += `[${value}]`, 1000)'><script>let search, state = 'old';
         late.oninput = () => { const typed = late.value; late.value = state; setTimeout(() => late.value = state = typed) }</script>",
     ).await?.now();
-        for field in ["caret", "end", "all", "guarded", "late"] {
+        for field in ["caret", "end", "all", "guarded", "mask", "late"] {
             page.at(field).enter("hello world").await?;
             assert_eq!(page.at(field).value().await?, "hello world", "{field}");
         }
         page.at("picky").enter("hello world").await?;
-        assert_eq!(page.at("picky").value().await?, "hll wrld");
+        assert_eq!(page.title().await?, "[hll wrld]");
         Ok(())
     });
 }
@@ -134,6 +135,13 @@ fn types_numbers_and_codes_over_old_ones() {
         assert_eq!(page.at("n").value().await?, "-10.05");
         page.at("code").enter("193").await?;
         page.check_title(&is("1,9,3")).await?;
+        let page = open(
+            "<style>input { width: 30px }</style><input id=code><input><input><input><script>oninput = ({ target }) => {
+            if (/\\d/.test(target.value)) target.nextElementSibling.focus(); else target.value = '';
+            document.title = [...document.querySelectorAll('input')].map(box => box.value) }</script>",
+        ).await?.now();
+        page.at("code").enter("12-34").await?;
+        page.check_title(&is("1,2,3,4")).await?;
         Ok(())
     });
 }

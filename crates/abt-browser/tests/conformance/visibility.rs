@@ -79,10 +79,11 @@ fn text_that_is_slid_or_cut_out_of_sight_is_hidden() {
         <div class='cut track'><nav style='width:200px;margin-left:-200px'>Secret 4</nav>Shown 3</div>
         <div class=cut style='max-height:0;border:2px solid'>Secret 5</div>
         <p style='clip-path:inset(0 0 100% 0)'>Secret 6<p style='clip-path:circle(0)'>Secret 7<p style='clip-path:inset(10% 2px round 4px)'>Shown 4</p>
-        <div style='transform-style:preserve-3d;transform:rotateY(180deg)'><p style='backface-visibility:hidden'>Secret 8
+        <div class=cut><div role=grid><b role=columnheader style='display:block;translate:400px'>Column</b></div></div>
+        <div style='transform-style:preserve-3d;rotate:y 180deg'><p style='backface-visibility:hidden'>Secret 8
         <p style='backface-visibility:hidden;transform:rotateY(180deg)'>Shown 5</div><iframe srcdoc='Secret 9' style='width:1px;height:1px'></iframe>",
     ).await?;
-        assert_eq!(page.text().await?, "Shown 1 Shown 2 Shown 3 Shown 4 Shown 5");
+        assert_eq!(page.text().await?, "Shown 1 Shown 2 Shown 3 Shown 4 Column Shown 5");
         Ok(())
     });
 }
@@ -91,7 +92,7 @@ fn text_that_is_slid_or_cut_out_of_sight_is_hidden() {
 fn what_a_person_reads_is_on_the_page_however_it_is_made() {
     run(async {
         let page = open(&format!(
-        "{TELL}<style>.bad::after {{ content: 'Required field' }}</style><p class=bad></p>
+        "{TELL}<style>.bad::after {{ content: 'Required field' }} .tip::after {{ content: 'Unseen'; display: block; transform: scale(0) }}</style><p class=bad></p><p class=tip>?</p>
         <textarea readonly>Error 500</textarea><input value=Typed><p>Hello \u{2068}Bob\u{2069}, Cafe\u{301}</p>
         <button data-n=icon><i class=material-icons>delete</i> \u{200e}Delete</button>
         <img usemap=#m width=100 height=100 src=\"data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>\">
@@ -103,6 +104,7 @@ fn what_a_person_reads_is_on_the_page_however_it_is_made() {
             fails(page.now().check_lacks(text).await, Mismatch, "shows");
         }
         page.check_lacks("Typed").await?;
+        page.check_lacks("Unseen").await?;
         for (name, found) in [("Delete", "icon"), ("North", "north"), ("South", "south"), ("Buy", "shy")] {
             page.at(name).click().await?;
             page.now().check_title(&is(found)).await?;

@@ -89,8 +89,9 @@ fn a_negative_check_waits_for_a_save_however_it_travels() {
             ("Clone", "post('/trickle/Error?ms=400').then(reply => reply.clone().text()).then(show)"),
             (
                 "Steps",
-                "for (const step of ['a', 'b', 'c', 'd&ms=400']) await fetch('/say/x?step=' + step); show('Error')",
+                "for (const step of [...'abcdefg', 'h&ms=400']) await fetch('/say/x?step=' + step); show('Error')",
             ),
+            ("Chunks", "for (let n = 0; n < 30; n++) await post('/say/Error'); save()"),
             ("Opaque", "fetch(slow, { method: 'POST', mode: 'no-cors' }).then(() => show('Error'))"),
             ("Queued", "queued = true"),
             (
