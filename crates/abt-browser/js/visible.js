@@ -167,7 +167,8 @@ function isTuckedAway(element, rect) {
     if (escapes && !box.anchors) continue;
     if (box.shut || (up !== element && box.ends && (rect.top >= box.ends.bottom || rect.bottom <= box.ends.top))) return true;
     const isAside = box.sides && (rect.right <= box.sides.left || rect.left >= box.sides.right);
-    if (isAside && !followsColumn(element) && (displaced || isSlidAside(element, up))) return true;
+    if (isAside && followsColumn(element)) return false;
+    if (isAside && (displaced || isSlidAside(element, up))) return true;
     // Scrolling brings the element to wherever its holder is.
     if (box.scrolls && up !== element) [rect, displaced] = [up.getBoundingClientRect(), false];
     displaced ||= box.anchors || box.position === 'absolute';

@@ -79,7 +79,7 @@ fn text_that_is_slid_or_cut_out_of_sight_is_hidden() {
         <div class='cut track'><nav style='width:200px;margin-left:-200px'>Secret 4</nav>Shown 3</div>
         <div class=cut style='max-height:0;border:2px solid'>Secret 5</div>
         <p style='clip-path:inset(0 0 100% 0)'>Secret 6<p style='clip-path:circle(0)'>Secret 7<p style='clip-path:inset(10% 2px round 4px)'>Shown 4</p>
-        <div class=cut><div role=grid><b role=columnheader style='display:block;translate:400px'>Column</b></div></div>
+        <div class=cut><div role=grid><b role=columnheader style='display:block;translate:-900px'>Column</b></div></div>
         <div style='transform-style:preserve-3d;rotate:y 180deg'><p style='backface-visibility:hidden'>Secret 8
         <p style='backface-visibility:hidden;transform:rotateY(180deg)'>Shown 5</div><iframe srcdoc='Secret 9' style='width:1px;height:1px'></iframe>",
     ).await?;
