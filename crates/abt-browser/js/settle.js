@@ -165,7 +165,7 @@ function underWay(asked, timeout) {
     const patient = direct && (own || care === 'negative');
     const bound = patient ? Math.max(timeout, REPLY_BOUND) : BOUNDS[care].request;
     if (age < bound && (direct || care !== 'leave')) {
-      if (direct && own) return { busy: `the reply to ${request}` };
+      if (age < BOUNDS.action.request || (own && (direct || !repeats))) return { busy: `the reply to ${request}` };
       aside = request;
       continue;
     }

@@ -258,8 +258,7 @@ export const TASKS = {
     if (!hadFocus && !hasWaited && hasTypingTimer()) return { done: { waking: true } };
     const [value] = valueOf(field);
     const resumed = value === resume;
-    // A mask has its caret where the next character belongs.
-    const placed = (resumed && hadFocus) || placeCaret(field, !resumed && !erase);
+    const placed = placeCaret(field, !resumed && !erase);
     guardKeys({ field, keys: resumed ? left : [...text].length, replaces: !resumed && !erase });
     // A number field that holds no number reports no value.
     const unreadable = field instanceof HTMLInputElement && field.validity.badInput;

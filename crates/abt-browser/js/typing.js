@@ -1,5 +1,6 @@
 // Readies a field for keys, and confirms at event time that each one reaches it.
 import { holdBack, originOf } from './guard.js';
+import { isReadOnly, isTypable } from './kinds.js';
 import { valueOf } from './read.js';
 import { announceInput, betweenKeys, nextFrame } from './settle.js';
 import { focusedElement, isWithin } from './tree.js';
@@ -18,8 +19,10 @@ import { focusedElement, isWithin } from './tree.js';
  * @property {boolean} halted Later keys are held back.
  */
 
-/** In pixels. A field this narrow is a box for one character of a code. */
-const WIDEST_BOX = 80;
+/** A row of at least so many fields, none of them wider than so many pixels, has a box for each character of a code. */
+const BOXES = { fewest: 4, widest: 80 };
+/** Masks are shorter, and a longer text is spared the wait between its keys. */
+const LONGEST_MASK = 40;
 
 /** @type {KeyGuard | null} */
 let keyGuard = null;
@@ -62,7 +65,12 @@ export function placeCaret(field, all) {
  * @returns {field is HTMLInputElement}
  */
 function isBox(field) {
-  return field instanceof HTMLInputElement && (field.maxLength > 0 || field.offsetWidth <= WIDEST_BOX);
+  if (!(field instanceof HTMLInputElement) || !isTypable(field)) return false;
+  if (field.maxLength > 0) return true;
+  const { top, width } = field.getBoundingClientRect();
+  const isLike = (/** @type {DOMRect} */ other) => Math.abs(other.top - top) < 5 && Math.abs(other.width - width) < 5;
+  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
+  return width <= BOXES.widest && [...root.querySelectorAll('input')].filter((other) => isLike(other.getBoundingClientRect())).length >= BOXES.fewest;
 }
 
 /** @param {Element} field */
@@ -80,13 +88,21 @@ function isBehind({ field, before }) {
 }
 
 /**
+ * A mask may be about to move the caret.
+ * @param {KeyGuard} guard
+ */
+function isMasking({ field, reacting }) {
+  return reacting && field instanceof HTMLInputElement && field.value.length < LONGEST_MASK;
+}
+
+/**
  * Some pages move the caret or select the text a moment after the focus has come, which is before a person types.
  * @param {KeyGuard} guard
  */
 function mendSelection({ field, replaces, typed }) {
-  if (!isPlain(field) || !field.value || field.selectionStart === null || (typed > 0 && isFullBox(field))) return;
-  const isSelected = field.selectionStart === 0 && field.selectionEnd === field.value.length;
   const shouldBe = replaces && typed === 0;
+  if (!isPlain(field) || !field.value || field.selectionStart === null || (!shouldBe && isFullBox(field))) return;
+  const isSelected = field.selectionStart === 0 && field.selectionEnd === field.value.length;
   if (isSelected !== shouldBe) placeCaret(field, shouldBe);
 }
 
@@ -101,9 +117,8 @@ function onKey(event) {
   const arrived = isWithin(origin, field) || (document.designMode === 'on' && field === document.body);
   if (event.type === 'keydown') {
     guard.seen++;
-    guard.strayed ||= !arrived;
-    // A mask may move the caret after each character. Longer texts are spared the wait.
-    const isEarly = isBehind(guard) || (guard.reacting && guard.hasAdded && field instanceof HTMLInputElement);
+    guard.strayed ||= !arrived || isReadOnly(field);
+    const isEarly = isBehind(guard) || (guard.hasAdded && isMasking(guard));
     guard.halted ||= guard.strayed || isEarly;
     if (!guard.halted) {
       mendSelection(guard);
@@ -164,7 +179,7 @@ export async function keyVerdict({ insert, keys }) {
   const wasBehind = isBehind(guard);
   if (reacting) await betweenKeys();
   if (isBehind(guard)) await nextFrame();
-  const lags = (reacting && field instanceof HTMLInputElement) || (wasBehind && !isBehind(guard));
+  const lags = isMasking(guard) || (wasBehind && !isBehind(guard));
   const hasFocus = isWithin(focusedElement(), field);
   const inserted = !!insert && !halted && hasFocus && document.execCommand('insertText', false, insert);
   const left = keys - typed - Number(inserted);

@@ -17,18 +17,19 @@ import { wrap, wrapped } from './wrap.js';
 const READ_POLL = { least: 6, most: 20, lasting: 3000 };
 const SAVE_POLL = { least: 20, most: 40, lasting: 15000 };
 const OPEN_ENDED_BOUND = 5000;
+/** So many changes may one input have queued, for a running timer to send. */
+const MOST_QUEUED = 3;
 
 /** @type {Map<string, { since: number, hrefs: string[] }>} What has been answered since the last input. */
 const answered = new Map();
 /** @type {WeakMap<object, Exchange>} */
 const exchanges = new WeakMap();
 let lastEnded = '';
-/** The last input may have queued a change, for a running timer to send. */
-let mayBeQueued = false;
+let mayBeQueued = 0;
 
 export function startAfresh() {
   lastEnded = '';
-  mayBeQueued = true;
+  mayBeQueued = MOST_QUEUED;
   answered.clear();
 }
 
@@ -61,8 +62,8 @@ function exchangeOf(method, address) {
   const saves = own && !reads;
   if (isPoll(request, url.href, reads)) return null;
   if (cause.timerDepth !== Infinity) return { request, href: url.href, own, saves, caused: isCaused() };
-  if (!saves || !mayBeQueued || !isSoonAfterCause()) return null;
-  mayBeQueued = false;
+  if (!saves || mayBeQueued <= 0 || !isSoonAfterCause()) return null;
+  mayBeQueued--;
   // It may as well be a heartbeat or a long poll.
   return { request, href: url.href, own, saves, caused: true, openEnded: true };
 }

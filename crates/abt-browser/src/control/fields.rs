@@ -160,7 +160,7 @@ impl Control {
         }
         let advance = typed - leading + inserted;
         typing.typed += advance;
-        typing.lags |= verdict["lags"] == true;
+        typing.lags = verdict["lags"] == true;
         let value = text(&verdict["value"]);
         typing.value = Some(value.clone()).filter(|_| typing.typed > 0);
         if typing.typed < typing.characters.len() {

@@ -110,6 +110,21 @@ fn types_as_a_person_would_into_fields_that_act_a_moment_late() {
 }
 
 #[test]
+fn types_on_in_a_narrow_field_that_loses_the_focus_or_locks_for_a_moment() {
+    run(async {
+        let page = open(
+        "<input id=a size=3 oninput='if (value == 2) b.focus()'><input id=b size=3>
+        <input id=c oninput='if (value == 123) { readOnly = true; fetch(`/say/x?ms=200`).then(() => readOnly = false) }'>",
+    ).await?;
+        for (field, text) in [("a", "25"), ("c", "123456")] {
+            page.at(field).enter(text).await?;
+            assert_eq!(page.at(field).value().await?, text);
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn no_key_goes_to_a_frame_that_steals_the_focus() {
     run(async {
         let page = open(
@@ -136,12 +151,14 @@ fn types_numbers_and_codes_over_old_ones() {
         page.at("code").enter("193").await?;
         page.check_title(&is("1,9,3")).await?;
         let page = open(
-            "<style>input { width: 30px }</style><input id=code><input><input><input><script>oninput = ({ target }) => {
-            if (/\\d/.test(target.value)) target.nextElementSibling.focus(); else target.value = '';
+            "<style>input { width: 30px }</style><input id=code><input><input><input><script>addEventListener('focusin', event => event.target.select()); oninput = ({ target }) => {
+            if (/\\d/.test(target.value)) target.nextElementSibling?.focus(); else target.value = ''; setTimeout(() => {});
             document.title = [...document.querySelectorAll('input')].map(box => box.value) }</script>",
         ).await?.now();
-        page.at("code").enter("12-34").await?;
-        page.check_title(&is("1,2,3,4")).await?;
+        for (code, boxes) in [("12-34", "1,2,3,4"), ("5678", "5,6,7,8")] {
+            page.at("code").enter(code).await?;
+            page.check_title(&is(boxes)).await?;
+        }
         Ok(())
     });
 }

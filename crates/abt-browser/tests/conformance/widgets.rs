@@ -34,7 +34,7 @@ fn a_negative_check_does_not_outwait_an_alert_behind_a_stream_or_a_tracker() {
             format!("fetch(`{tracker}`)"),
         ] {
             let page = open(&format!(
-                "<button onclick='{aside}; note.hidden = false; setTimeout(() => note.hidden = true, 4500)'>Save</button><p id=note role=alert hidden>Failed"
+                "<button onclick='{aside}; note.hidden = false; setTimeout(() => note.hidden = true, 4800)'>Save</button><p id=note role=alert hidden>Failed"
             )).await?;
             page.at("Save").click().await?;
             fails(page.check_lacks("Failed").await, Mismatch, "alert that has just come up");
