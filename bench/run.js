@@ -91,10 +91,12 @@ for (let round = 1; round <= Number(options.rounds); round++) {
 app.close();
 
 const ours = contenders.filter(({ name }) => name === 'abt');
-console.log('| engine | workers | median | range | times abt |\n|---|---|---|---|---|');
+const span = (/** @type {number[]} */ numbers) => `${Math.min(...numbers).toFixed(1)} to ${Math.max(...numbers).toFixed(1)}`;
+console.log('| engine | workers | median | range | times abt | in single rounds |\n|---|---|---|---|---|---|');
 for (const { name, workers, seconds } of contenders.toSorted((a, b) => a.workers - b.workers)) {
-  const range = `${Math.min(...seconds).toFixed(1)} to ${Math.max(...seconds).toFixed(1)} s`;
-  const ratio = median(seconds) / median(ours[workers - 1].seconds);
-  console.log(`| ${name} | ${workers} | ${median(seconds).toFixed(1)} s | ${range} | ${ratio.toFixed(1)} |`);
+  const own = ours[workers - 1].seconds;
+  const ratios = [(median(seconds) / median(own)).toFixed(2), span(seconds.map((each, round) => each / own[round]))];
+  const cells = [name, workers, `${median(seconds).toFixed(1)} s`, `${span(seconds)} s`, ...(name === 'abt' ? ['', ''] : ratios)];
+  console.log(`| ${cells.join(' | ')} |`);
 }
 console.log(`\nabt's own process held at most ${Math.max(...ours.map(({ megabytes }) => megabytes)).toFixed(0)} MB.`);
