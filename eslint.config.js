@@ -2,8 +2,11 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['target/', 'reports/', '**/node_modules/', '**/vendor/', '**/*.min.js'] },
+  { ignores: ['target/', 'reports/', '**/node_modules/', '**/dist/', '**/vendor/', '**/*.min.js'] },
   js.configs.recommended,
   { files: ['crates/**/*.js', 'actions/**/*.js'], languageOptions: { globals: globals.browser } },
-  { files: ['*.js', 'bench/**/*.js', 'scripts/**/*.js'], languageOptions: { globals: globals.node } },
+  {
+    files: ['*.js', 'bench/**/*.js', 'scripts/**/*.js', 'crates/abt-scripts/{build.js,tests/*.js}'],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -14,13 +14,16 @@ const CASES = 40;
 const here = import.meta.dirname;
 const target = resolve(here, '..', process.env.CARGO_TARGET_DIR ?? 'target');
 const [venv, out] = [join(target, 'bench/venv'), join(target, 'bench/out')];
-const { values: options } = parseArgs({ options: { rounds: { type: 'string', default: '5' }, abt: { type: 'string' } } });
+const { values: options } = parseArgs({
+  options: { rounds: { type: 'string', default: '5' }, abt: { type: 'string' } },
+});
 const abt = resolve(options.abt ?? join(target, 'release/abt'));
 const browser =
   process.env.BROWSER_PATH ?? execFileSync('which', ['chromium-headless-shell'], { encoding: 'utf8' }).trim();
 
 function install() {
-  const run = (/** @type {string[]} */ ...[program, ...args]) => execFileSync(program, args, { cwd: here, stdio: 'inherit' });
+  const run = (/** @type {string[]} */ ...[program, ...args]) =>
+    execFileSync(program, args, { cwd: here, stdio: 'inherit' });
   if (!options.abt) run('cargo', 'build', '--release', '--package', 'abt');
   if (!existsSync(join(here, 'node_modules'))) run('npm', 'ci', '--no-audit', '--no-fund');
   if (!existsSync(join(venv, 'bin/robot'))) {
@@ -72,11 +75,27 @@ const contenders = [1, 2]
     {
       name: 'abt',
       workers,
-      command: [abt, 'run', 'quote.csv', '--base-url', app.url, '--browser-path', browser, '--out', out, '--workers', `${workers}`],
+      command: [
+        abt,
+        'run',
+        'quote.csv',
+        '--base-url',
+        app.url,
+        '--browser-path',
+        browser,
+        '--out',
+        out,
+        '--workers',
+        `${workers}`,
+      ],
     },
     { name: 'Playwright Test', workers, command: [playwright, 'test', `--workers=${workers}`, `--output=${out}`] },
   ])
-  .concat({ name: 'Robot Framework', workers: 1, command: [join(venv, 'bin/robot'), '--outputdir', out, 'quote.robot'] })
+  .concat({
+    name: 'Robot Framework',
+    workers: 1,
+    command: [join(venv, 'bin/robot'), '--outputdir', out, 'quote.robot'],
+  })
   .map((contender) => ({ ...contender, seconds: /** @type {number[]} */ ([]), megabytes: 0 }));
 
 // The engines take turns, so that a change in the machine's load falls on all of them.
@@ -91,12 +110,19 @@ for (let round = 1; round <= Number(options.rounds); round++) {
 app.close();
 
 const ours = contenders.filter(({ name }) => name === 'abt');
-const span = (/** @type {number[]} */ numbers) => `${Math.min(...numbers).toFixed(1)} to ${Math.max(...numbers).toFixed(1)}`;
+const span = (/** @type {number[]} */ numbers) =>
+  `${Math.min(...numbers).toFixed(1)} to ${Math.max(...numbers).toFixed(1)}`;
 console.log('| engine | workers | median | range | times abt | in single rounds |\n|---|---|---|---|---|---|');
 for (const { name, workers, seconds } of contenders.toSorted((a, b) => a.workers - b.workers)) {
   const own = ours[workers - 1].seconds;
   const ratios = [(median(seconds) / median(own)).toFixed(2), span(seconds.map((each, round) => each / own[round]))];
-  const cells = [name, workers, `${median(seconds).toFixed(1)} s`, `${span(seconds)} s`, ...(name === 'abt' ? ['', ''] : ratios)];
+  const cells = [
+    name,
+    workers,
+    `${median(seconds).toFixed(1)} s`,
+    `${span(seconds)} s`,
+    ...(name === 'abt' ? ['', ''] : ratios),
+  ];
   console.log(`| ${cells.join(' | ')} |`);
 }
 console.log(`\nabt's own process held at most ${Math.max(...ours.map(({ megabytes }) => megabytes)).toFixed(0)} MB.`);

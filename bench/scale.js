@@ -33,7 +33,9 @@ const times = (/** @type {number} */ count) => [...Array(count).keys()];
 
 /** @param {string} out */
 function casesOf(out) {
-  const lines = readFileSync(join(folder, out, 'results.jsonl'), 'utf8').trim().split('\n');
+  const lines = readFileSync(join(folder, out, 'results.jsonl'), 'utf8')
+    .trim()
+    .split('\n');
   return lines.map((line) => JSON.parse(line)).filter(({ event }) => event === 'case_finished');
 }
 

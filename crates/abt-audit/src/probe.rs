@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use abt_browser::{Error, Frame, Keys, Page, Result};
 use base64::prelude::*;
-use regex::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -19,31 +18,11 @@ pub const TOOLKIT: &str = "window[Symbol.for('abt.audit')]";
 /// How long one question may take. axe-core needs many seconds for a large page.
 pub const LIMIT: Duration = Duration::from_secs(90);
 
-/// The modules in one scope, with each exported function as a method of [`TOOLKIT`].
+/// An audit that was cut short has left its changes behind.
 static INSTALL: LazyLock<String> = LazyLock::new(|| {
-    let modules = [
-        include_str!("../js/tree.js"),
-        include_str!("../js/names.js"),
-        include_str!("../js/boxes.js"),
-        include_str!("../js/state.js"),
-        include_str!("../js/views.js"),
-        include_str!("../js/reach.js"),
-        include_str!("../js/frames.js"),
-        include_str!("../js/walk.js"),
-        include_str!("../js/layout.js"),
-        include_str!("../js/usability.js"),
-        include_str!("../js/facts.js"),
-    ]
-    .concat();
-    let pattern = |pattern| Regex::new(pattern).expect("the pattern is valid");
-    let exported = pattern(r"(?m)^export (?:async )?function (\w+)");
-    let functions: Vec<&str> =
-        exported.captures_iter(&modules).map(|found| found.extract::<1>().1[0]).collect();
-    let code = pattern(r"(?m)^import [^;]*;|^export ").replace_all(&modules, "").into_owned();
-    // An audit that was cut short has left its changes behind.
     format!(
-        "'use strict'; {TOOLKIT}?.restore();\n{code}\n{TOOLKIT} = {{ {} }}; rememberScrolling();",
-        functions.join(", ")
+        "{TOOLKIT}?.restore(); {TOOLKIT} = {}; {TOOLKIT}.rememberScrolling();",
+        abt_scripts::audit::SCRIPT
     )
 });
 

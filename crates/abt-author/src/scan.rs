@@ -4,32 +4,19 @@ use std::collections::{HashMap, HashSet};
 
 use abt_browser::{Locator, Page, Result};
 use abt_cluster::name::{fold, key};
-use serde::Deserialize;
+use abt_scripts::Request;
+use abt_scripts::scan::{self, Found, Scan};
 
 /// For each frame.
 const MOST_CONTROLS: usize = 1000;
 const LONGEST_NAME: usize = 40;
 
-/// See `js/scan.js`.
-#[derive(Deserialize)]
-struct Found {
-    kind: String,
-    name: String,
-    stable: Vec<String>,
-    worded: String,
-    positional: String,
-    row: Option<usize>,
-}
-
 /// A `window` row and its `control` rows. Each recognition has been tried on the page.
 pub async fn rows(page: &Page, window: Option<&str>) -> Result<Vec<Vec<String>>> {
-    let script = format!(
-        "(most) => {{\n{}\nreturn scan(most); }}",
-        include_str!("../js/scan.js").replace("export ", "")
-    );
+    let script = format!("(request) => {}.{}(request)", scan::SCRIPT, Scan::FUNCTION);
     let (mut controls, mut is_cut): (Vec<Found>, _) = (Vec::new(), false);
     for frame in page.frames().await? {
-        let found = frame.evaluate(&script, &MOST_CONTROLS.into()).await?;
+        let found = frame.evaluate(&script, &serde_json::json!(Scan { most: MOST_CONTROLS })).await?;
         let found: Vec<Found> = serde_json::from_value(found).map_err(|error| {
             abt_browser::Error::new(
                 abt_browser::ErrorKind::Action,

@@ -1,0 +1,32 @@
+// The names by which the host refers to elements.
+
+// The prefix keeps an id of a replaced document from naming an element of the new one.
+const idPrefix = Math.random().toString(36).slice(2);
+/** @type {WeakMap<Element, string>} */
+const ids = new WeakMap();
+/** @type {Map<string, WeakRef<Element>>} */
+const held = new Map();
+
+/**
+ * @param {Element} element
+ */
+export function idOf(element) {
+  const id = ids.get(element) ?? `${idPrefix}.${held.size}`;
+  ids.set(element, id);
+  held.set(id, new WeakRef(element));
+  return id;
+}
+
+/** @param {string} id */
+export function everElementOf(id) {
+  return held.get(id)?.deref() ?? null;
+}
+
+/**
+ * Null once the page has taken the element out.
+ * @param {string} id
+ */
+export function elementOf(id) {
+  const element = everElementOf(id);
+  return element?.isConnected ? element : null;
+}

@@ -1,0 +1,170 @@
+// What sort of control an element is, and which actions it fits.
+import { closest, elementsIn, parentOf } from '../dom/tree.js';
+import { isRendered, isShown, surfacesOf } from './visible.js';
+
+/** @typedef {'click' | 'enter' | 'select' | 'set' | 'upload' | 'value' | 'text' | 'any'} Purpose */
+
+/** The roles that HTML gives without a `role` attribute; the first selector that matches decides. */
+const IMPLIED_ROLES = Object.entries({
+  button: 'button, summary, input:is([type=button], [type=submit], [type=reset], [type=image], [type=file])',
+  link: 'a[href], area[href]',
+  checkbox: 'input[type=checkbox]',
+  radio: 'input[type=radio]',
+  slider: 'input[type=range]',
+  spinbutton: 'input[type=number]',
+  searchbox: 'input[type=search]',
+  listbox: 'select[multiple], select[size]:not([size="1"], [size="0"])',
+  combobox: 'select, input[list]',
+  textbox: 'input, textarea, [contenteditable]:not([contenteditable=false])',
+  heading: 'h1, h2, h3, h4, h5, h6',
+  img: 'img',
+  list: 'ul, ol, menu',
+  listitem: 'li',
+  option: 'option',
+  table: 'table',
+  row: 'tr',
+  rowheader: 'th[scope=row]',
+  columnheader: 'th',
+  cell: 'td',
+  dialog: 'dialog',
+  form: 'form',
+  group: 'fieldset, details',
+  navigation: 'nav',
+  main: 'main',
+  banner: 'header:not(:is(article, aside, main, nav, section) *)',
+  contentinfo: 'footer:not(:is(article, aside, main, nav, section) *)',
+  complementary: 'aside',
+  article: 'article',
+  region: 'section:is([aria-label], [aria-labelledby])',
+  paragraph: 'p',
+  separator: 'hr',
+  status: 'output',
+  progressbar: 'progress',
+  meter: 'meter',
+});
+
+/** @param {Element} element */
+export function roleOf(element) {
+  const given = element.getAttribute('role')?.trim().split(/\s+/)[0];
+  return given?.toLowerCase() || IMPLIED_ROLES.find(([, selector]) => element.matches(selector))?.[0] || '';
+}
+
+const TOGGLES =
+  'input:is([type=checkbox], [type=radio]), [aria-pressed], ' +
+  '[role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio]';
+/** Controls that are named by the text inside them. */
+export const PRESSABLE =
+  'button, summary, a[href], a[onclick], input:is([type=button], [type=submit], [type=reset], [type=image]), ' +
+  `[role=button], [role=link], [role=tab], [role=menuitem], [role=option], [role=treeitem], ${TOGGLES}`;
+const CHOOSERS = 'select, [role=combobox], [role=listbox], [aria-haspopup=listbox]';
+
+/** @param {Element} element */
+export function isFrame(element) {
+  return element.localName === 'iframe' || element.localName === 'frame';
+}
+
+/** @param {Element} element */
+export function isTypable(element) {
+  if (element instanceof HTMLInputElement) {
+    return !/^(button|submit|reset|image|checkbox|radio|file|hidden)$/.test(element.type);
+  }
+  if (element instanceof HTMLTextAreaElement) return true;
+  if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
+  const parent = parentOf(element);
+  return element === document.body || !(parent instanceof HTMLElement && parent.isContentEditable);
+}
+
+/**
+ * @param {Element} element
+ * @returns {element is HTMLInputElement & { type: 'file' }}
+ */
+export function isFileField(element) {
+  return element instanceof HTMLInputElement && element.type === 'file';
+}
+
+/** @param {Element} element */
+export function isSecret(element) {
+  return element.matches('input:is([type=password], [autocomplete$=-password])');
+}
+
+/** @param {Element} element */
+export function isField(element) {
+  return isTypable(element) || isFileField(element) || element.matches(`${CHOOSERS}, ${TOGGLES}`);
+}
+
+/** @param {Element} element */
+export function isOperable(element) {
+  return isField(element) || element.matches(PRESSABLE);
+}
+
+/**
+ * @param {Element} element
+ * @param {Purpose} purpose
+ */
+function fits(element, purpose) {
+  if (purpose === 'enter') return isTypable(element);
+  if (purpose === 'select') return element.matches(CHOOSERS);
+  if (purpose === 'set') return element.matches(TOGGLES);
+  if (purpose !== 'value') return true;
+  return isField(element) || element.matches('input, button, output, progress, meter, [aria-valuenow]');
+}
+
+/**
+ * The control that an action on this element goes to: itself, a label's field, or the one field
+ * inside a web component or a wrapper.
+ * @param {Element} element
+ * @param {Purpose} purpose
+ * @returns {Element | null}
+ */
+export function targetFor(element, purpose) {
+  const labelled = element instanceof HTMLLabelElement ? element.control : null;
+  if (purpose === 'upload' && labelled && isFileField(labelled)) return labelled;
+  if (fits(element, purpose)) return element;
+  if (labelled) return fits(labelled, purpose) ? labelled : null;
+  const fitting = elementsIn(element).filter((inner) => fits(inner, purpose) && isPresent(inner, purpose));
+  return fitting.length === 1 ? fitting[0] : null;
+}
+
+/**
+ * @param {Element} element
+ * @param {Purpose} purpose
+ */
+export function isPresent(element, purpose) {
+  if (surfacesOf(element).length) return true;
+  // Pages hide file fields behind their own buttons, and an empty message has no size.
+  if (purpose === 'upload') {
+    const panel = closest(element, (up) => up.matches('dialog, [popover], [role=dialog], [role=tabpanel]'));
+    return isFileField(element) && (!panel || isShown(panel));
+  }
+  return (purpose === 'text' || purpose === 'value') && isRendered(element) && !element.textContent?.trim();
+}
+
+/** @param {Element} element */
+export function isDisabled(element) {
+  if (element.matches(':disabled')) return true;
+  return (
+    closest(element, (up) =>
+      up.matches('button:disabled, [aria-disabled=true], :is(a, [role=button])[disabled]:not([disabled=false])'),
+    ) !== null
+  );
+}
+
+/** @param {Element} element */
+export function isReadOnly(element) {
+  return element.matches('input[readonly], textarea[readonly], [aria-readonly=true]');
+}
+
+/**
+ * Null for a box that is partly checked.
+ * @param {Element} element
+ */
+export function isOn(element) {
+  if (element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]')) return null;
+  if (element instanceof HTMLInputElement) return element.checked;
+  return element.matches('[aria-checked=true], [aria-pressed=true]');
+}
+
+/** @param {Element} element */
+export function isToggle(element) {
+  return element.matches(TOGGLES);
+}

@@ -1,0 +1,3 @@
+import { install } from './agent.js';
+
+if (!(Symbol.for('abt.agent') in window)) install();

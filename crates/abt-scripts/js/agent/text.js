@@ -1,0 +1,183 @@
+// The text that a person reads.
+import { fold } from '../dom/text.js';
+import { childrenOf } from '../dom/tree.js';
+import { allElements, boxOf, isShown } from './visible.js';
+
+/**
+ * Text as it is shown, and as it is written, before the style sheet changes its capitals.
+ * @typedef {[shown: string, written: string]} Wording
+ */
+
+/**
+ * @typedef {object} Reading
+ * @property {(element: Element) => boolean} [skip]
+ * @property {(element: Element, wording: Wording) => void} [visit] Gets each element's unfolded text.
+ * @property {boolean} [values] Also reads what fields hold.
+ */
+
+/** Icon fonts and help buttons add text that nobody reads as part of a name. */
+const ORNAMENTS = 'button, [aria-hidden=true], [class*=material-icons], [class*=material-symbols]';
+const MOST_BLANKS = 50;
+const NO_TEXT = /^(script|style|noscript|template|iframe|canvas|video|audio|title|desc|defs|datalist)$/;
+
+/**
+ * @param {string} text
+ * @param {Element} element
+ * @returns {Wording}
+ */
+function styled(text, element) {
+  const { textTransform } = getComputedStyle(element);
+  if (textTransform === 'uppercase') return [text.toUpperCase(), text];
+  if (textTransform === 'lowercase') return [text.toLowerCase(), text];
+  if (textTransform === 'capitalize') return [text.replace(/(^|[\s-])\p{L}/gu, (start) => start.toUpperCase()), text];
+  return [text, text];
+}
+
+/** @param {Element} element */
+function drawsText(element) {
+  const style = getComputedStyle(element);
+  const isIndentedAway = parseFloat(style.textIndent) <= -999;
+  return style.fontSize !== '0px' && !isIndentedAway && style.getPropertyValue('content-visibility') !== 'hidden';
+}
+
+/**
+ * What a form control shows, or null for any other element.
+ * @param {Element} element
+ * @param {boolean} values
+ */
+function controlText(element, values) {
+  if (element instanceof HTMLSelectElement) {
+    const open = element.multiple || element.size > 1;
+    return [...(open ? element.options : element.selectedOptions)].map((option) => option.label).join(' ');
+  }
+  if (element instanceof HTMLTextAreaElement) return values ? element.value : '';
+  if (!(element instanceof HTMLInputElement)) return null;
+  if (/^(submit|reset)$/.test(element.type) && !element.hasAttribute('value')) {
+    return element.type === 'submit' ? 'Submit' : 'Reset';
+  }
+  if (/^(button|submit|reset)$/.test(element.type)) return element.value;
+  return values && !/^(checkbox|radio|password|file|image)$/.test(element.type) ? element.value : '';
+}
+
+/**
+ * @param {Element} element
+ * @param {Reading} reading
+ * @returns {Wording}
+ */
+function gather(element, reading) {
+  const { display } = boxOf(element);
+  if (display === 'none' || NO_TEXT.test(element.localName)) return ['', ''];
+  if (element.localName === 'br') return [' ', ' '];
+  let [shown, written] = ['', ''];
+  const own = controlText(element, reading.values ?? false);
+  if (own !== null) {
+    if (isShown(element)) [shown, written] = styled(own, element);
+  } else {
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    for (const child of childrenOf(element)) {
+      /** @type {Wording} */
+      let part = ['', ''];
+      if (child instanceof Element) {
+        if (!reading.skip?.(child)) part = gather(child, reading);
+      } else if (child instanceof Text && !folded) {
+        const text = child.data.replace(/\s+/g, ' ');
+        if (text === ' ') part = [' ', ' '];
+        else if (isShown(element) && drawsText(element)) part = styled(text, element);
+      }
+      shown += part[0];
+      written += part[1];
+    }
+  }
+  reading.visit?.(element, [shown, written]);
+  const inLine = own === null && /^(inline|contents|ruby)/.test(display);
+  return inLine ? [shown, written] : [` ${shown} `, ` ${written} `];
+}
+
+/**
+ * @param {Element} element
+ * @param {Reading} reading
+ * @returns {Wording}
+ */
+export function textOf(element, reading = {}) {
+  const [shown, written] = gather(element, reading);
+  return [fold(shown), fold(written)];
+}
+
+/**
+ * The text, and then the same without its ornaments.
+ * @param {Element} element
+ * @param {Element | null} without
+ */
+export function spellingsOf(element, without = null) {
+  const bare = textOf(element, { skip: (inner) => inner === without || inner.matches(ORNAMENTS) });
+  return [...textOf(element, { skip: (inner) => inner === without }), ...bare.filter(Boolean)];
+}
+
+/**
+ * Words in the flow of the page. What is moved, shrunk or in an icon font is a tip or a picture.
+ * @param {CSSStyleDeclaration} style
+ */
+function writesWords(style) {
+  if (!/^".*\p{L}{2}.*"$/u.test(style.content) || /icon|symbol|awesome/i.test(style.fontFamily)) return false;
+  const isInFlow =
+    /static|relative/.test(style.position) &&
+    [style.transform, style.scale, style.clipPath].every((each) => each === 'none');
+  const hasSize = ![style.width, style.height, style.maxHeight, style.fontSize].includes('0px');
+  return isInFlow && hasSize && style.display !== 'none' && style.visibility === 'visible' && style.opacity !== '0';
+}
+
+/** What a person reads on the page beside its text: what style sheets write, and what read-only fields hold. */
+export function sideText() {
+  /** @type {Map<string, number>} Asking is slow, so it stops after a few of a kind that have nothing. */
+  const blanks = new Map();
+  const texts = allElements().flatMap((element) => {
+    if (element.matches(':is(input, textarea)[readonly]'))
+      return isShown(element) ? [controlText(element, true) ?? ''] : [];
+    const kind = `${element.localName}.${element.getAttribute('class')}`;
+    if (Number(blanks.get(kind)) >= MOST_BLANKS || !isShown(element)) return [];
+    const styles = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo)).filter(writesWords);
+    if (!styles.length) blanks.set(kind, (blanks.get(kind) ?? 0) + 1);
+    return styles.map(({ content }) => content.slice(1, -1));
+  });
+  return texts.map(fold).join('\n');
+}
+
+/**
+ * All text inside an element, shown or not.
+ * @param {Element} element
+ */
+function rawText(element) {
+  let text = controlText(element, true) ?? '';
+  for (const child of childrenOf(element)) {
+    text += child instanceof Element ? rawText(child) : (child.nodeValue ?? '');
+  }
+  return text;
+}
+
+/**
+ * A quick test that needs no layout, to rule out most of a large page: the letters are there, in their order.
+ * @param {Element} element
+ * @param {string} wanted
+ */
+export function mayShow(element, wanted) {
+  const text = rawText(element).normalize().toUpperCase();
+  let at = 0;
+  return [...wanted.toUpperCase()].every((letter) => letter === ' ' || (at = text.indexOf(letter, at) + 1) > 0);
+}
+
+/**
+ * The elements of the pool whose visible text passes the test, from one walk of the document.
+ * @param {Element[]} pool
+ * @param {(text: string) => boolean} test
+ * @param {number} longest No text longer than this can pass.
+ */
+export function withText(pool, test, longest) {
+  const passed = new Set();
+  gather(document.documentElement, {
+    visit(element, wording) {
+      // Folding only removes spaces, of which deep markup adds many.
+      if (wording[0].length < longest * 2 + 2000 && wording.some((text) => test(fold(text)))) passed.add(element);
+    },
+  });
+  return pool.filter((element) => passed.has(element));
+}

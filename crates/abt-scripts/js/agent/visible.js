@@ -1,0 +1,304 @@
+// Whether a person can see an element, if need be after scrolling to it.
+import { childrenOf, closest, elementsIn, parentOf } from '../dom/tree.js';
+
+/**
+ * @typedef {object} Box
+ * @property {string} display
+ * @property {string} position
+ * @property {boolean} anchors Holds fixed descendants, as a transform does.
+ * @property {boolean} shut Cuts its content down to a pixel or less.
+ * @property {boolean} masked Is itself clipped away, or shows its back.
+ * @property {boolean} scrolls
+ * @property {{ left: number, right: number } | null} sides Where it cuts its content off for good.
+ * @property {{ top: number, bottom: number } | null} ends The same, upwards and downwards.
+ * @property {boolean} [shown]
+ */
+
+/** @type {Map<Element, Box>} */
+let boxes = new Map();
+/** @type {Map<Node, Map<Element | null, Element[]>>} */
+let labelsByRoot = new Map();
+/** @type {Element[] | null} */
+let elements = null;
+
+/** Measurements hold only until the page runs again. */
+export function forgetLayout() {
+  boxes = new Map();
+  labelsByRoot = new Map();
+  elements = null;
+}
+
+export function allElements() {
+  return (elements ??= elementsIn(document));
+}
+
+/**
+ * A field's `labels`, which the browser would search the whole document for each time.
+ * @param {Element} field
+ */
+export function labelsFor(field) {
+  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
+  let labels = labelsByRoot.get(root);
+  if (!labels) {
+    labelsByRoot.set(root, (labels = new Map()));
+    for (const label of root.querySelectorAll('label')) {
+      // Pages point labels at editors and drawn lists too.
+      const labelled = label.control ?? root.getElementById(label.htmlFor);
+      labels.set(labelled, [...(labels.get(labelled) ?? []), label]);
+    }
+  }
+  return labels.get(field) ?? [];
+}
+
+/**
+ * Only its class or its size tells a box whose scroll bar the page draws from one that is cut short.
+ * @param {Element} element
+ * @param {DOMRect} rect
+ */
+function isScrolledByScript(element, rect) {
+  return rect.height > innerHeight * 0.9 || /scroll|virtual|\bps\b/i.test(element.getAttribute('class') ?? '');
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isClippedAway(style) {
+  const { clipPath, position } = style;
+  if (clipPath === 'none')
+    return /absolute|fixed/.test(position) && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'));
+  const insets = /^inset\(([^)]*?)( round .*)?\)$/.exec(clipPath)?.[1].split(' ') ?? [];
+  const [top = 0, right = top, bottom = top, left = right] = insets.map((inset) =>
+    inset.endsWith('%') ? parseFloat(inset) : 0,
+  );
+  return top + bottom >= 100 || left + right >= 100 || /^circle\(0(px|%)/.test(clipPath);
+}
+
+/**
+ * The back of a card that can be turned over.
+ * @param {Element} element
+ */
+function facesAway(element) {
+  const turnOf = (/** @type {Element} */ part) => {
+    const { rotate, transform } = getComputedStyle(part);
+    return new DOMMatrix(/^[xy] /.test(rotate) ? `rotate${rotate[0]}(${rotate.slice(2)})` : '').multiply(
+      new DOMMatrix(transform),
+    );
+  };
+  let matrix = turnOf(element);
+  for (let up = parentOf(element); up && getComputedStyle(up).transformStyle === 'preserve-3d'; up = parentOf(up)) {
+    matrix = turnOf(up).multiply(matrix);
+  }
+  return matrix.m33 < 0;
+}
+
+/**
+ * @param {CSSStyleDeclaration} style
+ * @param {DOMRect} rect
+ */
+function isShut(style, rect) {
+  const width = rect.width - parseFloat(style.borderLeftWidth) - parseFloat(style.borderRightWidth);
+  const height = rect.height - parseFloat(style.borderTopWidth) - parseFloat(style.borderBottomWidth);
+  return (style.overflowX !== 'visible' && width <= 1) || (style.overflowY !== 'visible' && height <= 1);
+}
+
+/** @param {Element} element */
+export function boxOf(element) {
+  let box = boxes.get(element);
+  if (!box) {
+    const style = getComputedStyle(element);
+    const { display, position, overflowX, overflowY } = style;
+    const isPage = element === document.body || element === document.documentElement;
+    const clips = (overflowX !== 'visible' || overflowY !== 'visible') && !/^(inline|contents)$/.test(display);
+    const rect = clips && !isPage ? element.getBoundingClientRect() : null;
+    const cutsSides = clips && /hidden|clip/.test(overflowX);
+    const cutsEnds = rect && /hidden|clip/.test(overflowY) && !isScrolledByScript(element, rect);
+    box = {
+      display,
+      position,
+      anchors: style.transform !== 'none' || style.translate !== 'none',
+      shut: !!rect && isShut(style, rect),
+      masked: isClippedAway(style) || (style.backfaceVisibility === 'hidden' && facesAway(element)),
+      scrolls:
+        clips &&
+        element !== document.documentElement &&
+        /auto|scroll/.test(overflowX + overflowY) &&
+        (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth),
+      sides: cutsSides ? (rect ?? { left: 0, right: Math.max(innerWidth, element.clientWidth) }) : null,
+      ends: cutsEnds ? { top: rect.top - element.scrollTop, bottom: rect.bottom } : null,
+    };
+    boxes.set(element, box);
+  }
+  return box;
+}
+
+/**
+ * On a slide as wide as its holder, or pulled out at the start, where no scrolling leads.
+ * @param {Element} element It lies beside the holder.
+ * @param {Element} holder
+ */
+function isSlidAside(element, holder) {
+  const { left, right, width } = holder.getBoundingClientRect();
+  if (element.getBoundingClientRect().right + holder.scrollLeft + scrollX <= left)
+    return getComputedStyle(holder).direction !== 'rtl';
+  const fills = (/** @type {Element} */ part) => Math.abs(part.getBoundingClientRect().width - width) < 2;
+  const isSlide = (/** @type {Element} */ part) => {
+    const place = part.getBoundingClientRect();
+    const neighbour = part.previousElementSibling ?? part.nextElementSibling;
+    return (place.left > right - 2 || place.right < left + 2) && fills(part) && !!neighbour && fills(neighbour);
+  };
+  return closest(element, (up) => up === holder || isSlide(up)) !== holder;
+}
+
+/**
+ * A grid moves its headers by script, as a person scrolls its cells.
+ * @param {Element} element
+ */
+function followsColumn(element) {
+  const header = closest(element, (up) => up.matches('[role=columnheader]'));
+  const grid = closest(header, (up) => up.matches('[role$=grid]'));
+  return !!grid && isShown(grid);
+}
+
+/**
+ * Clipped to nothing, or parked where no scrolling reaches.
+ * @param {Element} element
+ * @param {DOMRect} rect
+ */
+function isTuckedAway(element, rect) {
+  let position = 'static';
+  // A drawer or a slide. What merely overflows may belong to a scroll bar that the page draws itself.
+  let displaced = false;
+  for (let up = /** @type {Element | null} */ (element); up; up = parentOf(up)) {
+    const box = boxOf(up);
+    if (box.masked) return true;
+    const escapes = position === 'fixed' || (position === 'absolute' && box.position === 'static');
+    if (escapes && !box.anchors) continue;
+    if (box.shut || (up !== element && box.ends && (rect.top >= box.ends.bottom || rect.bottom <= box.ends.top)))
+      return true;
+    const isAside = box.sides && (rect.right <= box.sides.left || rect.left >= box.sides.right);
+    if (isAside && followsColumn(element)) return false;
+    if (isAside && (displaced || isSlidAside(element, up))) return true;
+    // Scrolling brings the element to wherever its holder is.
+    if (box.scrolls && up !== element) [rect, displaced] = [up.getBoundingClientRect(), false];
+    displaced ||= box.anchors || box.position === 'absolute';
+    position = box.position;
+  }
+  if (position === 'fixed') {
+    return rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth || rect.top >= innerHeight;
+  }
+  if (rect.bottom + scrollY <= 0) return true;
+  return rect.right + scrollX <= 0 && getComputedStyle(document.body ?? element).direction !== 'rtl';
+}
+
+/**
+ * Laid out and not made invisible, though perhaps empty.
+ * @param {Element} element
+ */
+export function isRendered(element) {
+  return element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function isShown(element) {
+  const box = boxOf(element);
+  box.shown ??= judgeShown(element, box);
+  return box.shown;
+}
+
+/**
+ * @param {Element} element
+ * @param {Box} box
+ */
+function judgeShown(element, box) {
+  if (box.display === 'contents') {
+    const parent = parentOf(element);
+    if (getComputedStyle(element).visibility !== 'visible' || !parent) return false;
+    return showsContent(element) && (boxOf(parent).display === 'contents' || isRendered(parent));
+  }
+  if (!isRendered(element)) return false;
+  const rect = element.getBoundingClientRect();
+  if (rect.width > 0 && rect.height > 0) return !isTuckedAway(element, rect);
+  return showsContent(element);
+}
+
+/**
+ * An element with no area of its own still shows what overflows it.
+ * @param {Element} element
+ */
+function showsContent(element) {
+  return childrenOf(element).some((child) => {
+    if (child instanceof Element) return isShown(child);
+    if (!(child instanceof Text) || !child.data.trim()) return false;
+    const range = document.createRange();
+    range.selectNode(child);
+    const rect = range.getBoundingClientRect();
+    return rect.width > 0 && rect.height > 0 && !isTuckedAway(element, rect);
+  });
+}
+
+/**
+ * Scrolls to an element that is transparent and out of view, since many pages fade their parts in only then.
+ * @param {Element} element
+ */
+export function lureOut(element) {
+  const { top, height } = element.getBoundingClientRect();
+  const isTransparent = element.checkVisibility({ checkVisibilityCSS: true }) && !isRendered(element);
+  if (isTransparent && height > 0 && top > innerHeight * 0.75)
+    element.scrollIntoView({ block: 'center', behavior: 'instant' });
+}
+
+/** What a person scrolls: the window or, where that stands still, the largest part of it that moves. */
+export function mainScroller() {
+  const page = document.scrollingElement ?? document.documentElement;
+  if (page.scrollHeight > page.clientHeight + 1) return page;
+  const area = (/** @type {Element} */ part) => part.clientWidth * part.clientHeight;
+  const parts = allElements().filter(
+    (part) => boxOf(part).scrolls && part.scrollHeight > part.clientHeight && isShown(part),
+  );
+  return parts.sort((a, b) => area(b) - area(a))[0] ?? page;
+}
+
+/**
+ * What the page draws in place of a list or a slider that it keeps out of sight.
+ * @param {Element} element
+ */
+export function standInFor(element) {
+  if (!element.matches('select, input[role=combobox], input[type=range]') || isShown(element)) return null;
+  if (element instanceof HTMLSelectElement) {
+    const next = element.nextElementSibling;
+    const drawn = next && [next, ...elementsIn(next)].find((part) => part.matches('[role=combobox]:not(select)'));
+    return drawn && isShown(drawn) ? drawn : null;
+  }
+  const parent = parentOf(element);
+  return parent && isShown(parent) && element.checkVisibility({ checkVisibilityCSS: true }) ? parent : null;
+}
+
+/**
+ * The places where a person operates an element. A styled checkbox is often transparent, or
+ * hidden behind its label.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+export function surfacesOf(element) {
+  const standIn = standInFor(element);
+  if (standIn) return [standIn];
+  if (element.localName === 'area') {
+    const map = element.closest('map');
+    return [...document.images].filter(
+      (image) => [`#${map?.name}`, `#${map?.id}`].includes(image.useMap) && isShown(image),
+    );
+  }
+  const surfaces = isShown(element) ? [element] : [];
+  const restyled =
+    element instanceof HTMLSelectElement ||
+    (element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type));
+  if (!restyled) return surfaces;
+  const parent = parentOf(element);
+  if (!surfaces.length && parent && isShown(parent) && element.checkVisibility({ checkVisibilityCSS: true })) {
+    const rect = element.getBoundingClientRect();
+    if (rect.width > 1 && rect.height > 1 && !isTuckedAway(element, rect)) surfaces.push(element);
+  }
+  if (element instanceof HTMLInputElement) surfaces.push(...labelsFor(element).filter(isShown));
+  return surfaces;
+}

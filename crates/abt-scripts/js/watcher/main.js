@@ -1,0 +1,5 @@
+import { watch } from './watch.js';
+
+export { watchScripts } from './elements.js';
+
+if (!(Symbol.for('abt.watcher') in window)) watch();

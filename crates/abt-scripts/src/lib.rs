@@ -1,0 +1,35 @@
+//! The scripts that abt runs in pages, and the messages that it exchanges with them.
+//!
+//! The sources are in `js/`. `npm run build` bundles them into `dist/`, which is committed so that
+//! building abt needs no Node. Each bundle is one expression, whose value holds the exports of its `main.js`.
+
+pub mod agent;
+pub mod audit;
+pub mod scan;
+#[cfg(test)]
+mod typescript;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// A call of a script's function. The value itself is the function's one argument.
+pub trait Request: Serialize + Sync {
+    const FUNCTION: &'static str;
+    type Reply: DeserializeOwned;
+}
+
+/// Declares which function takes each request and what it gives back, for Rust and for the script's type check.
+macro_rules! requests {
+    ($($function:ident: $request:ty => $reply:ty,)*) => {
+        $(impl crate::Request for $request {
+            const FUNCTION: &'static str = stringify!($function);
+            type Reply = $reply;
+        })*
+
+        #[cfg(test)]
+        pub(crate) fn declare(declarations: &mut crate::typescript::Declarations) {
+            $(declarations.function::<$request, $reply>(stringify!($function));)*
+        }
+    };
+}
+pub(crate) use requests;
