@@ -1,6 +1,6 @@
 //! Which cells of a tester's workbook stay out of a copy of it.
 
-use abt_cluster::name::{LOGIN_IN_ADDRESS, key, suggests_secret};
+use abt_cluster::name::{LOGIN_IN_ADDRESS, key, suggests_secret, suggests_secret_field};
 use abt_cluster::{Kind, Vocabulary};
 use abt_sheet::Cell;
 use abt_sheet::write::Style;
@@ -26,7 +26,8 @@ pub fn is_likely(line: &Outlined<'_>, index: usize, action_column: u32) -> bool 
     } else if LOGIN_IN_ADDRESS.is_match(&cell.text) {
         return true;
     }
-    let follows_name = line.row.cells[..index].last().is_some_and(|before| suggests_secret(&before.text));
+    let follows_name =
+        line.row.cells[..index].last().is_some_and(|before| suggests_secret_field(&before.text));
     let caption = caption_of(line, cell);
     match line.style {
         Style::Heading | Style::Definition => {

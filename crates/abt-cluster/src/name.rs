@@ -1,8 +1,15 @@
 //! How names are compared.
 
+mod secret;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
+
+pub use secret::{
+    Secrecy, could_be_token, is_credential_header, is_everyday_word, suggests_secret, suggests_secret_field,
+    suggests_token,
+};
 
 /// Text with each run of white space, non-breaking spaces included, as one space.
 pub fn fold(text: &str) -> String {
@@ -57,15 +64,6 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         *extra = "…".into();
     }
     quoted.join(", ")
-}
-
-/// Whether a value with this name must be kept out of reports, even before a page shows what it is.
-pub fn suggests_secret(name: &str) -> bool {
-    let name = name.trim_end_matches(|c: char| !c.is_alphabetic());
-    ["password", "passwd", "passphrase", "pwd", "secret"].iter().any(|word| {
-        let start = name.len().checked_sub(word.len());
-        start.and_then(|start| name.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(word))
-    })
 }
 
 /// Matches `://user:password@`, with what comes before the password as its group.

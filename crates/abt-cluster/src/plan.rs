@@ -1,5 +1,6 @@
 //! What the check hands to the run: rows whose names are resolved and whose arguments are bound.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ pub struct Plan {
     pub routines: Vec<Routine>,
     /// The sheets that were taken for notes.
     pub notes_sheets: Vec<Place>,
+    /// The rows whose `>>` variable a later row uses as a secret.
+    pub secret_results: HashSet<Place>,
 }
 
 /// An index into [`Plan::routines`].

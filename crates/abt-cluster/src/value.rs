@@ -7,12 +7,14 @@ use abt_sheet::{Cell, CellKind, DateLook, Problem};
 use chrono::{NaiveDateTime, NaiveTime};
 use rust_decimal::{Decimal, RoundingStrategy};
 
+use crate::expr::Parts;
 use crate::name::{key, listed, suggest};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {
-    text: Arc<str>,
+    pub(crate) text: Arc<str>,
     meaning: Meaning,
+    pub(crate) parts: Parts,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,25 +33,29 @@ enum Meaning {
 pub type Record = Vec<(String, Value)>;
 
 impl Value {
+    fn new(text: &str, meaning: Meaning) -> Self {
+        Self { text: text.into(), meaning, parts: Parts::default() }
+    }
+
     pub fn as_str(&self) -> &str {
         &self.text
     }
 
     /// A row whose columns are read as `#name.column`. On its own it shows `text`.
     pub fn record(text: &str, record: Record) -> Self {
-        Self { text: text.into(), meaning: Meaning::Record(Arc::new(record)) }
+        Self::new(text, Meaning::Record(Arc::new(record)))
     }
 
     pub(crate) fn quoted(text: &str) -> Self {
-        Self { text: text.into(), meaning: Meaning::Quoted }
+        Self::new(text, Meaning::Quoted)
     }
 
     pub(crate) fn shown_number(text: &str, number: Decimal) -> Self {
-        Self { text: text.into(), meaning: Meaning::Number(number) }
+        Self::new(text, Meaning::Number(number))
     }
 
     pub(crate) fn shown_date(text: &str, date: NaiveDateTime) -> Self {
-        Self { text: text.into(), meaning: Meaning::Date(date, DateLook::Own) }
+        Self::new(text, Meaning::Date(date, DateLook::Own))
     }
 
     pub(crate) fn of_cell(cell: &Cell) -> Result<Self, Problem> {
@@ -60,7 +66,7 @@ impl Value {
             CellKind::Date(date, look) => Meaning::Date(*date, *look),
             CellKind::Unreadable(problem) => return Err((**problem).clone()),
         };
-        Ok(Self { text: cell.text.as_str().into(), meaning })
+        Ok(Self::new(cell.text.as_str(), meaning))
     }
 
     /// A date whose look nothing records takes the cluster's `date format`.
@@ -173,7 +179,7 @@ pub(crate) fn tidy(number: Decimal) -> Decimal {
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
-        Self { text: text.into(), meaning: Meaning::Text }
+        Self::new(text, Meaning::Text)
     }
 }
 
@@ -202,7 +208,7 @@ impl From<NaiveDateTime> for Value {
         } else {
             ("%Y-%m-%d %H:%M", DateLook::RegionalDateTime)
         };
-        Self { text: date.format(code).to_string().into(), meaning: Meaning::Date(date, look) }
+        Self::new(&date.format(code).to_string(), Meaning::Date(date, look))
     }
 }
 

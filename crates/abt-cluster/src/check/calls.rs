@@ -1,11 +1,11 @@
 //! Finds the action of a row, and checks its arguments as far as they are known before the run.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use abt_sheet::{Cell, Problem};
 
 use super::Checker;
+use super::secrets::{Names, Share};
 use super::steps::Site;
 use crate::name::key;
 use crate::syntax::{Bound, Heading, Line, bind, grammar_words, result_name};
@@ -103,7 +103,7 @@ impl Checker<'_> {
                     if self.signature(callee).parameters[index].kind == Kind::Control {
                         self.warn_of_namesakes(callee, value.as_str(), row, cell.column, scope);
                     }
-                    if self.takes_secret(&call, index, &HashSet::new()) {
+                    if self.takes_secret(&call, index, scope, &Names::new()) == Some(Share::Whole) {
                         self.secrets.insert(value.to_string());
                     }
                 }

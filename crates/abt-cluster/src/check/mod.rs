@@ -20,7 +20,7 @@ use abt_journal::Place;
 
 use crate::load::{Document, Loader};
 use crate::mistake::Mistakes;
-use crate::name::{key, suggests_secret};
+use crate::name::{key, suggests_secret, suggests_secret_field};
 use crate::syntax::{Block, Grammar, Heading, Outside, SheetTree};
 use crate::{Mistake, Plan, Reader, Routine, RoutineId, Row, Scope, Value, Vocabulary};
 
@@ -84,7 +84,7 @@ pub fn check(request: &Request<'_>) -> Checked {
     }
     checker.check_what_never_runs(documents, &is_given);
     checker.check_uncalled_actions(&plan.clusters);
-    checker.trace_secrets(&plan.clusters);
+    plan.secret_results = checker.trace_secrets(&plan.clusters);
 
     let mut mistakes = std::mem::take(&mut checker.mistakes).into_sorted();
     mistakes
@@ -129,7 +129,7 @@ impl Checker<'_> {
     fn hide_password(&mut self, mistake: &mut Mistake) {
         let is_step = |row: &&Arc<Row>| !row.action.is_empty() && Grammar::of(&key(&row.action)).is_none();
         let pairs = mistake.row.iter().filter(is_step).flat_map(|row| row.cells.windows(2));
-        for cell in pairs.filter(|pair| suggests_secret(&pair[0].text)).map(|pair| &pair[1]) {
+        for cell in pairs.filter(|pair| suggests_secret_field(&pair[0].text)).map(|pair| &pair[1]) {
             let name = cell.text.trim_start_matches(['#', '>']);
             let is_variable =
                 name != cell.text && (suggests_secret(name) || self.mentioned.contains(&key(name)));

@@ -15,7 +15,7 @@ const MANY: usize = usize::MAX;
 
 #[derive(Debug)]
 pub struct Function {
-    name: &'static str,
+    pub(super) name: &'static str,
     least: usize,
     most: usize,
     body: fn(&mut Args<'_>) -> Outcome,

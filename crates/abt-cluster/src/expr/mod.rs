@@ -4,6 +4,7 @@ mod dates;
 mod functions;
 mod operators;
 mod parse;
+mod parts;
 
 use abt_sheet::{Cell, CellKind, Problem};
 use chrono::NaiveDateTime;
@@ -11,6 +12,8 @@ use chrono::NaiveDateTime;
 use functions::Function;
 pub use functions::function_names;
 use operators::Operator;
+use parts::Reading;
+pub(crate) use parts::{Parts, SHORTEST_PART, quoted};
 
 use crate::Value;
 
@@ -21,6 +24,8 @@ pub trait Env {
     fn now(&mut self) -> NaiveDateTime;
     fn random(&mut self) -> &mut fastrand::Rng;
     fn date_format(&self) -> Option<&str>;
+    /// Is told of each variable and constant that is worked out.
+    fn note_operand(&mut self, _value: &Value, _is_constant: bool) {}
 }
 
 /// An argument cell, before it is worked out.
@@ -66,7 +71,15 @@ impl Source {
     pub fn evaluate(&self, env: &mut dyn Env) -> Result<Value, Problem> {
         match self {
             Self::Literal(value) => Ok(value.clone().in_date_format(env.date_format())),
-            Self::Expression(expression) => Ok(expression.evaluate(env)?.settled()),
+            Self::Expression(expression) if matches!(**expression, Expr::Variable(_)) => {
+                Ok(expression.evaluate(env)?.settled())
+            }
+            Self::Expression(expression) => {
+                let mut reading = Reading { env, parts: Parts::default() };
+                let mut value = expression.evaluate(&mut reading)?.settled();
+                value.parts = reading.parts;
+                Ok(value)
+            }
         }
     }
 
@@ -89,8 +102,11 @@ impl Source {
 impl Expr {
     fn evaluate(&self, env: &mut dyn Env) -> Result<Value, Problem> {
         let value = match self {
-            Self::Constant(value) => return Ok(value.clone()),
-            Self::Variable(key) => read_variable(key, env)?,
+            Self::Constant(value) => {
+                env.note_operand(value, true);
+                return Ok(value.clone());
+            }
+            Self::Variable(key) => read_variable(key, env).inspect(|value| env.note_operand(value, false))?,
             Self::Binary(operator, left, right) => {
                 let (left, right) = (left.evaluate(env)?, right.evaluate(env)?);
                 operator.apply(&left, &right, env.date_format())?
