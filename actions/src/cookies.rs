@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use abt::browser::Cookie;
 use abt::{Context, Error, Result, action};
 
+use crate::credentials::hide_cookie;
+
 const PAUSE: Duration = Duration::from_millis(50);
 
 async fn value_of(cx: &Context, name: &str) -> Result<Option<String>> {
@@ -13,8 +15,10 @@ async fn value_of(cx: &Context, name: &str) -> Result<Option<String>> {
     let found =
         page.cookies().await?.into_iter().find(|cookie| cookie.name == name && cookie.belongs_to(&url));
     // A cookie that the page's own scripts may not read is, as a rule, a session key.
-    if let Some(cookie) = found.as_ref().filter(|cookie| cookie.http_only) {
-        cx.hide(&cookie.value);
+    match &found {
+        Some(cookie) if cookie.http_only => cx.hide(&cookie.value),
+        Some(cookie) => hide_cookie(cx, name, &cookie.value),
+        None => {}
     }
     Ok(found.map(|cookie| cookie.value))
 }
@@ -22,6 +26,7 @@ async fn value_of(cx: &Context, name: &str) -> Result<Option<String>> {
 /// Sets a cookie for the site of the current page. It takes effect with the next request.
 #[action]
 async fn set_cookie(cx: &mut Context, name: String, value: String) -> Result {
+    hide_cookie(cx, &name, &value);
     Ok(cx.page().await?.set_cookie(&Cookie { name, value, ..Cookie::default() }).await?)
 }
 

@@ -4,6 +4,7 @@ mod amounts;
 mod cells;
 mod checks;
 mod cookies;
+mod credentials;
 mod dialogs;
 mod files;
 mod findings;

@@ -1,7 +1,9 @@
 //! Calls an action, whether it is written in Rust or in rows.
 
+use std::time::Instant;
+
 use abt_browser::ErrorKind;
-use abt_cluster::name::{key, suggest, suggests_secret};
+use abt_cluster::name::{Secrecy, key, suggest};
 use abt_cluster::{Call, Callee, Kind, Need, Parameter, RoutineId, Row, Signature, Source, Value};
 use futures_util::FutureExt;
 
@@ -14,7 +16,7 @@ const DEEPEST_CALLS: usize = 100;
 const DEEPEST_STEPS: usize = 400;
 
 /// For each parameter, the values of its cells.
-type Given = Vec<Vec<Value>>;
+pub(super) type Given = Vec<Vec<Value>>;
 
 impl Context {
     /// Runs another action as a step inside this one, and gives what it returns.
@@ -82,12 +84,17 @@ impl Context {
         }
         let control = signature.parameters.iter().position(|parameter| parameter.kind == Kind::Control);
         let control = control.and_then(|index| given[index].first().cloned());
+        let began = Instant::now();
+        tracing::debug!(case = self.name, row = %row.place, "`{}` starts", signature.name);
         let result = self.invoke(call.callee, given).await;
+        let (ms, problem) = (began.elapsed().as_millis(), result.as_ref().err().map(tracing::field::display));
+        tracing::debug!(case = self.name, row = %row.place, ms, problem, "`{}` ends", signature.name);
         // A handler that panics or drops a call leaves that call's step open.
         self.log.end_to(depth);
         let mut error = match (result, &call.result) {
             (Ok(_), None) => return Ok(()),
             (Ok(Some(value)), Some(variable)) => {
+                self.hide_if_fetched_secret(row, &value);
                 self.set_variable(variable, value.clone());
                 self.show_result(row, &value);
                 return Ok(());
@@ -127,28 +134,13 @@ impl Context {
                 "an action that calls itself, or two that call each other, must stop at some point",
             ));
         }
-        self.hide_secrets(signature, &given);
+        self.hide_arguments(signature, &given, Secrecy::Likely);
         match callee {
             Callee::Word(index) => self.invoke_word(index, signature, given).await,
             Callee::Defined(id) => self.invoke_rows(id, given, true).await,
             Callee::Outcome(id) => {
                 self.outcome = Some((id, true));
                 self.invoke_rows(id, given, false).await
-            }
-        }
-    }
-
-    /// The browser tells what goes into a password field. This also covers a step that never finds its field.
-    fn hide_secrets(&self, signature: &Signature, given: &Given) {
-        let mut is_for_password = false;
-        for (parameter, values) in signature.parameters.iter().zip(given) {
-            if parameter.kind == Kind::Control {
-                is_for_password = values.iter().any(|control| suggests_secret(control.as_str()));
-            } else if parameter.kind == Kind::Secret
-                || suggests_secret(&parameter.name)
-                || (is_for_password && parameter.name == "value")
-            {
-                values.iter().for_each(|value| self.hide(value.as_str()));
             }
         }
     }
@@ -160,7 +152,7 @@ impl Context {
         given: Given,
     ) -> Result<Option<Value>> {
         let mut arguments = Vec::new();
-        for (parameter, mut values) in signature.parameters.iter().zip(given) {
+        for (parameter, mut values) in signature.parameters.iter().zip(given.clone()) {
             if let (Need::Default(text), true) = (&parameter.need, values.is_empty()) {
                 values.push(Source::of_text(text)?.evaluate(&mut self.variables)?);
             }
@@ -170,6 +162,10 @@ impl Context {
         let result = caught(run(self, Arguments(arguments))).await;
         self.variables.leave_to(depth);
         self.tab.collect_passwords();
+        if result.as_ref().is_err_and(|error| error.0.browser_kind == Some(ErrorKind::Missing)) {
+            self.hide_arguments(signature, &given, Secrecy::Possible);
+        }
+        self.hide_parts(&given);
         let delay = self.job.run.options.slow_motion;
         if !delay.is_zero() && !self.is_probing && self.tab.if_open().is_some() {
             tokio::time::sleep(delay).await;

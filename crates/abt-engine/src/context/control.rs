@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use abt_browser::{ErrorKind, Expected, Locator};
+use abt_cluster::name::Secrecy;
 use abt_cluster::{Problem, Scope, Target, Value};
 
 use super::{Context, Tab};
-use crate::{Error, Result};
+use crate::{Error, Mask, Result};
 
 /// Each method waits until it can be done, or until its check holds, up to the timeout.
 #[derive(Clone)]
@@ -15,6 +16,9 @@ pub struct Control {
     tab: Arc<Tab>,
     timeout: Duration,
     locator: Result<Locator>,
+    name: String,
+    mapped: Option<Target>,
+    mask: Mask,
     /// How the report groups the cases in which it is not found.
     cause: String,
     /// For visible text that is also a control's name in several windows, those controls.
@@ -23,12 +27,22 @@ pub struct Control {
     advice: Option<String>,
 }
 
+/// Masks a value that may be a secret, unless the page has told what its field is. A time limit drops it too.
+struct Doubt<'a>(Option<(&'a Mask, &'a Value)>);
+
+impl Drop for Doubt<'_> {
+    fn drop(&mut self) {
+        self.0.inspect(|(mask, value)| mask.add_value(value));
+    }
+}
+
 impl Control {
     pub(super) fn new(cx: &Context, name: &str, target: Result<Target, Problem>) -> Self {
         let cause = match target.as_ref().ok().and_then(|target| target.entry.as_ref()) {
             Some((name, place)) => format!("control `{name}` not found, mapped at {place}"),
             None => format!("control `{name}` not found"),
         };
+        let mapped = target.as_ref().ok().filter(|target| target.entry.is_some()).cloned();
         let locator = || -> Result<Locator> {
             let Target { recognition, values, window, rows, entry } = target?;
             let mut locator =
@@ -46,6 +60,9 @@ impl Control {
             tab: cx.tab.clone(),
             timeout: cx.timeout,
             locator: locator(),
+            name: name.into(),
+            mapped,
+            mask: cx.job.run.options.mask.clone(),
             cause,
             namesakes: Vec::new(),
             advice: None,
@@ -61,6 +78,10 @@ impl Control {
             self.advice = namesakes.advice();
         }
         self
+    }
+
+    pub(super) fn secrecy(&self) -> Secrecy {
+        Secrecy::of(&self.name, self.mapped.as_ref())
     }
 
     pub(crate) fn checked(self) -> Result<Self> {
@@ -95,11 +116,20 @@ impl Control {
 
     /// Replaces the field's text, with real keystrokes. A date fills a date input whatever its format.
     pub async fn enter(&self, value: impl Into<Value>) -> Result {
-        let (value, control) = (value.into(), self.on_page().await?);
-        self.acted(match value.date(self.tab.date_format()) {
+        let (value, secrecy) = (value.into(), self.secrecy());
+        if secrecy == Secrecy::Likely {
+            self.mask.add_value(&value);
+        }
+        let mut doubt = Doubt((secrecy == Secrecy::Possible).then_some((&self.mask, &value)));
+        let control = self.on_page().await?;
+        let entered = match value.date(self.tab.date_format()) {
             Ok(date) => control.enter_date(value.as_str(), date).await,
             Err(_) => control.enter(value.as_str()).await,
-        })
+        };
+        if entered.is_ok() {
+            doubt.0 = None;
+        }
+        self.acted(entered)
     }
 
     pub async fn select(&self, option: &str) -> Result {

@@ -5,6 +5,7 @@ mod calls;
 mod control;
 mod flow;
 mod log;
+mod secrets;
 mod tab;
 mod table;
 mod variables;
@@ -15,7 +16,7 @@ use std::time::Duration;
 
 use abt_browser::Page;
 use abt_browser::thirtyfour::WebDriver;
-use abt_cluster::name::{key, suggests_secret};
+use abt_cluster::name::key;
 use abt_cluster::{RoutineId, Scope, Target, Value};
 use abt_journal::{Attachment, Parameter, Status};
 
@@ -158,15 +159,12 @@ impl Context {
     }
 
     /// Saves a file with the report, and links it from the step. The extension of `name` gives its type.
+    ///
+    /// What a browser could run, such as HTML or an SVG file with a script, is saved as text.
     pub fn attach(&mut self, name: &str, content: impl AsRef<[u8]>) -> Result {
         let path = self.job.run.attachments.save(name, content.as_ref())?;
         self.log.current().attachments.push(Attachment { name: name.into(), path });
         Ok(())
-    }
-
-    /// Masks this text in everything that the run writes.
-    pub fn hide(&self, secret: &str) {
-        self.job.run.options.mask.add(secret);
     }
 
     /// Reports a check that does not hold, and lets the handler go on.
@@ -182,15 +180,5 @@ impl Context {
             .scope
             .table(name)
             .or_else(|problem| self.job.cluster().scope.table(name).map_err(|_| problem))?)
-    }
-
-    pub(crate) fn hide_secret_columns(&self, record: &[(String, Value)]) {
-        record.iter().for_each(|(name, value)| self.hide_if_named(name, value));
-    }
-
-    fn hide_if_named(&self, name: &str, value: &Value) {
-        if suggests_secret(name) {
-            self.hide(value.as_str());
-        }
     }
 }

@@ -4,6 +4,7 @@ mod attachments;
 mod case;
 mod cluster;
 mod game;
+mod inert;
 mod job;
 mod recorder;
 mod resources;
