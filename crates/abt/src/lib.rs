@@ -20,6 +20,7 @@
 //! ```
 
 mod commands;
+mod debug_log;
 mod files;
 mod mistakes;
 mod project;

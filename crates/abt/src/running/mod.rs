@@ -22,6 +22,7 @@ pub use pause::{has_screen, wait_for_enter};
 pub use prepare::{Prepared, launch_options};
 pub use signals::interrupted;
 
+use crate::debug_log::DebugLog;
 use crate::project::Project;
 use crate::settings::Settings;
 use crate::terminal::{printable, say, warn};
@@ -120,6 +121,7 @@ impl Runner {
         let seed = request.seed.unwrap_or_else(|| fastrand::u64(1..1_000_000_000));
         let schedule = prepared.schedule(seed, request.shard)?;
         let Prepared { registry, settings, mask, .. } = &prepared;
+        let debug_log = DebugLog::start(mask)?;
         let out = match &request.out {
             Some(out) => folder::clear(prepared.spare_own_files(out)?)?,
             None => new_folder(settings.reports.as_deref().unwrap_or(Path::new("reports")))?,
@@ -140,6 +142,7 @@ impl Runner {
             pause: request.pauses.then_some(pause::at_failure),
         };
         let finished = self.execute(registry.clone(), schedule, options, Console::new(&out, request.verbose));
+        debug_log.into_iter().for_each(|log| log.finish(&out));
         // What did reach the journal is reported even where the rest did not.
         let summary = abt_report::write_reports(&out);
         let (finished, summary) = (finished?, summary.map_err(|error| Error::new(error.to_string()))?);

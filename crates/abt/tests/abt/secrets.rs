@@ -108,3 +108,164 @@ fn a_secret_without_a_value_stops_a_run_and_not_a_check() {
         .exits(2)
         .says("set the environment variable ABT_UNSET");
 }
+
+/// What the `report` rows of a case wrote.
+fn notes<'a>(ran: &'a Ran, case: &str) -> Vec<&'a str> {
+    ran.case(case).steps.iter().flat_map(|step| &step.notes).map(String::as_str).collect()
+}
+
+#[test]
+fn a_secret_is_masked_however_a_server_echoes_it() {
+    let site = Site::serve(|path| {
+        let echo = match path {
+            "/json" => r"MARKER\u00fc\/\u0026'x",
+            "/html" => "MARKER&uuml;/&amp;&#x27;x",
+            "/capitals" => "MARKERÜ/&'X",
+            "/base64" => "Ym9iOk1BUktFUsO8LyYneA",
+            _ => r"Markers \u00fc &amp; Ym9iOm90aGVy",
+        };
+        Some(format!("[{echo}]"))
+    });
+    let ask = |path| format!("send request | get | /{path} | >>reply\nreport | #reply\n");
+    let project = Project::with(&format!(
+        "test case | Echoes\n{}",
+        ["json", "html", "capitals", "base64", "other"].map(ask).concat()
+    ));
+    let mut command = project.command(&["run", "book.csv", "--out", "out", "-v", "--secret", "KEY"]);
+    command.args(["--base-url", &site.url]).env("KEY", "MARKERü/&'x");
+    let ran = project.finish(command.output().unwrap()).exits(0);
+    let other = r"[Markers \u00fc &amp; Ym9iOm90aGVy]";
+    assert_eq!(notes(&ran, "Echoes"), ["[•••••]", "[•••••]", "[•••••]", "[Ym9iO•••••]", other]);
+    assert_no_marker(&project, &ran);
+}
+
+#[test]
+fn a_token_that_a_row_sends_is_masked_from_where_it_was_fetched() {
+    let site = Site::serve(|_| {
+        Some(r#"{"access_token": "MARKER-1", "order": "A-100234", "token_type": "Bearer"}"#.into())
+    });
+    let project = Project::with(
+        r#"initial
+        navigate | /
+        run script | ['MAR', 'KER-2'].join('') | >>lasting
+        test case | Only shows it
+        send request | get | /token | >>reply
+        report | #reply
+        test case | Sends them
+        send request | get | / | | | #"Authorization: token " & lasting
+        run script | JSON.stringify(['3', '4', '5'].map(n => 'MAR' + 'KER-' + n)) | >>list
+        get json | #list | 0 | >>a
+        get json | #list | 1 | >>b
+        get json | #list | 2 | >>c
+        set variable | header | #"Cookie: theme=dark; sid=" & a
+        send request | get | / | | | #header | #"X-Api-Key: " & b | Accept: text/plain
+        navigate | /
+        set cookie | session | #c
+        set cookie | language | en-GB
+        report | dark token text/plain en-GB"#,
+    );
+    let ran = project.run(&["book.csv", "--base-url", &site.url, "-v", "--workers", "1"]).exits(0);
+    let reply = r#"{"access_token": "•••••", "order": "A-100234", "token_type": "Bearer"}"#;
+    assert_eq!(notes(&ran, "Only shows it"), [reply]);
+    assert_eq!(notes(&ran, "Sends them"), ["dark token text/plain en-GB"]);
+    assert_no_marker(&project, &ran);
+}
+
+#[test]
+fn the_name_of_a_missing_field_tells_whether_its_value_is_a_secret() {
+    let site = Site::serve(|_| Some("<label>Password hint <input></label>".into()));
+    let case =
+        |(control, value)| format!("test case | For {control}\nnavigate | /\nenter | {control} | {value}\n");
+    let secret = [
+        ("id=pass", "MARKER-1"),
+        ("PIN", "MARKER-2"),
+        ("Kennwort", "MARKER-3"),
+        ("login.second", "MARKER-4"),
+        ("Password for the vault", "MARKER-5"),
+        ("#\"id=p\" & \"w\"", "MARKER-6"),
+    ];
+    let plain =
+        [("Passenger", "Ann-1"), ("Shipping", "Air-2"), ("Compass", "North-3"), ("Password hint", "Dog-4")];
+    let cases: String = secret.into_iter().chain(plain).map(case).collect();
+    let project = Project::with(&format!(
+        "window | login\ncontrol | second | name=pin\n{}test case | Never runs\nskip | later\nenter | login.second | MARKER-7",
+        cases.replace("For #", "For ")
+    ));
+    let ran = project.run(&["book.csv", "--base-url", &site.url, "--timeout", "0.2", "-v"]).exits(1);
+    assert_no_marker(&project, &ran);
+    for (control, value) in plain {
+        let steps = &ran.case(&format!("For {control}")).steps;
+        assert!(steps.iter().any(|step| step.cells == ["enter", control, value]), "{steps:?}");
+    }
+}
+
+#[test]
+fn what_a_password_is_put_together_from_is_masked() {
+    let site = Site::serve(|_| Some("<input id=code type=password><input id=note>".into()));
+    let project = Project::with(
+        r#"table | accounts
+        | start
+        | MARKER-1
+        end table
+        test case | Only the page tells
+        set variable | prefix | MARKER-2
+        set variable | count | 7
+        set variable | town | Lyon
+        set variable | joined | #IF(town = "Lyon", prefix, "") & count
+        navigate | /
+        type in | #CONCAT(joined, "-MARKER")
+        enter | id=note | #town & "-2024"
+        set variable | login | Lyon-MARKER
+        enter | id=code | #login
+        enter | id=note | #town & ":" & login
+        report | #town & " " & count & " 01-2024"
+        test case | Never gets there
+        set variable | early | MARKER-3
+        for each | accounts
+        assert equal | #start | #early
+        enter | Password | #start & early & "-2024"
+        end for
+        define action | type in | text
+        enter | id=code | #text"#,
+    );
+    let ran = project.run(&["book.csv", "--base-url", &site.url, "-v"]).exits(1);
+    assert_eq!(notes(&ran, "Only the page tells"), ["Lyon 7 01-2024"]);
+    assert_no_marker(&project, &ran);
+}
+
+#[test]
+fn a_download_that_a_browser_would_run_is_kept_as_text() {
+    let names = ["a.html", "b.svg", "c.xhtml", "d.xml", "e.csv"];
+    let content = "<svg xmlns='http://www.w3.org/2000/svg'><script>alert(1)</script></svg>";
+    let site = Site::serve(move |_| {
+        let link =
+            |name| format!("<a download={name} href=\"data:application/octet-stream,{content}\">{name}</a> ");
+        Some(names.map(link).concat())
+    });
+    let rows = names.map(|name| format!("click | {name}\ncheck download | {name}\n")).concat();
+    let project = Project::with(&format!("test case | Saves\nnavigate | /\n{rows}"));
+    let ran = project.run(&["book.csv", "--base-url", &site.url]).exits(0);
+    let files: Vec<_> = ran.cases[0].steps.iter().flat_map(|step| &step.attachments).collect();
+    let extensions: Vec<_> = files.iter().filter_map(|file| file.path.rsplit('.').next()).collect();
+    assert_eq!(extensions, ["txt", "txt", "txt", "txt", "csv"]);
+    assert_eq!((&*files[0].name, &*project.read(&format!("out/{}", files[0].path))), ("a.html", content));
+}
+
+#[test]
+fn the_debug_log_has_abts_own_lines_and_no_secret_however_late_it_is_known() {
+    let site = Site::serve(|_| Some("<input id=code type=password>".into()));
+    let project = Project::with(
+        "test case | One\ncheck json | {} | MARKER-1 | 1\nnavigate | /\nenter | id=code | MARKER-1",
+    );
+    let run = |filter: &str| {
+        let mut command = project.command(&["run", "book.csv", "--out", "out", "--base-url", &site.url]);
+        project.finish(command.env("ABT_LOG", filter).output().unwrap())
+    };
+    run("").exits(1);
+    assert!(!project.path("out/debug.log").exists());
+    run("hyper=trace").exits(2).says("no part of abt");
+    assert_no_marker(&project, &run("trace").exits(1).says("debug.log"));
+    let log = project.read("out/debug.log");
+    assert!(log.contains("`enter` starts") && log.contains("the JSON has no `•••••`"), "{log}");
+    assert!(log.lines().all(|line| line.contains(" abt")), "{log}");
+}
