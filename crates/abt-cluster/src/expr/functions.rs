@@ -107,6 +107,14 @@ impl Function {
         })
     }
 
+    pub fn takes_more_than(&self, count: usize) -> bool {
+        self.most > count
+    }
+
+    pub fn takes_list_of_numbers(&self) -> bool {
+        ["SUM", "AVERAGE", "MIN", "MAX"].contains(&self.name)
+    }
+
     pub fn check_count(&self, given: usize) -> Result<(), Problem> {
         let takes = match (self.least, self.most) {
             (least, most) if (least..=most).contains(&given) => return Ok(()),

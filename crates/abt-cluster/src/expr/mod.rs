@@ -1,5 +1,6 @@
 //! Cells that are worked out: `#car value * 0.05`.
 
+mod commas;
 mod dates;
 mod functions;
 mod operators;

@@ -3,6 +3,7 @@
 use abt_sheet::Problem;
 use rust_decimal::Decimal;
 
+use super::commas::{self, Notation};
 use super::{Expr, Function, Operator};
 use crate::Value;
 use crate::name::key;
@@ -10,7 +11,7 @@ use crate::name::key;
 /// These bound the depth of the tree, and with it the stack that working it out needs.
 const MOST_PARTS: usize = 500;
 const DEEPEST: usize = 64;
-const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+pub const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 /// From the loosest to the tightest. Longer signs come before those that they begin with.
 const LEVELS: [&[(&str, Operator)]; 5] = [
@@ -39,9 +40,10 @@ pub fn parse(text: &str) -> Result<Expr, Problem> {
             as_text(),
         ));
     }
-    let mut parser = Parser { rest: text, parts: 0, depth: 0 };
+    let mut parser =
+        Parser { rest: text, parts: 0, depth: 0, notation: Notation::of(text), comma_number: None };
     let parsed = parser.binary(0).and_then(|expression| match parser.peek() {
-        None => Ok(expression),
+        None => parser.notation.check_is_consistent().map(|()| expression),
         Some(_) => Err(parser.unexpected()),
     });
     parsed.map_err(|Problem { message, hint }| Problem {
@@ -50,10 +52,18 @@ pub fn parse(text: &str) -> Result<Expr, Problem> {
     })
 }
 
+/// Between straight quotes, curly ones are text.
+pub fn closes(opening: char, c: char) -> bool {
+    if opening == '"' { c == '"' } else { QUOTES.contains(&c) }
+}
+
 struct Parser<'a> {
     rest: &'a str,
     parts: usize,
     depth: usize,
+    notation: Notation,
+    /// A number with a decimal comma among the values of the innermost function.
+    comma_number: Option<&'a str>,
 }
 
 impl<'a> Parser<'a> {
@@ -146,8 +156,7 @@ impl<'a> Parser<'a> {
     }
 
     fn quoted(&mut self, opening: char) -> Result<Expr, Problem> {
-        // Between straight quotes, curly ones are text.
-        let closes = |c: char| if opening == '"' { c == '"' } else { QUOTES.contains(&c) };
+        let closes = |c: char| closes(opening, c);
         self.rest = &self.rest[opening.len_utf8()..];
         let mut text = String::new();
         loop {
@@ -166,8 +175,27 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// The digits of a number, with a point before its decimals.
+    fn digits(&mut self) -> Result<String, Problem> {
+        let (start, in_number) = (self.rest, |c: char| c.is_ascii_digit() || c == '.');
+        let plain = self.take_while(in_number);
+        while self.notation.has_semicolons
+            && let Some(rest) = self.rest.strip_prefix(',')
+            && rest.starts_with(|c: char| c.is_ascii_digit())
+        {
+            self.rest = rest.trim_start_matches(in_number);
+        }
+        let written = &start[..start.len() - self.rest.len()];
+        if written == plain {
+            self.notation.is_english |= plain.contains('.');
+            return Ok(plain.into());
+        }
+        self.comma_number = Some(written);
+        self.notation.with_point(written)
+    }
+
     fn number(&mut self) -> Result<Expr, Problem> {
-        let digits = self.take_while(|c| c.is_ascii_digit() || c == '.');
+        let digits = self.digits()?;
         let power =
             self.rest.strip_prefix(['e', 'E']).map(|rest| rest.strip_prefix(['+', '-']).unwrap_or(rest));
         let parsed = match power.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
@@ -179,7 +207,7 @@ impl<'a> Parser<'a> {
                     self.take_while(|c| c.is_ascii_digit())
                 ))
             }
-            None => Decimal::from_str_exact(digits),
+            None => Decimal::from_str_exact(&digits),
         };
         parsed.map(|number| Expr::Constant(number.into())).map_err(|_| {
             Problem::new(
@@ -202,16 +230,36 @@ impl<'a> Parser<'a> {
             });
         }
         let function = Function::named(&name)?;
-        let mut arguments = Vec::new();
+        Ok(Expr::Call(function, self.arguments(function)?))
+    }
+
+    fn arguments(&mut self, function: &Function) -> Result<Vec<Expr>, Problem> {
+        let (start, outer) = (self.rest, self.comma_number.take());
+        let (mut arguments, mut commas) = (Vec::new(), Vec::new());
         if self.peek() != Some(')') {
-            arguments.push(self.inner()?);
-            while self.eat(",") || self.eat(";") {
+            loop {
                 arguments.push(self.inner()?);
+                if self.eat(",") {
+                    commas.push((&start[..start.len() - self.rest.len() - 1], self.rest));
+                } else if !self.eat(";") {
+                    break;
+                }
             }
         }
         self.close()?;
+        self.notation.is_english |= !commas.is_empty();
+        if function.takes_list_of_numbers() {
+            commas::check_list(&commas)?;
+        }
+        // With no `;` of its own, MAX(1,5) may have been written in the other notation.
+        if let Some(number) = std::mem::replace(&mut self.comma_number, outer)
+            && ((arguments.len() == 1 && function.takes_more_than(1))
+                || function.check_count(arguments.len()).is_err())
+        {
+            return Err(commas::doubt(number));
+        }
         function.check_count(arguments.len())?;
-        Ok(Expr::Call(function, arguments))
+        Ok(arguments)
     }
 
     fn unexpected(&mut self) -> Problem {

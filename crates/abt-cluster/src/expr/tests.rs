@@ -68,6 +68,12 @@ fn cells_have_excels_meanings() {
         \#007 → #007
         \d+ → \d+
         #IF(1 > 2; 1/0; "no") → no
+        #SUM(1,5;2,5) → 4
+        #ROUND(ABS(-0,125) * 2,5; 2) + 0,5 → 0.81
+        #IF(1,5E1 > 14,99; "a,1;2"; [e-mail]) → a,1;2
+        #SUM(1.5; 2.5) & IF(TRUE; MAX(1, 2); 3) → 42
+        #SUM(1,5,2,5) & MAX(0,5) → 135
+        #SUM(1,5) & ";" & DATE(2030,01, 05) → 6;2030-01-05
         #AND(TRUE, NOT(1 = 2), OR(0, 1)) → TRUE
         #ROUND(1.005, 2) & " " & ROUND(-2.5, 0) & " " & ROUND(1250, -2) → 1.01 -3 1300
         #ROUNDUP(1.01, 1) & " " & TRUNC(-1.9) & " " & INT(-1.1) & " " & MOD(-1, 3) → 1.1 -1 -2 2
@@ -104,6 +110,15 @@ fn what_cannot_be_worked_out_says_why() {
         #1 > 0 AND 2 > 1 → AND and OR are functions
         #name == 1 → equal is written =
         #0,5 * 2 → decimals follow a point
+        #SUM(1,500; 2) → `1,500` could be a decimal comma
+        #SUM(1.000,5; 2) → `1.000,5` could be a decimal comma
+        #SUM(1,2,3; 4) → `1,2,3` could be a decimal comma
+        #SUM(1,5; 2.5) → `1,5` could be a decimal comma
+        #SUM(1,5; 2, 3) → `1,5` could be a decimal comma
+        #IF(TRUE; MAX(1,2); 3) → `1,2` could be a decimal comma
+        #MID(name; 1,2) → `1,2` could be a decimal comma
+        #SUM(1,5, 2,5) → `1,5` could be a decimal comma
+        #MAX(1,000) → `1,000` could be a decimal comma
         #"open → never closed
         #(1 + 2 → never closed
         #1 + → ends too soon
@@ -146,7 +161,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_cell_gives_a_value_or_a_message_with_a_hint(text in prop_oneof![any_expression(), "[a1 \"“().,#%&<=\\[\\]é-]{0,12}"]) {
+    fn any_cell_gives_a_value_or_a_message_with_a_hint(text in prop_oneof![any_expression(), "[a1 \"“().,;#%&<=\\[\\]é-]{0,12}"]) {
         if let Err(problem) = worked_out(&format!("#{text}"), None) {
             prop_assert!(!problem.message.is_empty() && !problem.hint.is_empty());
         }
