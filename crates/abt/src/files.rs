@@ -22,14 +22,17 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             return Err(Error::new(format!("there is no file or folder {}", path.display())));
         }
         let before = files.len();
-        for entry in
-            WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_searched)
-        {
+        let mut entries =
+            WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_searched);
+        while let Some(entry) = entries.next() {
             let entry = entry.map_err(|error| Error::new(error.to_string()))?;
             let is_workbook = abt_sheet::is_workbook(entry.path()) && !is_results(entry.path());
-            let is_wanted = entry.depth() == 0 || is_workbook || is_feature(&entry);
-            if !entry.file_type().is_dir() && is_wanted {
+            let is_folder = entry.file_type().is_dir();
+            if is_workbook || (!is_folder && (entry.depth() == 0 || is_feature(&entry))) {
                 files.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).into());
+            }
+            if is_workbook && is_folder {
+                entries.skip_current_dir();
             }
         }
         if files.len() == before {
@@ -65,7 +68,7 @@ fn is_searched(entry: &DirEntry) -> bool {
 
 /// `now` is what `=TODAY()` and `=NOW()` mean.
 pub fn read(path: &Path, now: NaiveDateTime) -> Result<Workbook, Unreadable> {
-    if abt_import::is_importable(path) {
+    if abt_import::is_importable(path) && !abt_sheet::is_workbook(path) {
         return Ok(abt_import::read(path, Default::default()).map_or_else(Faults::into_grid, Book::into_grid));
     }
     Ok(abt_sheet::read(path, now)?)

@@ -5,6 +5,7 @@ mod builder;
 mod clock;
 mod csv;
 mod csv_cells;
+mod kinds;
 mod ods;
 mod ods_cell;
 mod ods_styles;
@@ -21,15 +22,19 @@ use chrono::NaiveDateTime;
 
 use crate::{Problem, Workbook, limits};
 use archive::Archive;
+pub use kinds::is_workbook;
 
 const ZIP_START: &[u8] = b"PK\x03\x04";
 /// The container of .xls files, and of .xlsx files that have a password.
 const COMPOUND_START: &[u8] = b"\xd0\xcf\x11\xe0";
 
-/// Reads an .xlsx, .xlsm, .ods, .csv or .tsv file. `now` is what `=TODAY()` and `=NOW()` stand for.
+/// Reads an .xlsx, .xlsm, .ods, .csv or .tsv file, or a template for one. `now` is what `=TODAY()` and `=NOW()` stand for.
 pub fn read(path: &Path, now: NaiveDateTime) -> Result<Workbook, Problem> {
+    let extension = kinds::extension(path);
+    if kinds::is_foreign(path) {
+        return Err(problems::foreign_format(&extension));
+    }
     let bytes = load(path)?;
-    let extension = extension(path);
     if bytes.starts_with(COMPOUND_START) {
         let name: Vec<u8> = "EncryptedPackage".bytes().flat_map(|byte| [byte, 0]).collect();
         let is_encrypted = bytes.windows(name.len()).any(|window| window == name);
@@ -48,11 +53,13 @@ pub fn read(path: &Path, now: NaiveDateTime) -> Result<Workbook, Problem> {
         };
     }
     match extension.as_str() {
-        "csv" | "tsv" => {
+        plain if kinds::PLAIN.contains(&plain) => {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             csv::read(&bytes, &name, extension == "tsv", now)
         }
-        "xlsx" | "xlsm" | "ods" | "xls" | "xlsb" => Err(problems::not_a_workbook(&bytes, &extension)),
+        other if kinds::PACKED.contains(&other) || kinds::OLD_EXCEL.contains(&other) => {
+            Err(problems::not_a_workbook(&bytes, &extension))
+        }
         _ => Err(Problem::new("this is not a workbook", "give an .xlsx, .xlsm, .ods, .csv or .tsv file")),
     }
 }
@@ -70,17 +77,4 @@ fn load(path: &Path) -> Result<Vec<u8>, Problem> {
         return Err(limits::too_large("the file", limits::FILE_BYTES));
     }
     Ok(bytes)
-}
-
-/// Whether a scan of a folder should take this file: it has a spreadsheet's extension and is no lock file.
-///
-/// That includes .xls and .xlsb, so that their tests are refused aloud and not left out in silence.
-pub fn is_workbook(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_lock = ["~$", "._", ".~"].iter().any(|start| name.starts_with(start));
-    !is_lock && ["xlsx", "xlsm", "ods", "csv", "tsv", "xls", "xlsb"].contains(&extension(path).as_str())
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

@@ -40,6 +40,13 @@ pub fn old_format(extension: &str) -> Problem {
     )
 }
 
+pub fn foreign_format(extension: &str) -> Problem {
+    Problem::new(
+        format!("abt cannot read a spreadsheet that is saved as .{extension}"),
+        "save it as .xlsx, and keep the original outside the folders that abt searches",
+    )
+}
+
 pub fn not_a_workbook(bytes: &[u8], extension: &str) -> Problem {
     if bytes.is_empty() {
         damaged("it is empty")
