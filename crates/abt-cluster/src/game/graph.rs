@@ -11,6 +11,8 @@ pub const UNREACHABLE: u32 = u32::MAX;
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
+    /// A situation has more than one node.
+    pub has_several_states: bool,
 }
 
 #[derive(Clone, Debug, Default)]

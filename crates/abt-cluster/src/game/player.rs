@@ -7,6 +7,9 @@ use super::progress::{Aim, Progress, Round};
 use super::tour::optimal_rounds;
 use super::{Game, Made, PathCount, Strategy};
 
+/// A new plan goes at least this many new moves ahead.
+const SHORTEST_HORIZON: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// It went as far as the player wanted.
@@ -24,6 +27,8 @@ pub struct Player {
     game: Arc<Game>,
     progress: Progress,
     waves: usize,
+    /// The count of moves that had been seen when the last wave was planned.
+    seen_before_wave: usize,
     /// The application or a guard has a say, so each move is chosen when its turn comes.
     is_improvising: bool,
     /// A round ended in a way that planning cannot work around.
@@ -33,7 +38,7 @@ pub struct Player {
 impl Player {
     pub fn new(game: Arc<Game>, seed: u64) -> Self {
         let progress = Progress::new(&game, seed);
-        Self { game, progress, waves: 0, is_improvising: false, was_cut_short: false }
+        Self { game, progress, waves: 0, seen_before_wave: 0, is_improvising: false, was_cut_short: false }
     }
 
     /// Rounds that do not depend on each other. Ask again once they are finished, until there are none.
@@ -46,7 +51,8 @@ impl Player {
             if self.waves > 1 && self.game.strategy == Strategy::AllPaths {
                 return Vec::new();
             }
-            let routes = self.foresee();
+            let routes = self.foresee(self.horizon());
+            self.seen_before_wave = self.progress.seen.len();
             self.is_improvising =
                 routes.iter().flatten().any(|edge| !self.game.graph.edges[*edge].is_certain);
             if !self.is_improvising {
@@ -58,7 +64,7 @@ impl Player {
 
     /// The rounds that are left, if everything goes as intended, and whether it surely can.
     pub fn forecast(&self) -> (Vec<Vec<Made>>, bool) {
-        let (routes, graph) = (self.foresee(), &self.game.graph);
+        let (routes, graph) = (self.foresee(usize::MAX), &self.game.graph);
         let is_certain = routes.iter().flatten().all(|edge| graph.edges[*edge].is_certain);
         (
             routes.iter().map(|route| route.iter().map(|edge| graph.made(*edge)).collect()).collect(),
@@ -66,7 +72,14 @@ impl Player {
         )
     }
 
-    fn foresee(&self) -> Vec<Vec<usize>> {
+    /// The next failure throws the rest of a plan away, so a new one goes only twice as far as the last one got.
+    fn horizon(&self) -> usize {
+        let gained = self.progress.seen.len() - self.seen_before_wave;
+        if self.waves == 1 { usize::MAX } else { (2 * gained).max(SHORTEST_HORIZON) }
+    }
+
+    /// Rounds that make about `horizon` new moves, or all that are left.
+    fn foresee(&self, horizon: usize) -> Vec<Vec<usize>> {
         let game = &*self.game;
         if game.strategy == Strategy::AllMoves
             && self.progress.rounds == 0
@@ -82,10 +95,17 @@ impl Player {
             return routes;
         }
         let (mut progress, mut routes) = (self.progress.clone(), Vec::new());
-        while let Some(aim) = progress.next_aim(game, false) {
+        let is_far_enough = |progress: &Progress| progress.seen.len() - self.progress.seen.len() >= horizon;
+        while !is_far_enough(&progress)
+            && let Some(aim) = progress.next_aim(game, false)
+        {
             let mut round = Round::new(aim, Vec::new());
             while let Some(edge) = progress.choose(game, &mut round, &|_| true) {
                 progress.advance(game, &mut round, edge);
+                // A path counts only if it is played to its end.
+                if game.strategy == Strategy::AllMoves && is_far_enough(&progress) {
+                    break;
+                }
             }
             // After a failure, the search can run into a beginning whose every way on is broken.
             let is_new = !round.trail.is_empty() || progress.rounds == 0;

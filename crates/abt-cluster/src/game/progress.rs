@@ -268,7 +268,10 @@ impl Progress {
         self.moves += 1;
         if self.seen.insert(made) {
             self.misses.clear();
-            self.distances = None;
+            // The distances stand as long as the node has another edge that is wanted, and no other node has this move.
+            let (graph, from) = (&game.graph, game.graph.edges[edge].from);
+            let is_still_a_goal = graph.nodes[from].out.iter().any(|edge| self.is_wanted(game, *edge));
+            self.distances.take_if(|_| !is_still_a_goal || graph.has_several_states);
         }
         if let Some(intended) = round.intended.take().filter(|intended| *intended != edge) {
             self.miss(game, intended);

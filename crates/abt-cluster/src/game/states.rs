@@ -73,6 +73,7 @@ pub fn unfold(
         }
         from += 1;
     }
+    graph.has_several_states = nodes_of.iter().any(|nodes| nodes.len() > 1);
     graph
 }
 

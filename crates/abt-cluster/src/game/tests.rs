@@ -193,6 +193,26 @@ fn after_a_failure_every_move_that_can_still_be_reached_is_made() {
     }
 }
 
+#[test]
+fn a_large_game_with_many_failures_is_planned_a_stretch_at_a_time_and_played_whole() {
+    let mut random = fastrand::Rng::with_seed(14);
+    let target =
+        |index: usize| if index.is_multiple_of(10) { (index / 10 + 1) % 100 } else { random.usize(..100) };
+    let moves: Moves = (0..1000).map(target).enumerate().map(|(index, to)| (index / 10, to, 1)).collect();
+    let game = game_with(&moves, "all moves");
+    let is_sound = |step: &usize| step % 10 != 5;
+    let (rounds, player) = play(&game, 0, |_, step| is_sound(&step).then(|| game.moves[step].to[0]));
+    assert_eq!(made(&rounds), (0..1000).filter(is_sound).collect());
+    assert!(player.unexplained().is_empty());
+
+    let mut player = Player::new(game.clone(), 0);
+    let mut round = player.next_rounds().remove(0);
+    player.next_move(&mut round, &|_| true);
+    player.finish(round, Ending::Failed);
+    let planned: Vec<_> = player.next_rounds().iter().flat_map(|round| player.planned(round)).collect();
+    assert_eq!(made(&planned).len(), 100);
+}
+
 const LOTTERY: &str = "situation | start\nlook\nmove | spin | won; lost
     situation | won\nlook\nmove | collect | end\nsituation | lost\nlook\nmove | leave | end\nsituation | end\nlook";
 
