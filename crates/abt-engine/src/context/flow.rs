@@ -1,5 +1,7 @@
 //! Runs steps in order, with their branches and loops.
 
+mod budget;
+
 use std::time::Instant;
 
 use abt_cluster::name::key;
@@ -7,7 +9,10 @@ use abt_cluster::{Argument, Branch, RoutineId, Row, Step, StepKind, Value};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
+pub(super) use budget::Budget;
+
 use super::Context;
+use super::log::Mark;
 use crate::{Error, Result};
 
 const MOST_ROUNDS: u64 = 200_000;
@@ -15,7 +20,6 @@ const MOST_ROUNDS: u64 = 200_000;
 const MOST_IDLE_ROUNDS: u64 = 1000;
 /// Of later rounds, the report keeps those that have something to tell.
 const ROUNDS_IN_REPORT: u64 = 100;
-const MOST_PROBLEMS: usize = 1000;
 
 /// Why the rows that follow do not run.
 pub(crate) enum Halt {
@@ -62,10 +66,11 @@ impl Context {
         match kind {
             StepKind::If(branches) => return self.run_branches(branches).await,
             StepKind::Call(call) if self.is_other_outcome(call) => return Ok(()),
-            _ => self.log.begin_row(row),
+            _ => {}
         }
-        if self.log.problems >= MOST_PROBLEMS {
-            let error = Error::new(format!("the case has met {MOST_PROBLEMS} problems, so it ends here"));
+        let spent = self.variables.budget.spend(&self.log, &self.job.run.options.out);
+        self.log.begin_row(row);
+        if let Err(error) = spent {
             return Err(Halt::Problem(self.record(error, None).await));
         }
         match kind {
@@ -134,7 +139,7 @@ impl Context {
     }
 
     async fn run_while(&mut self, condition: &Argument, body: &[Step]) -> Flow {
-        let (mut last_change, mut kept) = ((0, Instant::now()), self.log.mark());
+        let (mut last_change, mut kept) = ((0, Instant::now()), self.mark());
         for round in 1.. {
             let (touches, changes) = (self.variables.touches, self.variables.changes);
             if !self.holds(condition).await? {
@@ -143,7 +148,7 @@ impl Context {
             }
             self.run_round(round, body).await?;
             if round <= ROUNDS_IN_REPORT {
-                kept = self.log.mark();
+                kept = self.mark();
             }
             if self.variables.changes > changes {
                 last_change = (round, Instant::now());
@@ -168,8 +173,8 @@ impl Context {
             } else {
                 continue;
             };
-            if self.log.problems == kept.problems {
-                self.log.wind_back(kept);
+            if self.log.problems == kept.0.problems {
+                self.wind_back(kept);
             }
             return Err(Halt::Problem(
                 self.record(Error::new(message).with_hint(hint), Some(condition.column)).await,
@@ -205,16 +210,26 @@ impl Context {
     }
 
     async fn run_round(&mut self, round: u64, body: &[Step]) -> Flow {
-        let mark = self.log.mark();
+        let mark = self.mark();
         tokio::task::coop::consume_budget().await;
         self.run_steps(body).await?;
         let tells = |step: &abt_journal::Step| {
             step.problem.is_some() || !step.notes.is_empty() || !step.attachments.is_empty()
         };
-        if round > ROUNDS_IN_REPORT && !self.log.steps[mark.steps..].iter().any(tells) {
-            self.log.wind_back(mark);
+        if round > ROUNDS_IN_REPORT && !self.log.steps[mark.0.steps..].iter().any(tells) {
+            self.wind_back(mark);
         }
         Ok(())
+    }
+
+    fn mark(&self) -> (Mark, Budget) {
+        (self.log.mark(), self.variables.budget)
+    }
+
+    /// Steps that leave the report cost nothing.
+    fn wind_back(&mut self, (mark, budget): (Mark, Budget)) {
+        self.log.wind_back(mark);
+        self.variables.budget = budget;
     }
 
     fn note_rounds(&mut self, rounds: u64) {
@@ -250,6 +265,7 @@ impl Context {
     /// Forgets the rows that were running when the case was cut short.
     pub(crate) fn unwind(&mut self) {
         self.log.end_to(0);
+        self.variables.budget.renew(&mut self.log);
         self.variables.leave_to(0);
         self.scope = self.job.cluster().scope.clone();
         self.timeout = self.job.cluster().settings.timeout.unwrap_or(self.job.part.timeout);

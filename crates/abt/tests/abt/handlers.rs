@@ -44,6 +44,12 @@ async fn look_around(cx: &mut Context, table: Table) -> Result {
     Ok(())
 }
 
+/// Attaches so many empty files.
+#[action]
+fn attach_files(cx: &mut Context, count: usize) -> Result {
+    (0..count).try_for_each(|_| cx.attach("empty.txt", ""))
+}
+
 /// Asks the plain driver.
 #[action]
 async fn title_by_webdriver(cx: &mut Context) -> Result<String> {
@@ -119,6 +125,14 @@ fn cells_become_typed_arguments_and_are_checked_before_the_run() {
     let refused =
         Suite::new("odd").test(Test::new("").path(project.path("book.csv"))).run(Some(&project.path("none")));
     assert_eq!(refused.unwrap_err().to_string(), "2 mistakes, so nothing can run");
+}
+
+#[test]
+fn a_loop_that_attaches_is_stopped() {
+    let project = Project::with("test case | a\nwhile | #RAND() < 1\nattach files | 100\nend while");
+    let (exit, cases) = run(&project);
+    assert!(exit == Exit::Failed && cases[0].first_problem().unwrap().message.contains("10000 attachments"));
+    assert_eq!(project.path("out/attachments").read_dir().unwrap().count(), 10_000);
 }
 
 #[test]
