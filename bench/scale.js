@@ -1,5 +1,5 @@
 // Shows how abt's time and memory grow with the size of a game, the number of steps, and the number of browser cases.
-// Usage, on Linux, after `cargo build --release`: node bench/scale.js [--abt PROGRAM] [plan] [steps] [browser]
+// Usage, on Linux, after `cargo build --release`: node bench/scale.js [--abt PROGRAM] [plan] [replan] [steps] [report] [browser]
 import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -63,6 +63,16 @@ async function plan() {
   }
 }
 
+/** The checks of every tenth situation do not hold. The mark keeps the exit status at 0. */
+async function replan() {
+  for (const size of [400, 1000]) {
+    const [heading, ...rows] = game(size, (_, random) => Math.floor(random * size));
+    const broken = rows.map((row, index) => (/^situation,.*9$/.test(rows[index - 1]) ? 'check equal,1,2' : row));
+    const figures = await measure([heading, 'known bug,every tenth', ...broken], 'run', '--out', `replan-${size}`);
+    console.log(`| playing \`all moves\`, ${size} situations of which a tenth fail | ${figures} |`);
+  }
+}
+
 /**
  * The time from the request for a report until its search shows, in a browser that is already open.
  * @param {string} out
@@ -85,6 +95,14 @@ async function steps() {
   await opening('steps-100000');
 }
 
+async function report() {
+  for (const count of [2000, 20_000]) {
+    const rows = times(count).flatMap((number) => [`test case,Case ${number}`, 'report,here', 'check equal,1,1']);
+    console.log(`| ${count} cases with no browser | ${await measure(rows, 'run', '--out', `cases-${count}`)} |`);
+    await opening(`cases-${count}`);
+  }
+}
+
 /** One case in fifty expects a wrong premium, so a false verdict of either kind would show. */
 async function browser() {
   const app = await serve();
@@ -104,7 +122,7 @@ async function browser() {
 }
 
 console.log("| job | time | abt's memory |\n|---|---|---|");
-for (const part of [plan, steps, browser]) {
+for (const part of [plan, replan, steps, report, browser]) {
   if (!positionals.length || positionals.includes(part.name)) await part();
 }
 rmSync(folder, { recursive: true });

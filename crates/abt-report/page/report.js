@@ -1,17 +1,28 @@
 // @ts-check
 // Opens, searches and filters the cases. Without it the report is still whole.
 (() => {
-  const cases = /** @type {HTMLDetailsElement[]} */ ([...document.querySelectorAll("details.case")]);
+  /**
+   * A case. Its element is a noscript until its line is unfolded, and a details from then on.
+   * @typedef {{ element: HTMLElement, isShown: boolean, text?: string }} Case
+   */
+  /** @type {Map<HTMLElement, Case[]>} */
+  const batches = new Map();
+  for (const batch of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".batch"))) {
+    const elements = /** @type {HTMLElement[]} */ ([...batch.children]);
+    batches.set(
+      batch,
+      elements.map((element) => ({ element, isShown: true })),
+    );
+  }
+  const total = [...batches.values()].reduce((sum, cases) => sum + cases.length, 0);
   const fields = ["search", "status", "tag"].map(
     (id) => /** @type {HTMLInputElement | HTMLSelectElement | null} */ (document.getElementById(id)),
   );
-  /** @type {Map<Element, string>} */
-  const texts = new Map();
   /** @type {Record<string, string>} */
   const entities = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&" };
 
   /**
-   * A closed case holds its steps as the text of a noscript element: markup that abt wrote and escaped.
+   * What is closed holds its content as the text of a noscript element: markup that abt wrote and escaped.
    * @param {Element} item
    */
   function unfold(item) {
@@ -21,47 +32,95 @@
   }
 
   /**
-   * All that a case says, its steps too, in lower case.
-   * @param {HTMLElement} item
-   * @returns {string}
+   * Makes elements of the lines of a batch. Their steps stay text.
+   * @param {HTMLElement} batch
    */
-  function textOf(item) {
-    let text = texts.get(item);
-    if (text === undefined) {
-      const body = item.querySelector(":scope > noscript")?.textContent ?? item.querySelector(".body")?.innerHTML ?? "";
-      const said = body
-        .replace(/<(dt|th|h5)\b[^>]*>[^<]*|<[^>]*>/g, " ")
-        .replace(/&\w+;/g, (entity) => entities[entity] ?? " ");
-      const cluster = item.parentElement?.querySelector("h3")?.textContent;
-      text = `${cluster} ${item.firstElementChild?.textContent} ${said}`.toLowerCase();
-      texts.set(item, text);
+  function unfoldLines(batch) {
+    nearScreen.unobserve(batch);
+    batch.classList.remove("folded");
+    for (const item of batches.get(batch) ?? []) {
+      const folded = item.element;
+      if (folded instanceof HTMLDetailsElement) continue;
+      const markup = folded.textContent ?? "";
+      const steps = markup.indexOf("</summary>") + "</summary>".length;
+      folded.insertAdjacentHTML("afterend", markup.slice(0, steps));
+      item.element = /** @type {HTMLElement} */ (folded.nextElementSibling);
+      folded.remove();
+      Object.assign(item.element, { id: folded.id, hidden: !item.isShown });
+      Object.assign(item.element.dataset, folded.dataset);
+      item.element.appendChild(document.createElement("noscript")).textContent = markup.slice(
+        steps,
+        markup.lastIndexOf("</details>"),
+      );
     }
-    return text;
+  }
+
+  const nearScreen = new IntersectionObserver(
+    (entries) => {
+      for (const { target, isIntersecting } of entries) {
+        if (isIntersecting) unfoldLines(/** @type {HTMLElement} */ (target));
+      }
+    },
+    { rootMargin: "100%" },
+  );
+
+  /**
+   * All that a case says, its steps too, in lower case.
+   * @param {Element} element
+   */
+  function textOf(element) {
+    // The markup of a noscript is its text as it stands.
+    const said = element.innerHTML
+      .replace(/<\/?code>/g, "")
+      .replace(/<(dt|th|h5)\b[^>]*>[^<]*|<[^>]*>/g, " ")
+      .replace(/&\w+;/g, (entity) => entities[entity] ?? " ");
+    return `${element.closest(".cluster")?.querySelector("h3")?.textContent} ${said}`.toLowerCase();
   }
 
   function filter() {
     const [search, status, tag] = fields.map((field) => field?.value ?? "");
     const words = search.toLowerCase().split(/\s+/).filter(Boolean);
     const filtering = Boolean(words.length || status || tag);
+    /** @type {Map<Element | null, number>} */
+    const inCluster = new Map();
     let shown = 0;
-    for (const item of cases) {
-      item.hidden = !(
-        (!status || status.split(" ").includes(item.dataset.status ?? "")) &&
-        (!tag || (item.dataset.tags ?? "").split("\n").includes(tag)) &&
-        words.every((word) => textOf(item).includes(word))
-      );
-      if (!item.hidden) shown += 1;
+    for (const [batch, cases] of batches) {
+      for (const item of cases) {
+        const { element } = item;
+        item.isShown =
+          (!status || status.split(" ").includes(element.dataset.status ?? "")) &&
+          (!tag || (element.dataset.tags ?? "").split("\n").includes(tag)) &&
+          words.every((word) => (item.text ??= textOf(element)).includes(word));
+        if (element instanceof HTMLDetailsElement) element.hidden = !item.isShown;
+      }
+      const lines = cases.filter((item) => item.isShown).length;
+      resize(batch, lines, filtering);
+      inCluster.set(batch.parentElement, (inCluster.get(batch.parentElement) ?? 0) + lines);
+      shown += lines;
     }
-    for (const cluster of document.querySelectorAll(".cluster")) {
-      cluster.toggleAttribute("hidden", filtering && !cluster.querySelector(".case:not([hidden])"));
+    for (const cluster of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".cluster"))) {
+      resize(cluster, inCluster.get(cluster) ?? 0, filtering);
     }
     document.body.classList.toggle("filtered", filtering);
-    const all = `${cases.length} ${cases.length === 1 ? "case" : "cases"}`;
+    const all = `${total} ${total === 1 ? "case" : "cases"}`;
     document.getElementById("shown")?.replaceChildren(filtering ? `${shown} of ${all}` : all);
+  }
+
+  /**
+   * Tells a part of the list how much room to keep while it is off the screen.
+   * @param {HTMLElement} part
+   * @param {number} lines
+   * @param {boolean} filtering
+   */
+  function resize(part, lines, filtering) {
+    part.hidden = filtering && lines === 0;
+    part.style.setProperty("--lines", String(lines));
   }
 
   /** @param {string} hash */
   function reveal(hash) {
+    const batch = document.getElementById(hash.slice(1))?.closest(".batch");
+    if (batch instanceof HTMLElement) unfoldLines(batch);
     const item = document.getElementById(hash.slice(1));
     if (!(item instanceof HTMLDetailsElement)) return;
     if (item.hidden) {
@@ -110,5 +169,11 @@
     filter();
     reveal(location.hash);
   });
+  addEventListener("beforeprint", () => batches.forEach((_, batch) => unfoldLines(batch)));
+  for (const batch of batches.keys()) {
+    if (!batch.querySelector(":scope > noscript")) continue;
+    batch.classList.add("folded");
+    nearScreen.observe(batch);
+  }
   document.body.classList.add("live");
 })();

@@ -13,8 +13,14 @@ use crate::{Summary, game_svg};
 
 /// This many failures are open when the page opens.
 const OPEN_AT_FIRST: usize = 3;
-/// A table or a list of moves that is longer shows all that went wrong, and this many of the rest.
+/// The lines of later cases stay text until they near the screen, so that a long report opens quickly.
+const UNFOLDED_AT_FIRST: usize = 500;
+/// So many lines are unfolded at once.
+const BATCH: usize = 100;
+/// A table or a list of moves that is longer shows what went wrong, and this many of the rest.
 const MOST_ROWS: usize = 200;
+/// Of a table. Each has its cases in the list too.
+const MOST_BAD_ROWS: usize = 200;
 
 #[derive(Serialize)]
 pub struct Section<'a> {
@@ -25,7 +31,8 @@ pub struct Section<'a> {
     duration_ms: u64,
     tables: Vec<TableView<'a>>,
     games: Vec<GameView<'a>>,
-    cases: Vec<Line<'a>>,
+    batches: Vec<Vec<Line<'a>>>,
+    has_folded: bool,
 }
 
 #[derive(Serialize)]
@@ -41,6 +48,7 @@ struct Line<'a> {
     /// The oldest first.
     past: Vec<(Status, String)>,
     open: bool,
+    folded: bool,
 }
 
 #[derive(Serialize)]
@@ -50,6 +58,7 @@ struct TableView<'a> {
     columns: &'a [String],
     rows: Vec<RowView<'a>>,
     left_out: usize,
+    bad_left_out: usize,
 }
 
 #[derive(Serialize)]
@@ -99,6 +108,7 @@ pub fn sections<'a>(run: &'a Run, history: &History) -> Vec<Section<'a>> {
         // Each shard that ran a part of a table has recorded the table.
         let mut blocks = HashSet::new();
         let tables = group.tables.iter().filter(|table| blocks.insert(table.block));
+        let line = |entry: &'a Entry| line(entry, history, open.contains(&entry.number));
         Section {
             title: &group.title,
             sheet: group.sheet(),
@@ -107,11 +117,8 @@ pub fn sections<'a>(run: &'a Run, history: &History) -> Vec<Section<'a>> {
             duration_ms: group.duration_ms(),
             tables: tables.map(|table| table_view(table, group)).collect(),
             games: group.games.iter().map(|game| game_view(game, group)).collect(),
-            cases: group
-                .cases
-                .iter()
-                .map(|entry| line(entry, history, open.contains(&entry.number)))
-                .collect(),
+            batches: group.cases.chunks(BATCH).map(|batch| batch.iter().map(line).collect()).collect(),
+            has_folded: group.cases.last().is_some_and(|entry| entry.number > UNFOLDED_AT_FIRST),
         }
     };
     run.groups
@@ -140,6 +147,7 @@ fn line<'a>(entry: &'a Entry, history: &History, open: bool) -> Line<'a> {
             .map(|past| (past.status, format!("{} on {}", status_word(past.status), moment(past.started_ms))))
             .collect(),
         open,
+        folded: !open && *number > UNFOLDED_AT_FIRST,
     }
 }
 
@@ -148,10 +156,14 @@ fn table_view<'a>(table: &'a Table, group: &'a Group) -> TableView<'a> {
     for entry in group.cases.iter().filter(|entry| entry.case.order.0 == table.block) {
         by_row.entry(entry.case.place.row).or_default().push(entry);
     }
+    let (mut bad_rows, mut bad_left_out) = (0, 0);
     let rows = table.rows.iter().enumerate().filter_map(|(index, row)| {
         let entries = by_row.get(&row.place.row).map_or(&[][..], Vec::as_slice);
         let bad = entries.iter().find(|entry| entry.case.status.is_bad());
-        (index < MOST_ROWS || bad.is_some()).then(|| RowView {
+        bad_rows += usize::from(bad.is_some());
+        let is_shown = index < MOST_ROWS || (bad.is_some() && bad_rows <= MOST_BAD_ROWS);
+        bad_left_out += usize::from(bad.is_some() && !is_shown);
+        is_shown.then(|| RowView {
             number: index + 1,
             row: row.place.row,
             cells: &row.cells,
@@ -163,7 +175,14 @@ fn table_view<'a>(table: &'a Table, group: &'a Group) -> TableView<'a> {
     });
     let rows: Vec<RowView<'_>> = rows.collect();
     let left_out = table.rows.len() - rows.len();
-    TableView { name: &table.name, place: table.place.to_string(), columns: &table.columns, rows, left_out }
+    TableView {
+        name: &table.name,
+        place: table.place.to_string(),
+        columns: &table.columns,
+        rows,
+        left_out,
+        bad_left_out,
+    }
 }
 
 fn game_view<'a>(game: &'a Game, group: &'a Group) -> GameView<'a> {

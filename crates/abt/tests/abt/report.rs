@@ -105,3 +105,45 @@ check accessibility | AA
     project.sheet("report.csv", &format!("{opening}{rows}"));
     assert!(project.run(&["report.csv"]).exits(0).cases.iter().all(|case| case.status == Status::Passed));
 }
+
+#[test]
+fn a_long_report_unfolds_its_lines_as_they_are_needed() {
+    let case = |number| {
+        let expected = if number % 100 == 0 { "other" } else { "same" };
+        format!("test case | Case {number}\nreport | note-{number}-end\ncheck equal | same | {expected}\n")
+    };
+    let project = Project::with(&(1..=1500).map(case).collect::<String>());
+    project.abt(&["run", "book.csv", "--out", "long"]).exits(1);
+    let address = url::Url::from_file_path(project.path("long/report.html")).unwrap();
+    let rows = format!(
+        "setting | cases | independent
+test case | Only the first lines are elements, until the rest come near
+navigate | {address}
+check text | id=shown | 1500 cases
+run script | document.querySelectorAll('details.case').length | >>lines
+check equal | #lines | 500
+run script | document.querySelector('.batch:last-child').scrollIntoView()
+click | css=#case-1450 > summary
+check page contains | note-1450-end
+test case | The search and the filters reach all cases
+navigate | {address}
+select | Status | Did not pass
+check text | id=shown | 15 of 1500 cases
+enter | Search | note-1200-end
+check text | id=shown | 1 of 1500 cases
+run script | document.querySelector('#cases').scrollIntoView()
+click | css=#case-1200 > summary
+check page contains | note-1200-end
+check page lacks | Case 1199
+test case | A link opens its case
+navigate | {address}#case-1333
+check page contains | note-1333-end
+test case | So does one among the further causes
+navigate | {address}
+click | css=#causes .more > summary
+click | css=#causes a[href='#case-1500']
+check page contains | note-1500-end"
+    );
+    project.sheet("report.csv", &rows);
+    assert_eq!(project.run(&["report.csv"]).exits(0).cases.len(), 4);
+}
