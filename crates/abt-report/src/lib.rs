@@ -16,13 +16,13 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use abt_journal::{Case, Cluster, Ending, NOT_REACHED};
+use abt_journal::{Case, CaseKind, Cluster, Ending, FILE_NAME, ReadError, Step};
 
 pub use crate::console::Console;
 pub use crate::error::Error;
 pub use crate::graph::game_svg;
 pub use crate::merge::merge;
-use crate::run::Run;
+use crate::run::{Entry, Group, Run};
 pub use crate::summary::Summary;
 pub use crate::text::count;
 
@@ -40,8 +40,8 @@ pub fn write_reports(dir: &Path) -> Result<Summary, Error> {
     Ok(run.summary)
 }
 
-/// The cluster and name of each case that failed, had an error, or was not reached before the run stopped.
-pub fn failed_cases(dir: &Path) -> Result<Vec<(Cluster, String)>, Error> {
+/// All cases of a run in outline. A test case that did not pass has the cells of its outermost steps.
+pub fn cases_by_cluster(dir: &Path) -> Result<Vec<(Cluster, Vec<Case>)>, Error> {
     let run = Run::read(dir)?;
     let unaccounted = |why| Err(Error::Unaccounted { dir: dir.into(), why });
     match &run.summary.ending {
@@ -51,15 +51,22 @@ pub fn failed_cases(dir: &Path) -> Result<Vec<(Cluster, String)>, Error> {
         }
         Some(_) => {}
     }
-    let mut failed = Vec::new();
-    for group in &run.groups {
-        let was_not_reached =
-            |case: &Case| case.reason.as_ref().is_some_and(|reason| reason.starts_with(NOT_REACHED));
-        let cases = group.cases.iter().map(|entry| &entry.case);
-        let bad = cases.filter(|case| case.status.is_bad() || was_not_reached(case)).map(|case| &case.name);
-        failed.extend(bad.map(|name| (group.cluster.clone(), name.clone())));
+    let unreadable = |source| ReadError::Io { path: dir.join(FILE_NAME), source };
+    let mut whole = run.whole_cases().map_err(unreadable)?;
+    let mut clusters = Vec::new();
+    for Group { cluster, cases: entries, .. } in run.groups {
+        let mut cases = Vec::new();
+        for Entry { mut case, number, .. } in entries {
+            if case.status.is_bad() && case.kind == CaseKind::Test {
+                let steps = whole.read(number).map_err(unreadable)?.steps.into_iter();
+                let outermost = steps.filter(|step| step.depth == 0);
+                case.steps = outermost.map(|step| Step { cells: step.cells, ..Step::default() }).collect();
+            }
+            cases.push(case);
+        }
+        clusters.push((cluster, cases));
     }
-    Ok(failed)
+    Ok(clusters)
 }
 
 /// A file is whole or absent, so that nothing ever takes half a report for the result.

@@ -26,7 +26,7 @@ impl Summary {
         self.failed + self.errors
     }
 
-    pub(crate) fn of(statuses: impl IntoIterator<Item = Status>) -> Self {
+    pub fn of(statuses: impl IntoIterator<Item = Status>) -> Self {
         let mut summary = Self::default();
         statuses.into_iter().for_each(|status| summary.add(status));
         summary

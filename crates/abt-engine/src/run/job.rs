@@ -1,6 +1,6 @@
 //! A job is a cluster as it runs once: in one part of the run, with one row of its data.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use abt_cluster::game::{Game, Player, Strategy};
@@ -45,23 +45,68 @@ pub(crate) struct Job {
     pub(super) entry: Entry,
 }
 
+/// One of the times that a cluster runs.
+pub(super) struct Instance {
+    pub cluster: usize,
+    pub data_row: Option<usize>,
+    pub name: String,
+}
+
+/// Where a case is in a part. A game counts as one case.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Spot {
+    cluster: usize,
+    data_row: Option<usize>,
+    pub(super) block: usize,
+    case: usize,
+}
+
+impl Instance {
+    pub fn spot(&self, block: usize, case: usize) -> Spot {
+        Spot { cluster: self.cluster, data_row: self.data_row, block, case }
+    }
+}
+
 impl Part {
-    /// For each time that a cluster runs: its index, its row of data, its name, and what the selection takes from it.
-    fn picks(&self, selection: &Selection, seed: u64) -> Vec<(usize, Option<usize>, String, Vec<Picked>)> {
-        let mut picks = Vec::new();
+    pub(super) fn instances(&self) -> Vec<Instance> {
+        let part_name = if self.name.is_empty() { String::new() } else { format!("{} / ", self.name) };
+        let mut instances = Vec::new();
         for (index, cluster) in self.plan.clusters.iter().enumerate() {
             let data = cluster.settings.data.as_ref();
             for data_row in data.map_or(vec![None], |table| (0..table.rows.len()).map(Some).collect()) {
                 let row = data.zip(data_row).map(|(table, row)| format!(" ({} row {})", table.name, row + 1));
-                let part_name =
-                    if self.name.is_empty() { String::new() } else { format!("{} / ", self.name) };
                 let name = format!("{part_name}{}{}", cluster.name, row.unwrap_or_default());
-                let filter = selection.filter(&[&name, &cluster.name, &cluster.place.sheet], &cluster.place);
-                let picked = filter.map(|filter| pick(cluster, &filter, seed)).unwrap_or_default();
-                picks.extend((!picked.is_empty()).then_some((index, data_row, name, picked)));
+                instances.push(Instance { cluster: index, data_row, name });
             }
         }
-        picks
+        instances
+    }
+
+    /// The instances from which the selection takes anything, each with what it takes.
+    fn picks(&self, selection: &Selection, seed: u64) -> Vec<(Instance, Vec<Picked>)> {
+        let picks = self.instances().into_iter().filter_map(|instance| {
+            let cluster = &self.plan.clusters[instance.cluster];
+            let filter = selection.filter(&[&instance.name, &cluster.name, &cluster.place.sheet])?;
+            let is_due = |block, case| {
+                self.only.as_ref().is_none_or(|only| only.contains(&instance.spot(block, case)))
+            };
+            let picked = pick(cluster, &filter, &is_due, seed);
+            (!picked.is_empty()).then_some((instance, picked))
+        });
+        picks.collect()
+    }
+
+    pub(super) fn selected_spots(&self, seed: u64) -> HashSet<Spot> {
+        let mut spots = HashSet::new();
+        for (instance, picked) in self.picks(&self.selection, seed) {
+            for Picked { block, cases, .. } in picked {
+                let is_game = matches!(self.plan.clusters[instance.cluster].blocks[block], Block::Game(_));
+                spots.extend(
+                    cases.into_iter().map(|case| instance.spot(block, if is_game { 0 } else { case })),
+                );
+            }
+        }
+        spots
     }
 
     /// A cluster or a case that the selection asks for by name, and that none of these parts has.
@@ -83,7 +128,7 @@ impl Schedule {
     pub fn new(parts: Vec<Part>, seed: u64) -> Self {
         let parts: Vec<Arc<Part>> = parts.into_iter().map(Arc::new).collect();
         let entries_of = |part: &Arc<Part>| {
-            let entry = |(cluster, data_row, name, picked)| Entry {
+            let entry = |(Instance { cluster, data_row, name }, picked)| Entry {
                 part: part.clone(),
                 cluster,
                 data_row,
@@ -142,31 +187,32 @@ pub(super) fn game_seed(game: &Game, run_seed: u64) -> Option<u64> {
     if let Strategy::Random { seed, .. } = game.strategy { Some(seed.unwrap_or(run_seed)) } else { None }
 }
 
-fn pick(cluster: &Cluster, filter: &Filter<'_>, seed: u64) -> Vec<Picked> {
+/// `is_due` takes the indexes of a block and of a case in it.
+fn pick(
+    cluster: &Cluster,
+    filter: &Filter<'_>,
+    is_due: &dyn Fn(usize, usize) -> bool,
+    seed: u64,
+) -> Vec<Picked> {
     // Cases that build on each other can only be tried again together.
-    let has_failed = |block: &Block| matches!(block, Block::Case(case) if filter.has_failed(&case.name));
-    let takes_chain = !cluster.settings.independent && cluster.blocks.iter().any(has_failed);
+    let is_due_test = |(index, block): (usize, &Block)| matches!(block, Block::Case(_)) && is_due(index, 0);
+    let takes_chain = !cluster.settings.independent && cluster.blocks.iter().enumerate().any(is_due_test);
     let picked = |(index, block): (usize, &Block)| {
         let taken: Vec<bool> = match block {
             Block::Case(case) => {
                 let tags = [&cluster.tags[..], &case.tags].concat();
-                vec![filter.takes(&case.name, &tags) && (takes_chain || filter.has_failed(&case.name))]
+                vec![filter.takes(&case.name, &tags) && (takes_chain || is_due(index, 0))]
             }
-            Block::Table(run) => run
-                .cases
-                .iter()
-                .map(|case| filter.takes(&case.name, &cluster.tags) && filter.has_failed(&case.name))
-                .collect(),
-            Block::Game(game) => {
-                // After a failure the rounds are planned anew, so the whole game is played again.
-                let failed = filter.failed.as_ref();
-                let has_failed = failed
-                    .is_none_or(|failed| failed.iter().any(|name| name.starts_with(&game.name_prefix())));
-                let rounds = Schedule::player(game, seed).forecast().0;
-                rounds
-                    .iter()
-                    .map(|round| has_failed && filter.takes(&game.round_name(round), &cluster.tags))
+            Block::Table(run) => {
+                let cases = run.cases.iter().enumerate();
+                cases
+                    .map(|(number, case)| filter.takes(&case.name, &cluster.tags) && is_due(index, number))
                     .collect()
+            }
+            Block::Game(_) if !is_due(index, 0) => Vec::new(),
+            Block::Game(game) => {
+                let rounds = Schedule::player(game, seed).forecast().0;
+                rounds.iter().map(|round| filter.takes(&game.round_name(round), &cluster.tags)).collect()
             }
         };
         let cases: Vec<usize> = (0..taken.len()).filter(|case| taken[*case]).collect();
@@ -286,7 +332,7 @@ pub(super) fn claim_name(claim: &Claim) -> String {
 }
 
 pub(super) fn distinct<'a>(claims: impl Iterator<Item = &'a Claim>) -> Vec<&'a Claim> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     claims.filter(|claim| seen.insert(claim_name(claim))).collect()
 }
 

@@ -6,6 +6,7 @@ mod cluster;
 mod game;
 mod job;
 mod recorder;
+mod rerun;
 mod resources;
 mod round;
 mod selection;
@@ -25,7 +26,8 @@ use tokio::task::JoinSet;
 
 pub use game::unplayed_game;
 pub(crate) use job::Job;
-pub use job::{Picked, Schedule};
+pub use job::{Picked, Schedule, Spot};
+pub use rerun::{EarlierRun, NotRepeated, select_failed};
 pub use selection::Selection;
 pub use stop::Stop;
 pub use tags::Tags;
@@ -42,7 +44,11 @@ pub struct Part {
     /// Goes before the names of its clusters, if it is not empty.
     pub name: String,
     pub plan: Arc<Plan>,
+    /// Every file that the check read.
+    pub files: Vec<PathBuf>,
     pub selection: Selection,
+    /// Narrows the selection to what failed in an earlier run.
+    pub only: Option<HashSet<Spot>>,
     pub variables: Vec<(String, Value)>,
     pub base_url: Option<String>,
     /// Those that only action words read.

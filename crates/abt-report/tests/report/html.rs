@@ -1,7 +1,7 @@
 use std::fs;
 
 use abt_journal::{Case, Ending, Event, Status};
-use abt_report::{Summary, failed_cases, write_reports};
+use abt_report::{Summary, cases_by_cluster, write_reports};
 
 use crate::sample::{case, full_run, run, save, step};
 use crate::{assert_has, hostile_run, report, words};
@@ -62,7 +62,7 @@ fn a_killed_run_keeps_its_finished_cases_and_says_that_it_is_incomplete() {
         &text,
         &["The run did not reach its end", "no result for 1 of 2 cases", "ended: Orders › second"],
     );
-    assert!(failed_cases(&dir).unwrap_err().to_string().contains("was killed"));
+    assert!(cases_by_cluster(&dir).unwrap_err().to_string().contains("was killed"));
 }
 
 #[test]
@@ -73,7 +73,8 @@ fn the_summary_and_the_failed_cases_follow_the_journal() {
     let ending = Some(Ending::Completed);
     let expected = Summary { passed: 3, failed: 3, errors: 1, skipped: 1, flaky: 1, known_bugs: 1, ending };
     assert_eq!(write_reports(&dir).unwrap(), expected);
-    let names: Vec<String> = failed_cases(&dir).unwrap().into_iter().map(|(_, name)| name).collect();
+    let cases = cases_by_cluster(&dir).unwrap().into_iter().flat_map(|(_, cases)| cases);
+    let names: Vec<String> = cases.filter(|case| case.is_due_again()).map(|case| case.name).collect();
     assert_eq!(names, ["Failed case", "Error case", "2, male", "add, check out, go back"]);
 }
 

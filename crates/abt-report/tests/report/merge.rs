@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use abt_journal::{Ending, Event, Status};
-use abt_report::{failed_cases, merge, write_reports};
+use abt_report::{cases_by_cluster, merge, write_reports};
 
 use crate::assert_has;
 use crate::sample::{case, run, save};
@@ -41,7 +41,7 @@ fn a_missing_or_killed_shard_makes_the_run_incomplete() {
     merge(&[shard(root.path(), 1, 3, false), shard(root.path(), 3, 3, true)], &out).unwrap();
     let reason = "shard 2 of 3 is missing; shard 3 of 3 was killed".into();
     assert_eq!(write_reports(&out).unwrap().ending, Some(Ending::Aborted { reason }));
-    assert_has(&failed_cases(&out).unwrap_err().to_string(), &["lacks a shard", "run them all"]);
+    assert_has(&cases_by_cluster(&out).unwrap_err().to_string(), &["lacks a shard", "run them all"]);
 }
 
 fn run_in(dir: PathBuf, browser: &str, shard: Option<(usize, usize)>, night: u64) -> PathBuf {

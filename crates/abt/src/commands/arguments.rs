@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use abt_engine::run::{Selection, Tags};
 
 use crate::project::Project;
-use crate::running::Request;
+use crate::running::{Request, earlier_run};
 use crate::settings::{Settings, Text};
 use crate::{Error, Result, Suite};
 
@@ -76,17 +76,11 @@ impl Input {
 
 impl Choice {
     pub fn apply(self, request: Request) -> Result<Request> {
-        let failed = self
-            .failed
-            .map(|dir| abt_report::failed_cases(&dir).map_err(|error| Error::new(error.to_string())));
-        let failed = failed.transpose()?;
-        if failed.as_ref().is_some_and(Vec::is_empty) {
-            return Err(Error::new("no case is selected").with_hint("nothing failed in that run"));
-        }
+        let earlier = self.failed.map(|dir| earlier_run(&dir)).transpose()?;
         let any_of = |names: Vec<String>| (!names.is_empty()).then_some(names).into_iter().collect();
         let (clusters, cases) = (any_of(self.clusters), any_of(self.cases));
-        let selection = Selection { tags: self.tags, clusters, cases, failed, except_cases: Vec::new() };
-        Ok(Request { selection, shard: self.shard, seed: self.seed, ..request })
+        let selection = Selection { tags: self.tags, clusters, cases, except_cases: Vec::new() };
+        Ok(Request { selection, earlier, shard: self.shard, seed: self.seed, ..request })
     }
 }
 

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use crate::project::Project;
 use crate::running::folder::WRITTEN;
+use crate::running::lock::{FolderLock, has_writer};
 use crate::terminal::say;
 use crate::{Error, Exit, Result};
 
@@ -36,6 +37,9 @@ pub fn main(Args { mut folders, keep, dry_run }: Args) -> Result<Exit> {
     let mut runs: Vec<(u64, PathBuf)> = folders.iter().flat_map(|folder| runs_in(folder)).collect();
     runs.sort();
     runs.dedup();
+    for (_, run) in runs.extract_if(.., |(_, run)| has_writer(run)) {
+        say(format_args!("{} stays: another abt is writing to it.", run.display()));
+    }
     runs.truncate(runs.len().saturating_sub(keep));
     for (_, run) in &runs {
         if dry_run {
@@ -76,6 +80,7 @@ fn runs_in(folder: &Path) -> Vec<(u64, PathBuf)> {
 
 /// The journal goes last, so that a folder that is half cleaned is still known as a run's.
 fn remove(run: &Path) -> io::Result<()> {
+    let _lock = FolderLock::try_take(run)?.ok_or_else(|| io::Error::other("another abt is writing to it"))?;
     let is_number = |name: &str| name.parse::<u64>().is_ok();
     let is_numbered = |path: &Path| is_number(&path.file_stem().unwrap_or_default().to_string_lossy());
     // A merged run has copies of its shards' attachments, unless it is the shards' own folders that stand there.

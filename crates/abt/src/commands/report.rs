@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use abt_report::count;
 
 use crate::project::Project;
+use crate::running::lock::{FolderLock, refuse_if_in_use};
 use crate::running::new_folder;
 use crate::terminal::say;
 use crate::{Error, Exit, Result};
@@ -21,17 +22,21 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<Exit> {
     let plain = |error: abt_report::Error| Error::new(error.to_string());
-    let out = match (&args.dirs[..], args.out) {
-        ([only], None) => only.clone(),
-        (dirs, out) => {
-            let out = out.map_or_else(
-                || new_folder(&Project::find()?.settings(None)?.reports.unwrap_or_default()),
-                Ok,
-            )?;
-            abt_report::merge(dirs, &out).map_err(plain)?;
-            out
-        }
+    args.dirs.iter().try_for_each(|dir| refuse_if_in_use(dir))?;
+    // Taking a lock would make a folder whose name is mistyped.
+    for dir in &args.dirs {
+        abt_journal::Reader::open(&dir.join(abt_journal::FILE_NAME)).map_err(|error| plain(error.into()))?;
+    }
+    let is_merge = args.dirs.len() > 1 || args.out.is_some();
+    let out = match args.out {
+        Some(out) => out,
+        None if is_merge => new_folder(&Project::find()?.settings(None)?.reports.unwrap_or_default())?,
+        None => args.dirs[0].clone(),
     };
+    let _lock = FolderLock::take(&out)?;
+    if is_merge {
+        abt_report::merge(&args.dirs, &out).map_err(plain)?;
+    }
     let summary = abt_report::write_reports(&out).map_err(plain)?;
     // The one that the run wrote also has the rows that did not run.
     if !out.join(abt_author::results::FILE_NAME).exists() {

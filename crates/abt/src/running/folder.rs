@@ -36,10 +36,9 @@ fn numbered_folder(parent: &Path, moment: DateTime<Local>) -> io::Result<PathBuf
     Ok(folder)
 }
 
-/// Makes the folder, and moves what an earlier run wrote there to a folder below it.
-pub fn clear(out: &Path) -> Result<PathBuf> {
+/// Moves what an earlier run wrote there to a folder below it.
+pub fn clear(out: &Path) -> Result {
     let clear = || {
-        fs::create_dir_all(out)?;
         // Where no run was, a folder of that name is the user's own.
         let has_run = out.join(abt_journal::FILE_NAME).exists();
         let earlier: Vec<PathBuf> = WRITTEN
@@ -55,11 +54,11 @@ pub fn clear(out: &Path) -> Result<PathBuf> {
                 .try_for_each(|path| fs::rename(path, aside.join(path.file_name().unwrap_or_default())))?;
             warn(format_args!("The earlier results in {} have moved to {}.", out.display(), aside.display()));
         }
-        Ok(out.into())
+        Ok(())
     };
     clear().map_err(|error| cannot_use(out, &error))
 }
 
-fn cannot_use(folder: &Path, error: &io::Error) -> Error {
+pub(super) fn cannot_use(folder: &Path, error: &io::Error) -> Error {
     Error::new(format!("cannot write to the folder {}: {error}", folder.display()))
 }

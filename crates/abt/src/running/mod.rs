@@ -2,24 +2,29 @@
 
 mod copies;
 pub mod folder;
+pub mod lock;
 mod pause;
 mod prepare;
+mod rerun;
 mod signals;
 mod watch;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Arc, mpsc};
 
 use abt_engine::browser::{Browsers, LaunchOptions};
-use abt_engine::run::{self, Options, STACK_SIZE, Schedule, Selection, Stop};
-use abt_journal::Ending;
+use abt_engine::run::{self, EarlierRun, Options, STACK_SIZE, Schedule, Selection, Stop};
+use abt_journal::{Ending, Event};
 use abt_report::{Console, HTML_FILE, Summary};
 use tokio::runtime::Runtime;
 
 pub use folder::new_folder;
+use lock::FolderLock;
 pub use pause::{has_screen, wait_for_enter};
 pub use prepare::{Prepared, launch_options};
+pub use rerun::earlier_run;
 pub use signals::interrupted;
 
 use crate::project::Project;
@@ -57,6 +62,8 @@ pub struct Request {
     pub flags: Settings,
     pub environment: Option<String>,
     pub selection: Selection,
+    /// Only what failed in it is to run.
+    pub earlier: Option<Arc<EarlierRun>>,
     pub out: Option<PathBuf>,
     pub seed: Option<u64>,
     pub shard: Option<(usize, usize)>,
@@ -121,9 +128,11 @@ impl Runner {
         let schedule = prepared.schedule(seed, request.shard)?;
         let Prepared { registry, settings, mask, .. } = &prepared;
         let out = match &request.out {
-            Some(out) => folder::clear(prepared.spare_own_files(out)?)?,
+            Some(out) => prepared.spare_own_files(out)?.to_owned(),
             None => new_folder(settings.reports.as_deref().unwrap_or(Path::new("reports")))?,
         };
+        let lock = FolderLock::take(&out)?;
+        folder::clear(&out)?;
         let options = Options {
             name: request.suite.name.clone(),
             out: out.clone(),
@@ -139,10 +148,24 @@ impl Runner {
             stop: Stop::default(),
             pause: request.pauses.then_some(pause::at_failure),
         };
-        let finished = self.execute(registry.clone(), schedule, options, Console::new(&out, request.verbose));
+        let (mut console, (sender, statuses)) = (Console::new(&out, request.verbose), mpsc::channel());
+        let finished = self.execute(registry.clone(), schedule, options, move |event| {
+            if let Event::CaseFinished(case) = event {
+                sender.send(case.status).ok();
+            }
+            console.show(event);
+        });
+        if !lock.is_held() {
+            return Err(results_are_gone(&out));
+        }
         // What did reach the journal is reported even where the rest did not.
         let summary = abt_report::write_reports(&out);
         let (finished, summary) = (finished?, summary.map_err(|error| Error::new(error.to_string()))?);
+        // The verdict is that of the cases that ran here, whatever has become of the file.
+        if summary != (Summary { ending: Some(finished.ending.clone()), ..Summary::of(statuses.try_iter()) })
+        {
+            return Err(results_are_gone(&out));
+        }
         prepared.write_results(&out);
         say(format_args!("Report: {}", printable(&out.join(HTML_FILE).display().to_string())));
         let could_not_run = matches!(finished.ending, Ending::Aborted { .. }) && !finished.had_browser;
@@ -151,14 +174,14 @@ impl Runner {
 
     fn execute(
         &self,
-        registry: std::sync::Arc<abt_engine::Registry>,
+        registry: Arc<abt_engine::Registry>,
         schedule: Schedule,
         options: Options,
-        mut console: Console,
+        watch: impl FnMut(&Event) + Send + 'static,
     ) -> Result<run::Finished> {
         self.runtime.block_on(async {
             let (stop, mut signals) = (options.stop.clone(), signals::Signals::listen()?);
-            let running = run::run(registry, schedule, options, move |event| console.show(event));
+            let running = run::run(registry, schedule, options, watch);
             tokio::pin!(running);
             loop {
                 tokio::select! {
@@ -177,6 +200,11 @@ impl Drop for Runner {
     fn drop(&mut self) {
         self.browsers.values().for_each(|browsers| self.runtime.block_on(browsers.shutdown()));
     }
+}
+
+fn results_are_gone(out: &Path) -> Error {
+    Error::new(format!("the results in {} were removed or replaced during the run", out.display()))
+        .with_hint("give each run a folder of its own")
 }
 
 fn cores() -> usize {

@@ -69,7 +69,7 @@ impl Runner {
             });
             checked.secrets.iter().for_each(|secret| prepared.mask.add(secret));
             prepared.mistakes.extend(checked.mistakes);
-            prepared.files.extend(checked.files);
+            prepared.files.extend(checked.files.clone());
             let launch = launch_options(&settings);
             if !prepared.browser_names.contains(&launch.kind.to_string()) {
                 prepared.browser_names.push(launch.kind.to_string());
@@ -78,6 +78,8 @@ impl Runner {
                 name: test.name.clone(),
                 plan: Arc::new(checked.plan),
                 selection: both(&request.selection, &test.selection),
+                only: None,
+                files: checked.files,
                 variables,
                 settings: settings.for_actions(),
                 base_url: settings.base_url.map(|url| url.0.0),
@@ -90,6 +92,7 @@ impl Runner {
         }
         if prepared.mistakes.iter().all(|mistake| mistake.is_warning) {
             prepared.find_unknown_names(request)?;
+            prepared.keep_failed(request)?;
         }
         prepared.mistakes.sort_by(|a, b| (&a.place, &a.message).cmp(&(&b.place, &b.message)));
         prepared.mistakes.dedup_by(|a, b| a.place == b.place && a.message == b.message);
@@ -207,6 +210,5 @@ fn both(one: &Selection, other: &Selection) -> Selection {
         clusters: [&one.clusters[..], &other.clusters].concat(),
         cases: [&one.cases[..], &other.cases].concat(),
         except_cases: [&one.except_cases[..], &other.except_cases].concat(),
-        failed: one.failed.clone().or(other.failed.clone()),
     }
 }

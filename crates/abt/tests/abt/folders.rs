@@ -1,0 +1,93 @@
+//! The folders that abt searches and writes to.
+
+use std::fs;
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Stdio};
+
+use abt_journal::Status::{Failed, Passed};
+
+use crate::project::Project;
+
+#[test]
+fn no_spreadsheet_in_a_folder_is_passed_over() {
+    let project = Project::with("test case | Good\nreport | x");
+    let excel_xml = r#"<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"/>"#;
+    for name in ["a.fods", "b.NUMBERS", "c.numbers/Index.zip", "d.xlt", "e.gnumeric", "f.gsheet", "g.xml"] {
+        project.file(name, excel_xml);
+    }
+    project.file("data.xml", "<orders/>");
+    let ran = project.run(&["."]).exits(2).says("7 mistakes").says("c.numbers").says("saved as .fods");
+    assert!(!ran.text.contains("data.xml"), "{}", ran.text);
+}
+
+#[test]
+fn a_template_runs_as_any_workbook() {
+    use abt_sheet::write::{Row, Sheet, Style, workbook};
+    let project = Project::with("test case | Good\nreport | x");
+    let rows =
+        vec![Row::new(Style::Plain, ["test case", "Bad"]), Row::new(Style::Plain, ["check equal", "1", "2"])];
+    workbook(&project.path("template.xltx"), &[Sheet { name: "Own".into(), rows }], false).unwrap();
+    assert_eq!(project.run(&["."]).exits(1).verdicts(), [("Good", Passed), ("Bad", Failed)]);
+}
+
+/// A red run into `out`, which goes on until the connection is closed.
+fn red_run_that_waits() -> (Project, Child, TcpStream) {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = server.local_addr().unwrap();
+    let project = Project::with(&format!(
+        "setting | timeout | 5 min\ntest case | Red\ncheck equal | 1 | 2\ntest case | Waits\nsend request | GET | http://{address}/"
+    ));
+    project.sheet("green.csv", "test case | Green\nreport | x");
+    let mut command = project.command(&["run", "book.csv", "--out", "out"]);
+    let run = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let connection = server.accept().unwrap().0;
+    (project, run, connection)
+}
+
+#[test]
+fn a_folder_has_one_writer() {
+    let (project, run, connection) = red_run_that_waits();
+    project.abt(&["run", "green.csv", "--out", "green"]).exits(0);
+    for command in [
+        &["run", "green.csv", "--out", "./out/"][..],
+        &["run", "book.csv", "--failed", "out"],
+        &["report", "out"],
+        &["report", "green", "--out", "out"],
+        &["report", "green", "out", "--out", "merged"],
+    ] {
+        project.abt(command).exits(2).says("another abt is writing to it");
+    }
+    project.abt(&["clean", "out"]).exits(0).says("out stays").says("Removed 0 runs");
+    drop(connection);
+    assert_eq!(project.finish(run.wait_with_output().unwrap()).exits(1).case("Red").status, Failed);
+    project.run(&["green.csv"]).exits(0);
+}
+
+#[test]
+fn a_killed_run_does_not_keep_its_folder() {
+    let (project, mut run, _connection) = red_run_that_waits();
+    run.kill().unwrap();
+    run.wait().unwrap();
+    assert_eq!(project.run(&["green.csv"]).exits(0).verdicts(), [("Green", Passed)]);
+    project.abt(&["clean", "out"]).exits(0).says("Removed 2 runs");
+    assert_eq!(project.path("out").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_run_never_takes_the_results_of_another_for_its_own() {
+    let removes_the_folder = |project: &Project| {
+        fs::remove_dir_all(project.path("out")).unwrap();
+        project.run(&["green.csv"]).exits(0);
+    };
+    let replaces_the_journal = |project: &Project| {
+        project.abt(&["run", "green.csv", "--out", "green"]).exits(0);
+        fs::rename(project.path("green/results.jsonl"), project.path("out/results.jsonl")).unwrap();
+    };
+    for meddle in [removes_the_folder, replaces_the_journal] {
+        let (project, run, connection) = red_run_that_waits();
+        meddle(&project);
+        drop(connection);
+        project.finish(run.wait_with_output().unwrap()).exits(2).says("removed or replaced during the run");
+    }
+}
