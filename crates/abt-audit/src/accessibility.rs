@@ -3,11 +3,10 @@
 use std::str::FromStr;
 
 use abt_browser::Result;
-use serde::Deserialize;
-use serde_json::json;
+use abt_scripts::audit::{Expression, FreezeAnimations, RunAxe};
 
-use crate::frames::Apart;
-use crate::probe::{Probe, TOOLKIT};
+use crate::frames::FrameScope;
+use crate::inspector::Inspector;
 use crate::tools::AXE;
 use crate::{Audit, Auditor, Finding, key};
 
@@ -53,42 +52,42 @@ impl Standard {
     }
 }
 
-#[derive(Deserialize)]
-struct Results {
-    findings: Vec<Finding>,
-    undecided: Vec<String>,
-}
-
 impl Auditor {
     pub async fn accessibility(&self, standard: Standard) -> Result<Audit> {
         let axe = AXE.read(self.tools.axe.as_ref()).await?;
-        let mut probe = self.probe().await?;
-        let outcome = examine(&mut probe, &axe, standard, self.empty_audit()).await;
-        probe.conclude(outcome).await
+        let mut inspector = self.inspector().await?;
+        let outcome = examine(&mut inspector, &axe, standard, self.empty_audit()).await;
+        inspector.conclude(outcome).await
     }
 }
 
-async fn examine(probe: &mut Probe, axe: &str, standard: Standard, mut audit: Audit) -> Result<Audit> {
-    // The last three names are hidden from axe-core, which would otherwise enrol with the page's module loader.
+async fn examine(
+    inspector: &mut Inspector,
+    axe: &str,
+    standard: Standard,
+    mut audit: Audit,
+) -> Result<Audit> {
+    // The last three names are hidden from axe-core, which would otherwise register with the page's module loader.
     let load = format!("function (setTimeout, define, module, exports) {{ {axe}\n}}");
-    probe.enter_frames(Apart::EveryFrame).await?;
-    probe.run_each("holdStill").await?;
-    let (mut findings, mut undecided) = (Vec::new(), Vec::new());
-    for document in &probe.documents {
-        let holder = document.holder.as_ref();
-        if holder.is_some_and(|holder| holder.is_hidden_from_readers) {
+    inspector.enter_frames(FrameScope::All).await?;
+    inspector.call_each(FreezeAnimations).await?;
+    let (mut findings, mut incomplete) = (Vec::new(), Vec::new());
+    for document in &inspector.documents {
+        let owner = document.owner.as_ref();
+        if owner.is_some_and(|owner| owner.is_aria_hidden) {
             continue;
         }
-        let is_focusable = holder.is_none_or(|holder| !holder.is_skipped_by_tab);
-        let run = format!("{TOOLKIT}.runAxe({load}, {}, {is_focusable})", json!(standard.tags()));
-        let results: Results = document.evaluate(&run).await?;
-        findings.extend(results.findings);
-        undecided.extend(results.undecided);
+        let is_focusable = owner.is_none_or(|owner| !owner.is_skipped_by_tab);
+        let tags = standard.tags().iter().map(ToString::to_string).collect();
+        let results =
+            document.call(RunAxe { load: Expression { source: load.clone() }, tags, is_focusable }).await?;
+        findings.extend(results.findings.into_iter().map(Finding::from));
+        incomplete.extend(results.incomplete);
     }
-    if !undecided.is_empty() {
-        let rules = undecided.join(", ");
+    if !incomplete.is_empty() {
+        let rules = incomplete.join(", ");
         audit.notes.push(format!("axe-core could not decide, so a person should look at: {rules}."));
     }
-    probe.report(&mut audit, findings).await?;
+    inspector.report(&mut audit, findings).await?;
     Ok(audit)
 }

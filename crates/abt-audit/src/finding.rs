@@ -1,9 +1,10 @@
-//! What an audit comes to.
+//! The result of an audit: its findings, notes and files.
 
 use std::collections::HashMap;
 use std::fmt;
 
-use serde::Deserialize;
+use abt_browser::fold;
+use abt_scripts::audit;
 
 use crate::key;
 use crate::picture::Mark;
@@ -11,15 +12,14 @@ use crate::picture::Mark;
 /// The rule for a part of the page that an audit could not see.
 pub(crate) const NOT_CHECKED: &str = "not checked";
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Finding {
     /// The kind of fault, such as `faint text`.
     pub rule: String,
     /// Such as `button "Save"`.
     pub element: String,
     pub message: String,
-    /// The page script's numbers for what to frame in the picture.
-    #[serde(default)]
+    /// The script's ids of what to highlight in the picture.
     pub(crate) marks: Vec<usize>,
 }
 
@@ -36,6 +36,12 @@ impl Finding {
     /// What a tester accepts it by.
     pub fn name(&self) -> String {
         format!("{}: {}", self.rule, self.element)
+    }
+}
+
+impl From<audit::Finding> for Finding {
+    fn from(audit::Finding { rule, element, message, marks }: audit::Finding) -> Self {
+        Self { rule, element, message, marks }
     }
 }
 
@@ -62,9 +68,10 @@ impl Accepted {
     }
 }
 
-/// Spreadsheets curl the quotes that one types, and make one character of three dots.
+/// Spreadsheets curl the quotes that one types, and make one character of three dots. The script folds
+/// the text in names, so what a tester copies from the page is folded too.
 fn comparable(name: &str) -> String {
-    key(name).replace(['“', '”', '„', '«', '»'], "\"").replace(['‘', '’'], "'").replace('…', "...")
+    key(&fold(name)).replace(['“', '”', '„', '«', '»'], "\"").replace(['‘', '’'], "'").replace('…', "...")
 }
 
 fn fits(pattern: &str, name: &str) -> bool {
@@ -109,7 +116,7 @@ impl Audit {
         self.accepting.has(finding)
     }
 
-    /// Gives what a picture of these findings should frame.
+    /// Adds the findings that are new, and returns the marks for their picture.
     pub(crate) fn add(&mut self, findings: impl IntoIterator<Item = Finding>) -> Vec<Mark> {
         let mut marks = Vec::new();
         for finding in findings {
@@ -142,8 +149,14 @@ mod tests {
         let finding = Finding::new("faint text", "text \"Terms of use…\"", "It is faint.");
         let line = finding.to_string();
         let accepts = |name| Accepted::new([name]).has(&finding);
-        for name in ["Faint  text", "faint text: text “Terms of use...”", "*terms*", "faint*of*\"", &line]
-        {
+        for name in [
+            "Faint  text",
+            "faint text: text “Terms of use...”",
+            "*terms*",
+            "*ter\u{ad}ms*",
+            "faint*of*\"",
+            &line,
+        ] {
             assert!(accepts(name), "{name}");
         }
         for name in ["", "faint", "faint text: text \"Terms\"", "clipped text: *", "*use*terms*"] {

@@ -1,85 +1,63 @@
-//! Frames that the page's script cannot see into. Each gets the script for itself.
+//! Frames that the page's script cannot reach. Each gets its own copy of the script.
 
 use abt_browser::{Frame, Result};
-use serde::{Deserialize, Serialize};
+use abt_scripts::audit::{
+    FrameGeometry, FrameOwner, Geometry, InitFrame, ListenForSignal, LoadLazyFrames, Rect,
+    ScrollFrameIntoView, SetGeometry, SignalledFrame, TopGeometry, UncheckedFrames,
+};
 
-use crate::Finding;
-use crate::pixels::Area;
-use crate::probe::{Document, LIMIT, Probe};
+use crate::inspector::{Document, Inspector, LIMIT};
 
 /// Each document numbers its elements from a multiple of this, so an id tells whose it is.
 const IDS_OF_A_DOCUMENT: usize = 1 << 24;
 
-/// Which frames are audited apart from the document around them.
+/// Which frames get their own copy of the script.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Apart {
-    OtherOrigins,
-    EveryFrame,
+pub enum FrameScope {
+    CrossOrigin,
+    All,
 }
 
-/// The element that holds a frame.
-#[derive(Clone, Deserialize, Serialize)]
-pub struct Holder {
-    pub id: usize,
-    pub name: String,
-    is_foreign: bool,
-    pub is_skipped_by_tab: bool,
-    pub is_hidden_from_readers: bool,
-    room: f64,
-    #[serde(skip)]
-    pub has_stops: bool,
-}
-
-/// Where a document lies in the window. `js/views.js` describes it.
-#[derive(Deserialize, Serialize)]
-pub struct Placement {
-    pub left: f64,
-    pub top: f64,
-    pub width: f64,
-    pub height: f64,
-    seen: Area,
-    covers: Vec<Area>,
-}
-
-impl Probe {
+impl Inspector {
     /// Enters the frames that show now, in place of any that were entered before.
-    pub async fn enter_frames(&mut self, apart: Apart) -> Result<()> {
+    pub async fn enter_frames(&mut self, scope: FrameScope) -> Result<()> {
         self.leave_frames().await;
-        if self.call("wakeFrames", ()).await? {
+        if self.top().call(LoadLazyFrames).await? {
             self.page.settle().await?;
         }
-        // By depth, the document that sees into the frame there, if any does.
-        let mut around = vec![Some(0)];
+        // By depth, the index of the document whose script reaches the frame there, if any does.
+        let mut ancestors = vec![Some(0)];
         for frame in self.page.with_timeout(LIMIT).frames().await?.into_iter().skip(1) {
-            around.truncate(frame.depth());
-            // An error page has no address. A frame that fails here is among those left out.
-            let index = match around.last().copied().flatten().filter(|_| !frame.url.is_empty()) {
-                Some(parent) => self.enter_frame(frame, parent, apart).await.ok().flatten(),
+            ancestors.truncate(frame.depth());
+            // An error page has no address. A frame that fails here is reported as not checked.
+            let index = match ancestors.last().copied().flatten().filter(|_| !frame.url.is_empty()) {
+                Some(parent) => self.enter_frame(frame, parent, scope).await.ok().flatten(),
                 None => None,
             };
-            around.push(index);
+            ancestors.push(index);
         }
-        let entered: Vec<usize> = self.frames().map(|(holder, _)| holder.id).collect();
+        let entered: Vec<usize> = self.frames().map(|(owner, _)| owner.id).collect();
         for document in &self.documents {
-            let left_out: Vec<Finding> =
-                document.call("framesLeftOut", (&entered, apart == Apart::EveryFrame)).await?;
-            self.left_out.extend(left_out);
+            let request =
+                UncheckedFrames { entered: entered.clone(), includes_same_origin: scope == FrameScope::All };
+            self.unchecked_frames.extend(document.findings(request).await?);
         }
         Ok(())
     }
 
-    async fn enter_frame(&mut self, frame: Frame, parent: usize, apart: Apart) -> Result<Option<usize>> {
-        self.documents[parent].run("awaitSignal", ()).await?;
+    async fn enter_frame(&mut self, frame: Frame, parent: usize, scope: FrameScope) -> Result<Option<usize>> {
+        self.documents[parent].call(ListenForSignal).await?;
         frame.signal("abt-audit").await?;
-        let Some(holder) = self.documents[parent].call::<Option<Holder>>("signalledFrame", ()).await? else {
+        let Some(owner) = self.documents[parent].call(SignalledFrame).await? else {
             return Ok(None);
         };
-        if !holder.is_foreign && apart == Apart::OtherOrigins {
+        if !owner.is_cross_origin && scope == FrameScope::CrossOrigin {
             return Ok(Some(parent));
         }
-        let (index, mut document) = (self.documents.len(), Document::enter(frame, None).await?);
-        let has_stops = document.call("belongTo", (&holder, index * IDS_OF_A_DOCUMENT)).await?;
-        document.holder = Some(Holder { has_stops, ..holder });
+        let (index, mut document) = (self.documents.len(), Document::enter(frame).await?);
+        let first_id = index * IDS_OF_A_DOCUMENT;
+        document.has_tab_stops = document.call(InitFrame { owner: owner.clone(), first_id }).await?;
+        document.owner = Some(owner);
         self.documents.push(document);
         Ok(Some(index))
     }
@@ -91,53 +69,53 @@ impl Probe {
         }
     }
 
-    pub fn frames(&self) -> impl Iterator<Item = (&Holder, &Document)> {
-        self.documents.iter().filter_map(|document| Some((document.holder.as_ref()?, document)))
+    pub fn frames(&self) -> impl Iterator<Item = (&FrameOwner, &Document)> {
+        self.documents.iter().filter_map(|document| Some((document.owner.as_ref()?, document)))
     }
 
     /// The document that an id belongs to.
-    pub fn of(&self, id: usize) -> &Document {
+    pub fn document_of(&self, id: usize) -> &Document {
         self.documents.get(id / IDS_OF_A_DOCUMENT).unwrap_or(self.top())
     }
 
     pub fn is_in(&self, id: usize, document: &Document) -> bool {
-        std::ptr::eq(self.of(id), document)
+        std::ptr::eq(self.document_of(id), document)
     }
 
     /// The id, and those of the frames around it, from the inside out.
-    pub fn lineage(&self, id: usize) -> Vec<usize> {
-        std::iter::successors(Some(id), |id| Some(self.of(*id).holder.as_ref()?.id)).collect()
+    pub fn with_frame_owners(&self, id: usize) -> Vec<usize> {
+        std::iter::successors(Some(id), |id| Some(self.document_of(*id).owner.as_ref()?.id)).collect()
     }
 
-    /// Those that lie in a document, with each one in a frame standing as that frame.
-    pub fn seen_from(&self, document: &Document, ids: &[usize]) -> Vec<usize> {
+    /// The ids that are inside a document. One that is in a child frame becomes the id of that frame's owner.
+    pub fn retarget(&self, document: &Document, ids: &[usize]) -> Vec<usize> {
         ids.iter()
-            .filter_map(|id| self.lineage(*id).into_iter().find(|id| self.is_in(*id, document)))
+            .filter_map(|id| self.with_frame_owners(*id).into_iter().find(|id| self.is_in(*id, document)))
             .collect()
     }
 
     /// The ids of the frames around a document, from the inside out.
-    fn holders_of(&self, document: &Document) -> Vec<usize> {
-        document.holder.as_ref().map(|holder| self.lineage(holder.id)).unwrap_or_default()
+    fn owners_of(&self, document: &Document) -> Vec<usize> {
+        document.owner.as_ref().map(|owner| self.with_frame_owners(owner.id)).unwrap_or_default()
     }
 
-    pub async fn placement_of(&self, document: &Document) -> Result<Placement> {
-        let mut placement: Placement = self.call("topPlacement", ()).await?;
-        for id in self.holders_of(document).into_iter().rev() {
-            placement = self.of(id).call("placementOfFrame", (id, &placement)).await?;
+    pub async fn geometry_of(&self, document: &Document) -> Result<Geometry> {
+        let mut geometry = self.top().call(TopGeometry).await?;
+        for id in self.owners_of(document).into_iter().rev() {
+            geometry = self.document_of(id).call(FrameGeometry { id, parent: geometry }).await?;
         }
-        Ok(placement)
+        Ok(geometry)
     }
 
-    /// Scrolls the pages around a frame so that this part of it shows.
-    pub async fn reveal(&self, document: &Document, mut part: Area) -> Result<Placement> {
-        for id in self.holders_of(document) {
-            part = self.of(id).call("revealInFrame", (id, part)).await?;
+    /// Scrolls a frame's ancestors so that this part of it shows.
+    pub async fn scroll_into_view(&self, document: &Document, mut rect: Rect) -> Result<Geometry> {
+        for id in self.owners_of(document) {
+            rect = self.document_of(id).call(ScrollFrameIntoView { id, rect }).await?;
         }
-        let placement = self.placement_of(document).await?;
-        if document.holder.is_some() {
-            document.run("placeAt", [&placement]).await?;
+        let geometry = self.geometry_of(document).await?;
+        if document.owner.is_some() {
+            document.call(SetGeometry { geometry: geometry.clone() }).await?;
         }
-        Ok(placement)
+        Ok(geometry)
     }
 }

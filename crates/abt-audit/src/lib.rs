@@ -1,18 +1,18 @@
 //! Audits of the page that a browser shows. Knows nothing of spreadsheets.
 //!
 //! Each method of [`Auditor`] gives an [`Audit`] with its findings, or an error if it could not run. The
-//! scripts in `js/` look at the page; real keys, screenshots and requests come from here.
+//! audit script of abt-scripts measures the page; real keys, screenshots and requests come from here.
 
 mod accessibility;
 mod compatibility;
 mod finding;
 mod frames;
+mod inspector;
 mod keyboard;
 mod layout;
 mod performance;
 mod picture;
 mod pixels;
-mod probe;
 mod secrets;
 mod security;
 mod site;
@@ -24,10 +24,10 @@ use abt_browser::{Page, Result};
 pub use crate::accessibility::Standard;
 pub use crate::compatibility::Targets;
 pub use crate::finding::{Accepted, Audit, File, Finding};
+use crate::inspector::Inspector;
 pub use crate::keyboard::{Flow, KeyboardCheck, Pattern};
 pub use crate::layout::Viewports;
 pub use crate::performance::Load;
-use crate::probe::Probe;
 pub use crate::security::{Methods, Modules, Scan};
 pub use crate::site::Origins;
 pub use crate::tools::Tools;
@@ -51,8 +51,8 @@ impl Auditor {
         Audit::accepting(self.accepted.clone())
     }
 
-    async fn probe(&self) -> Result<Probe> {
-        Probe::attach(&self.page).await
+    async fn inspector(&self) -> Result<Inspector> {
+        Inspector::attach(&self.page).await
     }
 }
 

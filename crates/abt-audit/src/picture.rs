@@ -1,108 +1,90 @@
-//! Screenshots with numbered frames on them, as one SVG.
+//! Screenshots with numbered highlights on them, as one SVG.
 
 use abt_browser::Result;
+use abt_scripts::audit::{Geometry, Rect, Screenful, ScrollToScreenful, VisibleRects, WaitForPaint};
 use base64::prelude::*;
-use serde::Deserialize;
 
-use crate::frames::Placement;
-use crate::pixels::Area;
-use crate::probe::{Document, Probe};
+use crate::inspector::{Document, Inspector};
 
 pub const RED: &str = "#d0102a";
 pub const ORANGE: &str = "#b84a00";
-/// An audit looks at no more screenfuls of a page than this, and a picture has no more than that.
-pub const MOST_VIEWS: usize = 150;
+/// The most screenfuls of a page that an audit examines.
+pub const MOST_SCREENFULS: usize = 150;
+/// The most screenfuls in one picture.
 const MOST_PICTURED: usize = 8;
 const MOST_MARKS: usize = 500;
 const GAP: f64 = 24.0;
 
 pub struct Mark {
     pub id: usize,
-    /// Numbers and signs only.
+    /// Digits and punctuation only, since it goes into the SVG unescaped.
     pub label: String,
 }
 
-/// A screenful of a document.
-pub struct View {
-    /// How many the document has.
-    pub count: usize,
-    /// How far the page is scrolled. None in a pane or a frame.
-    scrolled: Option<f64>,
-    pub placement: Placement,
-}
-
-impl View {
-    pub async fn show(probe: &Probe, document: &Document, index: usize) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Shown {
-            count: usize,
-            scrolled: Option<f64>,
-            part: Area,
-        }
-        let Shown { count, scrolled, part } = document.call("showView", [index]).await?;
-        Ok(Self { count, scrolled, placement: probe.reveal(document, part).await? })
-    }
-}
-
-#[derive(Deserialize)]
-struct Seen {
-    #[serde(flatten)]
-    area: Area,
-    /// The next view has more of it.
-    cut: bool,
+/// Scrolls a document, and the ancestors of its frame, to one of its screenfuls.
+pub async fn show_screenful(
+    inspector: &Inspector,
+    document: &Document,
+    index: usize,
+) -> Result<(Screenful, Geometry)> {
+    let screenful = document.call(ScrollToScreenful { index }).await?;
+    let geometry = inspector.scroll_into_view(document, screenful.rect).await?;
+    Ok((screenful, geometry))
 }
 
 /// The screenfuls that have a mark, one under the other. None if no mark can be seen.
-pub async fn annotated(probe: &Probe, marks: &[Mark], colour: &str) -> Result<Option<String>> {
-    let (mut images, mut frames) = (Vec::new(), String::new());
+pub async fn annotated(inspector: &Inspector, marks: &[Mark], colour: &str) -> Result<Option<String>> {
+    let (mut images, mut highlights) = (Vec::new(), String::new());
     let (mut width, mut bottom, mut page_bottom) = (0.0, 0.0, None::<f64>);
-    for document in &probe.documents {
+    for document in &inspector.documents {
         let mut waiting: Vec<&Mark> =
-            marks.iter().take(MOST_MARKS).filter(|mark| probe.is_in(mark.id, document)).collect();
-        for index in 0..MOST_VIEWS {
+            marks.iter().take(MOST_MARKS).filter(|mark| inspector.is_in(mark.id, document)).collect();
+        for index in 0..MOST_SCREENFULS {
             if waiting.is_empty() || images.len() == MOST_PICTURED {
                 break;
             }
-            let View { count, scrolled, placement } = View::show(probe, document, index).await?;
+            let (Screenful { count, scroll_top, .. }, geometry) =
+                show_screenful(inspector, document, index).await?;
             let ids: Vec<usize> = waiting.iter().map(|mark| mark.id).collect();
-            let seen: Vec<Option<Seen>> = document.call("seenBoxes", [ids]).await?;
-            // Views that follow each other overlap as they do on the page.
-            let gap = scrolled.zip(page_bottom).map_or(GAP, |(scrolled, above)| (scrolled - above).min(GAP));
+            let seen = document.call(VisibleRects { ids }).await?;
+            // Screenfuls that follow each other overlap as they do on the page.
+            let gap =
+                scroll_top.zip(page_bottom).map_or(GAP, |(scroll_top, above)| (scroll_top - above).min(GAP));
             let top = if images.is_empty() { 0.0 } else { bottom + gap };
             let (mut seen, before) = (seen.into_iter(), waiting.len());
             waiting.retain(|mark| {
-                let area = seen.next().flatten().filter(|seen| !seen.cut).map(|seen| seen.area);
-                let area = area.map(|area| area.shifted(placement.left, placement.top + top));
-                area.map(|area| frames += &frame(area, placement.width, &mark.label, colour)).is_none()
+                let rect = seen.next().flatten().filter(|seen| !seen.is_cut).map(|seen| seen.rect);
+                let rect = rect.map(|rect| rect.translate(geometry.left, geometry.top + top));
+                rect.map(|rect| highlights += &highlight(rect, geometry.width, &mark.label, colour)).is_none()
             });
             if waiting.len() < before {
-                if document.holder.is_some() {
-                    document.run("untilPainted", ()).await?;
+                if document.owner.is_some() {
+                    document.call(WaitForPaint).await?;
                 }
-                let png = BASE64_STANDARD.encode(probe.page.screenshot().await?);
-                let size = format!(r#"y="{top}" width="{}" height="{}""#, placement.width, placement.height);
+                let png = BASE64_STANDARD.encode(inspector.page.screenshot().await?);
+                let size = format!(r#"y="{top}" width="{}" height="{}""#, geometry.width, geometry.height);
                 images.push(format!(r#"<image {size} href="data:image/png;base64,{png}"/>"#));
-                (width, bottom) = (placement.width, top + placement.height);
-                page_bottom = scrolled.map(|scrolled| scrolled + placement.height);
+                (width, bottom) = (geometry.width, top + geometry.height);
+                page_bottom = scroll_top.map(|scroll_top| scroll_top + geometry.height);
             }
             if index + 1 >= count {
                 break;
             }
         }
     }
-    // The upper of two views is in front, which hides a bar that sticks to the top of the lower.
+    // The upper of two screenfuls is in front, which hides a bar that sticks to the top of the lower.
     images.reverse();
     Ok((!images.is_empty()).then(|| {
         let root = format!(r#"width="{width}" height="{bottom}" viewBox="0 0 {width} {bottom}""#);
         let font = r#"font-family="Helvetica, Arial, sans-serif" font-size="12" font-weight="bold""#;
         let images = images.join("\n");
-        format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {root} {font}>\n{images}\n{frames}</svg>\n")
+        format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {root} {font}>\n{images}\n{highlights}</svg>\n")
     }))
 }
 
-fn frame(area: Area, window_width: f64, label: &str, colour: &str) -> String {
-    let (left, top) = (area.left - 2.0, area.top - 2.0);
-    let (width, height) = (area.right - area.left + 4.0, area.bottom - area.top + 4.0);
+fn highlight(rect: Rect, window_width: f64, label: &str, colour: &str) -> String {
+    let (left, top) = (rect.left - 2.0, rect.top - 2.0);
+    let (width, height) = (rect.right - rect.left + 4.0, rect.bottom - rect.top + 4.0);
     let tag_width = label.chars().count() as f64 * 7.0 + 8.0;
     let (x, y) = ((left - 1.0).min(window_width - tag_width).max(0.0), (top - 15.0).max(0.0));
     format!(

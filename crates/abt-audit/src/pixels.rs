@@ -3,36 +3,15 @@
 use std::io::Cursor;
 
 use abt_browser::{Error, Result};
-use serde::{Deserialize, Serialize};
-
-use crate::frames::Placement;
+use abt_scripts::audit::{Geometry, Rect};
 
 pub type Colour = [u8; 3];
-
-/// In CSS pixels.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
-pub struct Area {
-    pub left: f64,
-    pub top: f64,
-    pub right: f64,
-    pub bottom: f64,
-}
-
-impl Area {
-    pub fn shifted(self, x: f64, y: f64) -> Self {
-        Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }
-    }
-
-    pub fn contains(&self, x: f64, y: f64) -> bool {
-        (self.left..=self.right).contains(&x) && (self.top..=self.bottom).contains(&y)
-    }
-}
 
 /// A screenshot, with its pixels counted from the corner of one document.
 pub struct Image {
     width: i32,
     height: i32,
-    /// Its pixels to a CSS pixel.
+    /// Device pixels per CSS pixel.
     pub scale: f64,
     corner: (i32, i32),
     channels: usize,
@@ -40,7 +19,7 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn decode(png: &[u8], placement: &Placement) -> Result<Self> {
+    pub fn decode(png: &[u8], geometry: &Geometry) -> Result<Self> {
         let unreadable = |error| Error::action(format!("The browser's screenshot cannot be read: {error}"));
         let mut decoder = png::Decoder::new(Cursor::new(png));
         decoder.ignore_checksums(true);
@@ -48,12 +27,12 @@ impl Image {
         let mut reader = decoder.read_info().map_err(unreadable)?;
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or_default()];
         let frame = reader.next_frame(&mut bytes).map_err(unreadable)?;
-        let scale = f64::from(frame.width) / placement.width;
+        let scale = f64::from(frame.width) / geometry.width;
         Ok(Self {
             width: frame.width as i32,
             height: frame.height as i32,
             scale,
-            corner: ((placement.left * scale).round() as i32, (placement.top * scale).round() as i32),
+            corner: ((geometry.left * scale).round() as i32, (geometry.top * scale).round() as i32),
             channels: frame.color_type.samples(),
             bytes,
         })
@@ -64,7 +43,7 @@ impl Image {
         (self.width - self.corner.0, self.height - self.corner.1)
     }
 
-    /// Beyond the image, its outermost pixels go on, so its rim is no edge.
+    /// Coordinates are clamped, so that the image's own border is not taken for an edge.
     pub fn at(&self, x: i32, y: i32) -> Colour {
         let (x, y) = (x + self.corner.0, y + self.corner.1);
         let pixel =
@@ -74,12 +53,12 @@ impl Image {
     }
 
     /// The image's pixels in an area, row by row.
-    pub fn points(&self, area: Area) -> impl Iterator<Item = (i32, i32)> + use<> {
+    pub fn points(&self, rect: Rect) -> impl Iterator<Item = (i32, i32)> + use<> {
         let span = |from: f64, to: f64, size: i32| {
             ((from * self.scale) as i32).max(0)..((to * self.scale).ceil() as i32).min(size)
         };
-        let columns = span(area.left, area.right, self.end().0);
-        span(area.top, area.bottom, self.end().1).flat_map(move |y| columns.clone().map(move |x| (x, y)))
+        let columns = span(rect.left, rect.right, self.end().0);
+        span(rect.top, rect.bottom, self.end().1).flat_map(move |y| columns.clone().map(move |x| (x, y)))
     }
 }
 

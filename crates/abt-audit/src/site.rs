@@ -4,12 +4,13 @@ use std::error::Error as _;
 use std::time::Duration;
 
 use abt_browser::{Cookie, Error, Result, is_loopback};
+use abt_scripts::audit::{NavigatorInfo, ReadNavigator};
 use reqwest::header::{ACCEPT, ACCEPT_LANGUAGE, COOKIE, LOCATION, USER_AGENT};
 use reqwest::{Client, Method, RequestBuilder, Response, redirect};
 use url::{Host, Origin, Url};
 
 use crate::Auditor;
-use crate::probe::Probe;
+use crate::inspector::Inspector;
 
 /// A pattern for the addresses and names of what ends a session.
 pub const SIGNING_OUT: &str = "(log|sign)[ _-]?(out|off)|abmeld|d[eé]connex";
@@ -63,13 +64,12 @@ pub struct Site {
 }
 
 impl Auditor {
-    pub(crate) async fn site(&self, probe: &Probe) -> Result<Site> {
+    pub(crate) async fn site(&self, inspector: &Inspector) -> Result<Site> {
         let mut address =
-            Url::parse(&probe.address).map_err(|_| Error::action("The page has no address."))?;
+            Url::parse(&inspector.address).map_err(|_| Error::action("The page has no address."))?;
         address.set_fragment(None);
         // Some applications end a session that comes from another kind of browser.
-        let (user_agent, languages) =
-            probe.top().evaluate("[navigator.userAgent, navigator.languages.join()]").await?;
+        let NavigatorInfo { user_agent, languages } = inspector.top().call(ReadNavigator).await?;
         let mut client = abt_browser::http_client_builder().redirect(redirect::Policy::none()).timeout(LIMIT);
         client = client.tls_danger_accept_invalid_certs(self.page.accepts_any_certificate());
         if is_loopback(&address) {

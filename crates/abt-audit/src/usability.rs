@@ -7,15 +7,17 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use abt_browser::{Error, Result};
+use abt_scripts::audit::{
+    FileSize, FileSizes, FormFindings, HeadFindings, Link, MarkupFindings, ReadLinks, ReadabilityFindings,
+};
 use futures_util::{StreamExt, stream};
 use regex::Regex;
 use reqwest::{Method, StatusCode};
-use serde::Deserialize;
 use url::Url;
 
 use crate::finding::NOT_CHECKED;
-use crate::frames::Apart;
-use crate::probe::Probe;
+use crate::frames::FrameScope;
+use crate::inspector::Inspector;
 use crate::site::{Answer, SIGNING_OUT, Site, is_web};
 use crate::{Audit, Auditor, Finding, key, listed};
 
@@ -50,67 +52,54 @@ impl FromStr for Aspects {
     }
 }
 
-#[derive(Deserialize)]
-struct Links {
-    findings: Vec<Finding>,
-    links: Vec<Link>,
-}
-
-#[derive(Deserialize)]
-struct Link {
-    id: usize,
-    name: String,
-    address: String,
-    /// Its markup says that it does something.
-    acts: bool,
-}
-
 impl Auditor {
     /// `most_kilobytes` is the weight that the page and its files may have.
     pub async fn usability(&self, aspects: &Aspects, most_kilobytes: u64) -> Result<Audit> {
-        let mut probe = self.probe().await?;
-        let outcome = self.examine_usability(&mut probe, aspects, most_kilobytes).await;
-        probe.conclude(outcome).await
+        let mut inspector = self.inspector().await?;
+        let outcome = self.examine_usability(&mut inspector, aspects, most_kilobytes).await;
+        inspector.conclude(outcome).await
     }
 
     async fn examine_usability(
         &self,
-        probe: &mut Probe,
+        inspector: &mut Inspector,
         aspects: &Aspects,
         most_kilobytes: u64,
     ) -> Result<Audit> {
         let (mut audit, mut findings) = (self.empty_audit(), Vec::new());
         if aspects.0 != ["head"] {
-            probe.enter_frames(Apart::OtherOrigins).await?;
+            inspector.enter_frames(FrameScope::CrossOrigin).await?;
         }
-        let probe = &*probe;
+        let inspector = &*inspector;
         for aspect in &aspects.0 {
             findings.extend(match *aspect {
-                "forms" => probe.gather("formFindings").await?,
-                "navigation" => navigation(probe, &self.site(probe).await?, &mut audit).await?,
-                "readability" => probe.gather("readabilityFindings").await?,
-                "head" => probe.call("headFindings", ()).await?,
-                "weight" => weight(probe.gather("fileSizes").await?, most_kilobytes, &mut audit),
-                _ => probe.gather("markupFindings").await?,
+                "forms" => inspector.findings(FormFindings).await?,
+                "navigation" => navigation(inspector, &self.site(inspector).await?, &mut audit).await?,
+                "readability" => inspector.findings(ReadabilityFindings).await?,
+                "head" => inspector.top().findings(HeadFindings).await?,
+                "weight" => {
+                    weight(inspector.call_each(FileSizes).await?.concat(), most_kilobytes, &mut audit)
+                }
+                _ => inspector.findings(MarkupFindings).await?,
             });
         }
-        probe.report(&mut audit, findings).await?;
+        inspector.report(&mut audit, findings).await?;
         Ok(audit)
     }
 }
 
-fn weight(mut files: Vec<(String, u64)>, most_kilobytes: u64, audit: &mut Audit) -> Vec<Finding> {
-    // A frame is a file of the page around it too, which is told no size.
-    files.sort_by_key(|(_, bytes)| Reverse(*bytes));
+fn weight(mut files: Vec<FileSize>, most_kilobytes: u64, audit: &mut Audit) -> Vec<Finding> {
+    // A cross-origin frame is listed twice, and by its parent with a size of 0. The larger entry is kept.
+    files.sort_by_key(|file| Reverse(file.bytes));
     let mut counted = HashSet::new();
-    files.retain(|(address, _)| counted.insert(address.clone()));
-    let kilobytes = files.iter().map(|(_, bytes)| bytes).sum::<u64>().div_ceil(1000);
+    files.retain(|file| counted.insert(file.address.clone()));
+    let kilobytes = files.iter().map(|file| file.bytes).sum::<u64>().div_ceil(1000);
     audit.notes.push(format!("The page and its files weigh {kilobytes} kB."));
     let name = |address: &str| Url::parse(address).map_or(address.into(), |url| url.path().to_owned());
     let heaviest: Vec<String> = files
         .iter()
         .take(3)
-        .map(|(address, bytes)| format!("{} ({} kB)", name(address), bytes / 1000))
+        .map(|FileSize { address, bytes }| format!("{} ({} kB)", name(address), bytes / 1000))
         .collect();
     let message = format!(
         "It weighs {kilobytes} kB, and {most_kilobytes} is the limit. The heaviest: {}.",
@@ -129,10 +118,10 @@ fn looks_harmless(address: &str) -> bool {
     !ACTS.is_match(address)
 }
 
-async fn navigation(probe: &Probe, site: &Site, audit: &mut Audit) -> Result<Vec<Finding>> {
+async fn navigation(inspector: &Inspector, site: &Site, audit: &mut Audit) -> Result<Vec<Finding>> {
     let (mut findings, mut links) = (Vec::new(), Vec::new());
-    for each in probe.call_each::<Links>("linkFacts").await? {
-        findings.extend(each.findings);
+    for each in inspector.call_each(ReadLinks).await? {
+        findings.extend(each.findings.into_iter().map(Finding::from));
         links.extend(each.links);
     }
     let mut by_address = BTreeMap::<Url, Vec<Link>>::new();
@@ -151,7 +140,7 @@ async fn navigation(probe: &Probe, site: &Site, audit: &mut Audit) -> Result<Vec
     let inside = by_address.len();
     let is_harmless = |url: &Url| looks_harmless(&url[url::Position::BeforePath..]);
     by_address.retain(|url, links| {
-        is_harmless(url) && links.iter().all(|link| !link.acts && looks_harmless(&link.name))
+        is_harmless(url) && links.iter().all(|link| !link.has_side_effects && looks_harmless(&link.name))
     });
     let (outside, acting) = (all - inside, inside - by_address.len());
     let checked = by_address.len();
@@ -167,7 +156,7 @@ async fn navigation(probe: &Probe, site: &Site, audit: &mut Audit) -> Result<Vec
             LINKS_LIMIT.as_secs()
         ))
     })?;
-    // One link that wants a password is guarded. If all do, the session does not lie in cookies.
+    // A 401 for one link is access control. A 401 for all means that the cookies do not sign abt in.
     let all_want_password = faults.iter().all(|fault| matches!(fault, Verdict::WantsPassword));
     let mut unknown = Vec::new();
     for ((url, links), fault) in by_address.iter().zip(faults) {

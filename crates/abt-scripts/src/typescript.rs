@@ -53,5 +53,6 @@ fn is_current(script: &str, declare: fn(&mut Declarations)) {
 #[test]
 fn the_scripts_have_the_types_of_the_messages() {
     is_current("agent", crate::agent::declare);
+    is_current("audit", crate::audit::declare);
     is_current("scan", crate::scan::declare);
 }

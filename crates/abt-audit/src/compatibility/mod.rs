@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use abt_browser::{Error, Result};
+use abt_scripts::audit::{AreSupported, HtmlFeature, UsedFeatures};
 use regex::Regex;
 use reqwest::Method;
-use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
@@ -18,7 +18,7 @@ use self::conformance::Complaint;
 use self::css::Sheet;
 use self::support::Support;
 pub use self::support::Targets;
-use crate::probe::Probe;
+use crate::inspector::Inspector;
 use crate::site::{Answer, Site, cause, is_web};
 use crate::tools::{MDN, NU};
 use crate::{Audit, Auditor, Finding};
@@ -29,38 +29,24 @@ struct Source {
     text: String,
 }
 
-#[derive(Deserialize)]
-struct Facts {
-    sheets: Vec<String>,
-    /// The text of each style element.
-    styles: Vec<String>,
-    features: Vec<Feature>,
-}
-
-#[derive(Deserialize)]
-struct Feature {
-    key: String,
-    name: String,
-    id: usize,
-}
-
 impl Auditor {
     pub async fn compatibility(&self, targets: &Targets) -> Result<Audit> {
-        let probe = self.probe().await?;
-        let outcome = self.examine_compatibility(&probe, targets).await;
-        probe.conclude(outcome).await
+        let inspector = self.inspector().await?;
+        let outcome = self.examine_compatibility(&inspector, targets).await;
+        inspector.conclude(outcome).await
     }
 
-    async fn examine_compatibility(&self, probe: &Probe, targets: &Targets) -> Result<Audit> {
+    async fn examine_compatibility(&self, inspector: &Inspector, targets: &Targets) -> Result<Audit> {
         let checker = NU.find(self.tools.html_checker.as_ref())?;
         let data = MDN.read(self.tools.browser_data.as_ref()).await?;
         let support =
             tokio::task::spawn_blocking(move || Support::parse(&data).map_err(|error| error.to_string()));
         let mut audit = self.empty_audit();
-        let facts: Facts = probe.call("compatibilityFacts", ()).await?;
-        let mut sources = sources(probe, &self.site(probe).await?, &facts.sheets, &mut audit).await?;
+        let features = inspector.top().call(UsedFeatures).await?;
+        let mut sources =
+            sources(inspector, &self.site(inspector).await?, &features.sheets, &mut audit).await?;
         let markup = sources[0].text.replace("\r\n", "\n");
-        let scripted = facts.styles.into_iter().filter(|text| !markup.contains(text));
+        let scripted = features.styles.into_iter().filter(|text| !markup.contains(text));
         sources.extend(
             scripted
                 .map(|text| Source { name: "a style element that is not in the page's source".into(), text }),
@@ -75,7 +61,8 @@ impl Auditor {
         let mut lines = BTreeMap::<(usize, bool, String), Vec<u32>>::new();
         for complaint in complaints {
             if !complaint.is_css
-                || !is_newer_than_the_checker(&complaint, &sheets[complaint.source], &support, probe).await?
+                || !is_newer_than_the_checker(&complaint, &sheets[complaint.source], &support, inspector)
+                    .await?
             {
                 lines
                     .entry((complaint.source, complaint.is_css, complaint.message))
@@ -99,7 +86,7 @@ impl Auditor {
             let message = format!("It is missing from {}. {place}", lacking.join(", "));
             (!lacking.is_empty()).then(|| Finding::new("unsupported", name, message.trim_end()))
         };
-        for Feature { key, name, id } in &facts.features {
+        for HtmlFeature { key, name, id } in &features.html {
             findings.extend(
                 unsupported(name, support.lacking(key, &[], targets), "").map(|finding| finding.at(*id)),
             );
@@ -118,7 +105,7 @@ impl Auditor {
                 }
             }
         }
-        probe.report(&mut audit, findings).await?;
+        inspector.report(&mut audit, findings).await?;
         Ok(audit)
     }
 }
@@ -137,10 +124,15 @@ fn place(source: &Source, mut lines: Vec<u32>) -> String {
     )
 }
 
-async fn sources(probe: &Probe, site: &Site, sheets: &[String], audit: &mut Audit) -> Result<Vec<Source>> {
+async fn sources(
+    inspector: &Inspector,
+    site: &Site,
+    sheets: &[String],
+    audit: &mut Audit,
+) -> Result<Vec<Source>> {
     let unreadable =
         |name: &str, cause: String| Error::action(format!("The source of {name} cannot be read: {cause}."));
-    let text = match as_loaded(probe, site.address.as_str()).await {
+    let text = match as_loaded(inspector, site.address.as_str()).await {
         Some(text) => text,
         None => {
             site.fetch_page().await?.text().await.map_err(|error| unreadable("the page", cause(&error)))?
@@ -150,7 +142,7 @@ async fn sources(probe: &Probe, site: &Site, sheets: &[String], audit: &mut Audi
     for url in sheets.iter().filter_map(|address| Url::parse(address).ok()).filter(is_web) {
         let name = url.path().rsplit('/').next().unwrap_or_default().to_owned();
         let is_ours = url.origin() == site.address.origin() || site.origins.allow(&url);
-        let text = match as_loaded(probe, url.as_str()).await.filter(|_| is_ours) {
+        let text = match as_loaded(inspector, url.as_str()).await.filter(|_| is_ours) {
             Some(text) => text,
             None => match site
                 .fetch(Method::GET, &url, |_| true)
@@ -181,11 +173,11 @@ async fn sources(probe: &Probe, site: &Site, sheets: &[String], audit: &mut Audi
     Ok(sources)
 }
 
-/// The very text that the browser was sent, where it tells. For the answer to a form, no request brings that back.
-async fn as_loaded(probe: &Probe, address: &str) -> Option<String> {
-    let frames = probe.page.devtools("Page.getFrameTree", json!({})).await.ok()??;
+/// The text that the browser received, if DevTools has it. The response to a form cannot be requested again.
+async fn as_loaded(inspector: &Inspector, address: &str) -> Option<String> {
+    let frames = inspector.page.devtools("Page.getFrameTree", json!({})).await.ok()??;
     let wanted = json!({ "frameId": frames["frameTree"]["frame"]["id"], "url": address });
-    let resource = probe.page.devtools("Page.getResourceContent", wanted).await.ok()??;
+    let resource = inspector.page.devtools("Page.getResourceContent", wanted).await.ok()??;
     resource["content"]
         .as_str()
         .filter(|text| !text.is_empty() && resource["base64Encoded"] != true)
@@ -212,12 +204,12 @@ fn styles_of(source: &Source, is_page: bool) -> Sheet {
     all
 }
 
-/// The checker's CSS lags behind the standards. A complaint falls if MDN or the browser knows better.
+/// The checker's CSS lags behind the standards. Its error is dropped if MDN or the browser knows the feature.
 async fn is_newer_than_the_checker(
     complaint: &Complaint,
     sheet: &Sheet,
     support: &Support,
-    probe: &Probe,
+    inspector: &Inspector,
 ) -> Result<bool> {
     let Some(subject) = complaint.message.split(['“', '”']).nth(1).map(str::to_lowercase) else {
         return Ok(false);
@@ -236,11 +228,11 @@ async fn is_newer_than_the_checker(
         .declarations
         .iter()
         .filter(|each| each.property == subject && (each.line..=each.last_line).contains(&complaint.line));
-    let there: Vec<(&str, &str)> = there.map(|each| (each.property.as_str(), each.value.as_str())).collect();
-    let supported: Vec<bool> = probe.call("areSupported", [&there]).await?;
+    let declarations: Vec<_> = there.map(|each| (each.property.clone(), each.value.clone())).collect();
+    let supported = inspector.top().call(AreSupported { declarations: declarations.clone() }).await?;
     // A value with a vendor's prefix is meant for another browser.
     let is_prefixed =
         |value: &str| ["-webkit-", "-moz-", "-ms-", "-o-"].iter().any(|prefix| value.contains(prefix));
-    Ok(!there.is_empty()
-        && there.iter().zip(supported).all(|((_, value), supported)| supported || is_prefixed(value)))
+    Ok(!declarations.is_empty()
+        && declarations.iter().zip(supported).all(|((_, value), supported)| supported || is_prefixed(value)))
 }

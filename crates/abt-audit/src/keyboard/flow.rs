@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::focus::Stop;
-use crate::pixels::Area;
+use abt_scripts::audit::{Rect, TabStop};
+
 use crate::{Finding, key};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +38,7 @@ impl Default for Flow {
     }
 }
 
-/// Where a stop lies from the one before. Across is in the direction of reading.
+/// Where a stop lies from the one before. `onward` and `back` follow the direction of reading.
 struct Step {
     down: bool,
     up: bool,
@@ -47,11 +47,12 @@ struct Step {
 }
 
 impl Step {
-    fn between(from: &Stop, to: &Stop, tolerance: f64) -> Option<Self> {
-        // Which of a page's regions comes first is the designer's choice.
-        let places = from.places.iter().zip(&to.places).find(|(from, to)| from.id != to.id);
-        let (a, b) = places.filter(|_| from.region == to.region).map(|(from, to)| (from.last, to.first))?;
-        let mirror = |area: Area| Area { left: -area.right, right: -area.left, ..area };
+    fn between(from: &TabStop, to: &TabStop, tolerance: f64) -> Option<Self> {
+        // Which of a page's landmarks comes first is the designer's choice.
+        let positions = from.positions.iter().zip(&to.positions).find(|(from, to)| from.id != to.id);
+        let (a, b) =
+            positions.filter(|_| from.landmark == to.landmark).map(|(from, to)| (from.last, to.first))?;
+        let mirror = |rect: Rect| Rect { left: -rect.right, right: -rect.left, ..rect };
         let (a, b) = if to.right_to_left { (mirror(a), mirror(b)) } else { (a, b) };
         // One lies beyond the other if it starts later, and about where the other ends.
         let beyond = |start: f64, (other_start, other_end): (f64, f64)| {
@@ -83,7 +84,7 @@ impl Step {
 }
 
 /// The findings, and a sentence on the pattern that the page has.
-pub fn judge(stops: &[Stop], flow: Flow) -> (Vec<Finding>, String) {
+pub fn judge(stops: &[TabStop], flow: Flow) -> (Vec<Finding>, String) {
     let mut findings = Vec::new();
     let (mut by_rows, mut by_columns) = (0, 0);
     for (from, to) in stops.iter().zip(stops.iter().skip(1)) {
@@ -94,7 +95,7 @@ pub fn judge(stops: &[Stop], flow: Flow) -> (Vec<Finding>, String) {
         by_rows += usize::from(rows && !columns && !to_buttons);
         by_columns += usize::from(columns && !rows);
         let (fits, order) = match flow.pattern {
-            None => (rows || columns || from.aside != to.aside, "the order of reading"),
+            None => (rows || columns || from.float_ancestor != to.float_ancestor, "the order of reading"),
             Some(Pattern::Rows) => (rows, "the rows"),
             Some(Pattern::Columns) => (columns || to_buttons, "the columns"),
         };

@@ -1,20 +1,23 @@
-//! The keyboard checks. All of them begin with one walk through the page by Tab, so a trap fails each of them.
+//! The keyboard checks. All of them begin with one traversal of the page by Tab, so a trap fails each of them.
 
 mod flow;
 mod focus;
-mod sign;
-mod walk;
+mod indicator;
+mod traversal;
 
 use std::collections::HashMap;
 
 use abt_browser::{Control, Result};
+use abt_scripts::audit::{
+    AnnotatedMarkup, ListenForSignal, NamedElement, RestoreScrollPositions, SignalledControl, TabStop,
+    UnreachableControls,
+};
 
 pub use self::flow::{Flow, Pattern};
-use self::focus::Stop;
-use self::walk::{Outcome, Tour, Walker};
-use crate::frames::Apart;
+use self::traversal::{Outcome, TabOrder, Traversal};
+use crate::frames::FrameScope;
+use crate::inspector::Inspector;
 use crate::picture::{Mark, ORANGE};
-use crate::probe::Probe;
 use crate::{Audit, Auditor, Finding};
 
 #[derive(Clone)]
@@ -39,22 +42,22 @@ impl KeyboardCheck {
 impl Auditor {
     /// With no checks, it looks for a trap only.
     pub async fn keyboard(&self, checks: &[KeyboardCheck]) -> Result<Audit> {
-        let mut probe = self.probe().await?;
-        let outcome = examine(&mut probe, checks, self.empty_audit()).await;
-        probe.conclude(outcome).await
+        let mut inspector = self.inspector().await?;
+        let outcome = examine(&mut inspector, checks, self.empty_audit()).await;
+        inspector.conclude(outcome).await
     }
 }
 
-async fn examine(probe: &mut Probe, checks: &[KeyboardCheck], mut audit: Audit) -> Result<Audit> {
-    probe.enter_frames(Apart::OtherOrigins).await?;
+async fn examine(inspector: &mut Inspector, checks: &[KeyboardCheck], mut audit: Audit) -> Result<Audit> {
+    inspector.enter_frames(FrameScope::CrossOrigin).await?;
     if checks.is_empty() {
-        // That Tab comes out of a frame shows from outside it.
-        probe.left_out.clear();
+        // A trap in a frame that was not entered still shows: Tab never leaves the frame.
+        inspector.unchecked_frames.clear();
     }
-    let probe = &*probe;
-    let mut walker = Walker::begin(probe).await?;
+    let inspector = &*inspector;
+    let mut traversal = Traversal::begin(inspector).await?;
     let (mut findings, mut backwards) = (Vec::new(), Vec::new());
-    let stops = match walker.forwards(&mut audit).await? {
+    let stops = match traversal.forwards(&mut audit).await? {
         Outcome::Trapped { stops, trap } => {
             let marks = audit.add([trap.clone()]);
             if marks.is_empty() && audit.findings.is_empty() && !checks.is_empty() {
@@ -66,79 +69,84 @@ async fn examine(probe: &mut Probe, checks: &[KeyboardCheck], mut audit: Audit) 
             findings.push(trap);
             stops
         }
-        Outcome::Tour(tour) => {
+        Outcome::Complete(order) => {
             for check in checks {
                 match check {
-                    KeyboardCheck::Reach => findings.extend(unreached(probe, &tour).await?),
+                    KeyboardCheck::Reach => findings.extend(unreachable_controls(inspector, &order).await?),
                     KeyboardCheck::Symmetry => {
-                        backwards = walker.backwards(&tour).await?;
-                        findings.extend(asymmetries(&tour, &backwards));
+                        backwards = traversal.backwards(&order).await?;
+                        findings.extend(asymmetries(&order, &backwards));
                     }
                     KeyboardCheck::Flow(flow) => {
-                        let (found, pattern) = flow::judge(&tour.stops, *flow);
+                        let (found, pattern) = flow::judge(&order.stops, *flow);
                         findings.extend(found);
                         audit.notes.push(pattern);
                     }
-                    KeyboardCheck::FocusVisible => findings.extend(sign::unseen(probe, &tour.stops).await?),
+                    KeyboardCheck::FocusVisible => {
+                        findings.extend(indicator::missing_indicators(inspector, &order.stops).await?)
+                    }
                     KeyboardCheck::Order { controls, most_presses } => {
-                        findings.extend(out_of_order(probe, &tour.stops, controls, *most_presses).await?);
+                        findings
+                            .extend(out_of_order(inspector, &order.stops, controls, *most_presses).await?);
                     }
                 }
             }
             audit.notes.push(format!(
                 "Tab has {} {}.",
-                tour.stops.len(),
-                if tour.stops.len() == 1 { "stop" } else { "stops" }
+                order.stops.len(),
+                if order.stops.len() == 1 { "stop" } else { "stops" }
             ));
-            tour.stops
+            order.stops
         }
     };
-    focus::drop_everywhere(probe).await?;
-    probe.run_each("scrollBack").await?;
-    probe.report(&mut audit, findings).await?;
-    show_stops(probe, &stops, &backwards, &mut audit).await?;
+    focus::clear_focus(inspector).await?;
+    inspector.call_each(RestoreScrollPositions).await?;
+    inspector.report(&mut audit, findings).await?;
+    show_stops(inspector, &stops, &backwards, &mut audit).await?;
     Ok(audit)
 }
 
-async fn unreached(probe: &Probe, tour: &Tour) -> Result<Vec<Finding>> {
-    focus::drop_everywhere(probe).await?;
-    probe.note_listeners().await?;
-    let ids: Vec<usize> = tour.stops.iter().map(|stop| stop.id).collect();
+async fn unreachable_controls(inspector: &Inspector, order: &TabOrder) -> Result<Vec<Finding>> {
+    focus::clear_focus(inspector).await?;
+    inspector.record_listeners().await?;
+    let ids: Vec<usize> = order.stops.iter().map(|stop| stop.id).collect();
     let mut findings = Vec::new();
-    for document in &probe.documents {
+    for document in &inspector.documents {
         // The page around a frame that Tab skips reports the frame as a whole.
-        let is_skipped = document.holder.as_ref().is_some_and(|holder| holder.is_skipped_by_tab);
-        let is_behind_dialog = tour.is_circle && !ids.iter().any(|id| probe.is_in(*id, document));
+        let is_skipped = document.owner.as_ref().is_some_and(|owner| owner.is_skipped_by_tab);
+        let is_behind_dialog = order.is_cycle && !ids.iter().any(|id| inspector.is_in(*id, document));
         if !is_skipped && !is_behind_dialog {
-            findings
-                .extend(document.call::<Vec<Finding>>("unreached", [probe.seen_from(document, &ids)]).await?);
+            findings.extend(
+                document.findings(UnreachableControls { ids: inspector.retarget(document, &ids) }).await?,
+            );
         }
     }
-    let is_empty_frame = |id: &usize| probe.frames().any(|(holder, _)| holder.id == *id && !holder.has_stops);
+    let is_empty_frame =
+        |id: &usize| inspector.frames().any(|(owner, document)| owner.id == *id && !document.has_tab_stops);
     findings.retain(|finding| !finding.marks.iter().any(is_empty_frame));
     Ok(findings)
 }
 
 /// A radio group counts as one stop, whichever of its members Tab comes to.
-fn by_group(stops: &[Stop]) -> Vec<&Stop> {
-    let mut stops: Vec<&Stop> = stops.iter().collect();
+fn by_group(stops: &[TabStop]) -> Vec<&TabStop> {
+    let mut stops: Vec<&TabStop> = stops.iter().collect();
     stops.dedup_by_key(|stop| stop.group);
     stops
 }
 
-fn asymmetries(tour: &Tour, backwards: &[Stop]) -> Vec<Finding> {
-    let forwards = by_group(&tour.stops);
-    let wrapped = forwards.last().copied().filter(|_| tour.is_circle);
+fn asymmetries(order: &TabOrder, backwards: &[TabStop]) -> Vec<Finding> {
+    let forwards = by_group(&order.stops);
+    let wrapped = forwards.last().copied().filter(|_| order.is_cycle);
     let befores = [wrapped].into_iter().chain(forwards.iter().copied().map(Some));
-    let mut before: HashMap<Option<usize>, Option<&Stop>> =
+    let mut before: HashMap<Option<usize>, Option<&TabStop>> =
         forwards.iter().map(|stop| Some(stop.group)).zip(befores).collect();
     before.insert(None, forwards.last().copied());
 
-    // None is the outside of the page, where a walk that is no circle begins and ends.
+    // None is the outside of the page, where a traversal that is no cycle begins and ends.
     let is_closed =
         backwards.split_last().is_some_and(|(last, rest)| rest.iter().any(|stop| stop.id == last.id));
-    let mut path: Vec<Option<&Stop>> = by_group(backwards).into_iter().map(Some).collect();
-    if !tour.is_circle {
+    let mut path: Vec<Option<&TabStop>> = by_group(backwards).into_iter().map(Some).collect();
+    if !order.is_cycle {
         path.insert(0, None);
     }
     match backwards {
@@ -146,9 +154,9 @@ fn asymmetries(tour: &Tour, backwards: &[Stop]) -> Vec<Finding> {
         _ if !is_closed => path.push(None),
         _ => {}
     }
-    let name = |stop: Option<&Stop>, outside: &str| stop.map_or(outside.into(), |stop| stop.name.clone());
-    let group = |stop: Option<&Stop>| stop.map(|stop| stop.group);
-    let asymmetry = |pair: &[Option<&Stop>]| {
+    let name = |stop: Option<&TabStop>, outside: &str| stop.map_or(outside.into(), |stop| stop.name.clone());
+    let group = |stop: Option<&TabStop>| stop.map(|stop| stop.group);
+    let asymmetry = |pair: &[Option<&TabStop>]| {
         let (from, to) = (pair[0], pair[1]);
         let expected = *before.get(&group(from)).filter(|expected| group(**expected) != group(to))?;
         let went = if group(from) == group(to) {
@@ -165,8 +173,8 @@ fn asymmetries(tour: &Tour, backwards: &[Stop]) -> Vec<Finding> {
 }
 
 async fn out_of_order(
-    probe: &Probe,
-    stops: &[Stop],
+    inspector: &Inspector,
+    stops: &[TabStop],
     controls: &[Control],
     most_presses: Option<usize>,
 ) -> Result<Vec<Finding>> {
@@ -175,7 +183,7 @@ async fn out_of_order(
     let mut findings = Vec::new();
     let mut previous: Option<usize> = None;
     for control in controls {
-        let (group, name) = identify(probe, control).await?;
+        let NamedElement { id: group, name } = identify(inspector, control).await?;
         let Some(index) = stops.iter().position(|stop| stop.group == group) else {
             findings.push(Finding::new(RULE, name, "Tab never comes to it.").at(group));
             previous = None;
@@ -202,11 +210,11 @@ async fn out_of_order(
     Ok(findings)
 }
 
-/// The control's group and name. Recognition runs in a world of its own, and an event crosses over from there.
-async fn identify(probe: &Probe, control: &Control) -> Result<(usize, String)> {
-    probe.run_each("awaitSignal").await?;
+/// The control's group and name. Recognition runs in an isolated world, so a DOM event points the element out.
+async fn identify(inspector: &Inspector, control: &Control) -> Result<NamedElement> {
+    inspector.call_each(ListenForSignal).await?;
     control.signal("abt-audit").await?;
-    let found = probe.call_each::<Option<(usize, String)>>("signalledControl").await?;
+    let found = inspector.call_each(SignalledControl).await?;
     found.into_iter().flatten().next().ok_or_else(|| {
         let message =
             format!("The control `{}` is in a frame where Tab cannot be followed.", control.locator());
@@ -214,28 +222,33 @@ async fn identify(probe: &Probe, control: &Control) -> Result<(usize, String)> {
     })
 }
 
-async fn show_stops(probe: &Probe, forwards: &[Stop], backwards: &[Stop], audit: &mut Audit) -> Result<()> {
+async fn show_stops(
+    inspector: &Inspector,
+    forwards: &[TabStop],
+    backwards: &[TabStop],
+    audit: &mut Audit,
+) -> Result<()> {
     let mut back = HashMap::new();
     for (stop, number) in backwards.iter().zip(1..) {
         back.entry(stop.group).or_insert(number);
     }
-    let label = |(stop, number): (&Stop, usize)| match back.get(&stop.group) {
+    let label = |(stop, number): (&TabStop, usize)| match back.get(&stop.group) {
         Some(back) => Mark { id: stop.id, label: format!("{number} / {back}") },
         None => Mark { id: stop.id, label: number.to_string() },
     };
     let marks: Vec<Mark> = forwards.iter().zip(1..).map(label).collect();
     let name = if backwards.is_empty() { "The stops of Tab" } else { "The stops of Tab / Shift+Tab" };
-    probe.illustrate(audit, name, &marks, ORANGE).await?;
-    for document in &probe.documents {
-        let own = marks.iter().filter(|mark| probe.is_in(mark.id, document));
-        let labels: Vec<(usize, &str)> = own.map(|mark| (mark.id, mark.label.as_str())).collect();
-        let name = match &document.holder {
+    inspector.illustrate(audit, name, &marks, ORANGE).await?;
+    for document in &inspector.documents {
+        let own = marks.iter().filter(|mark| inspector.is_in(mark.id, document));
+        let labels: Vec<(usize, String)> = own.map(|mark| (mark.id, mark.label.clone())).collect();
+        let name = match &document.owner {
             None => "The page's DOM".into(),
             Some(_) if labels.is_empty() => continue,
-            Some(holder) => format!("The DOM of {}", holder.name),
+            Some(owner) => format!("The DOM of {}", owner.name),
         };
         // As text, so that opening it runs none of the page's scripts.
-        audit.attach(name, "txt", document.call("markedMarkup", [labels]).await?);
+        audit.attach(name, "txt", document.call(AnnotatedMarkup { labels }).await?);
     }
     Ok(())
 }

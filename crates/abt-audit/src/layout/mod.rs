@@ -1,19 +1,21 @@
 //! Text that meets an edge, is cut off or is too faint; broken images; and pages that scroll sideways.
 
-mod ink;
+mod glyphs;
 
 use std::str::FromStr;
 
 use abt_browser::Result;
-use serde::Deserialize;
-use serde_json::json;
+use abt_scripts::audit::{
+    AreIntended, BrokenImages, ClippedText, CollisionPoint, Geometry, HorizontalOverflow, OverflowingText,
+    PaintText, ScrollToScreenful, Sleep, TextInViewport, TextRun, VisibleText, WaitForResources,
+};
 
-use self::ink::{Shots, Text, Touch};
+use self::glyphs::{Collision, Screenshots};
 use crate::finding::NOT_CHECKED;
-use crate::frames::Apart;
-use crate::picture::{MOST_VIEWS, RED, View};
-use crate::pixels::{Area, Image};
-use crate::probe::{Document, Probe};
+use crate::frames::FrameScope;
+use crate::inspector::{Document, Inspector};
+use crate::picture::{MOST_SCREENFULS, RED, show_screenful};
+use crate::pixels::Image;
 use crate::{Audit, Auditor, Finding, listed};
 
 /// Below this, text is hard to read for everyone. WCAG's 4.5 is for the accessibility check.
@@ -42,128 +44,132 @@ impl FromStr for Viewports {
     }
 }
 
-#[derive(Deserialize)]
-struct InView {
-    texts: Vec<Text>,
-    decoration: Vec<Area>,
-}
-
 impl Auditor {
     /// With no viewports, at the one that the page has.
     pub async fn layout(&self, Viewports(viewports): &Viewports) -> Result<Audit> {
-        let mut probe = self.probe().await?;
+        let mut inspector = self.inspector().await?;
         let (mut audit, original) = (self.empty_audit(), self.page.screen());
-        let mut outcome = examine_all(&mut probe, viewports, &mut audit).await;
+        let mut outcome = examine_all(&mut inspector, viewports, &mut audit).await;
         if !viewports.is_empty() {
             outcome = outcome.and(self.page.set_screen(original).await).and(self.page.settle().await);
         }
-        probe.conclude(outcome.map(|()| audit)).await
+        inspector.conclude(outcome.map(|()| audit)).await
     }
 }
 
-async fn examine_all(probe: &mut Probe, viewports: &[(u32, u32)], audit: &mut Audit) -> Result<()> {
+async fn examine_all(inspector: &mut Inspector, viewports: &[(u32, u32)], audit: &mut Audit) -> Result<()> {
     if viewports.is_empty() {
-        let findings = examine(probe, audit).await?;
-        return probe.report(audit, findings).await;
+        let findings = examine(inspector, audit).await?;
+        return inspector.report(audit, findings).await;
     }
     for (width, height) in viewports {
-        probe.page.set_viewport(*width, *height).await?;
-        probe.top().run("sleep", [100]).await?;
-        probe.page.settle().await?;
+        inspector.page.set_viewport(*width, *height).await?;
+        inspector.top().call(Sleep { milliseconds: 100 }).await?;
+        inspector.page.settle().await?;
         let size = format!("{width}x{height}");
-        let mut findings = examine(probe, audit).await?;
+        let mut findings = examine(inspector, audit).await?;
         findings.iter_mut().for_each(|finding| finding.message += &format!(" (At {size}.)"));
         let marks = audit.add(findings);
-        probe.illustrate(audit, &format!("The findings at {size}, by their numbers"), &marks, RED).await?;
+        inspector
+            .illustrate(audit, &format!("The findings at {size}, by their numbers"), &marks, RED)
+            .await?;
     }
     Ok(())
 }
 
-async fn examine(probe: &mut Probe, audit: &Audit) -> Result<Vec<Finding>> {
-    probe.enter_frames(Apart::OtherOrigins).await?;
+async fn examine(inspector: &mut Inspector, audit: &Audit) -> Result<Vec<Finding>> {
+    inspector.enter_frames(FrameScope::CrossOrigin).await?;
     let mut findings = Vec::new();
-    for document in &probe.documents {
-        let mut seen = look_through(probe, document, audit).await?;
-        document.run("showView", [0]).await?;
-        let clipped: Vec<Finding> = document.call("clippedText", ()).await?;
-        seen.splice(0..0, document.call::<Vec<Finding>>("spilledText", ()).await?);
+    for document in &inspector.documents {
+        let mut seen = examine_screenfuls(inspector, document, audit).await?;
+        document.call(ScrollToScreenful { index: 0 }).await?;
+        let clipped = document.findings(ClippedText).await?;
+        seen.splice(0..0, document.findings(OverflowingText).await?);
         // Text that is cut off meets an edge too, which is the same fault.
         seen.retain(|finding| clipped.iter().all(|clipped| clipped.marks != finding.marks));
         findings.extend(seen.into_iter().chain(clipped));
-        findings.extend(document.call::<Vec<Finding>>("brokenImages", ()).await?);
-        if document.holder.is_none() {
-            findings.extend(document.call::<Vec<Finding>>("sidewaysOverflow", ()).await?);
+        findings.extend(document.findings(BrokenImages).await?);
+        if document.owner.is_none() {
+            findings.extend(document.findings(HorizontalOverflow).await?);
         }
     }
     Ok(findings)
 }
 
 /// What the screenshots of each screenful show.
-async fn look_through(probe: &Probe, document: &Document, audit: &Audit) -> Result<Vec<Finding>> {
+async fn examine_screenfuls(
+    inspector: &Inspector,
+    document: &Document,
+    audit: &Audit,
+) -> Result<Vec<Finding>> {
     let mut seen = Vec::new();
-    for index in 0..MOST_VIEWS {
-        let view = View::show(probe, document, index).await?;
-        if view.count > MOST_VIEWS {
-            let name = document.holder.as_ref().map_or("page", |holder| &holder.name);
-            let message = format!("With its panes it has {} screenfuls, which is too many.", view.count);
-            let rest = Finding::new(NOT_CHECKED, format!("{name} past {MOST_VIEWS} screenfuls"), message);
+    for index in 0..MOST_SCREENFULS {
+        let (screenful, geometry) = show_screenful(inspector, document, index).await?;
+        if screenful.count > MOST_SCREENFULS {
+            let name = document.owner.as_ref().map_or("page", |owner| &owner.name);
+            let message = format!("With its panes it has {} screenfuls, which is too many.", screenful.count);
+            let rest =
+                Finding::new(NOT_CHECKED, format!("{name} past {MOST_SCREENFULS} screenfuls"), message);
             let is_refused = !audit.accepts(&rest);
             seen.push(rest);
             if is_refused {
                 break;
             }
         }
-        document.run("untilDrawn", ()).await?;
-        let mut found = look(probe, document, &view, index > 0).await?;
+        document.call(WaitForResources).await?;
+        let mut found = examine_viewport(inspector, document, &geometry, index > 0).await?;
         if !found.is_empty() {
-            // What a script moves is somewhere else the second time.
-            let again = look(probe, document, &view, index > 0).await?;
-            found.retain(|(finding, touch)| {
-                again.iter().any(|other| other.0.marks == finding.marks && other.1 == *touch)
+            // Only what is found twice in the same place counts, since a script may be moving things.
+            let again = examine_viewport(inspector, document, &geometry, index > 0).await?;
+            found.retain(|(finding, collision)| {
+                again.iter().any(|other| other.0.marks == finding.marks && other.1 == *collision)
             });
         }
         seen.extend(found.into_iter().map(|(finding, _)| finding));
-        if index + 1 >= view.count {
+        if index + 1 >= screenful.count {
             break;
         }
     }
     Ok(seen)
 }
 
-async fn look(
-    probe: &Probe,
+async fn examine_viewport(
+    inspector: &Inspector,
     document: &Document,
-    view: &View,
+    geometry: &Geometry,
     is_scrolled: bool,
-) -> Result<Vec<(Finding, Option<Touch>)>> {
-    let InView { texts, decoration } = document.call("textInView", [is_scrolled]).await?;
+) -> Result<Vec<(Finding, Option<Collision>)>> {
+    let VisibleText { texts, decoration } = document.call(TextInViewport { is_scrolled }).await?;
     if texts.is_empty() {
         return Ok(Vec::new());
     }
     let painted = async |colour: &str| {
-        document.run("paintText", [colour]).await?;
-        Image::decode(&probe.screenshot_of(document).await?, &view.placement)
+        document.call(PaintText { colour: Some(colour.into()) }).await?;
+        Image::decode(&inspector.screenshot_of(document).await?, geometry)
     };
-    let shots = Shots {
+    let screenshots = Screenshots {
         black: painted("black").await?,
         white: painted("white").await?,
-        bare: painted("transparent").await?,
+        background: painted("transparent").await?,
     };
-    document.run("paintText", [(); 1]).await?;
+    document.call(PaintText { colour: None }).await?;
 
-    let touches = |text| shots.touches(text, &decoration).into_iter().map(move |touch| (text, touch));
-    let touches: Vec<(&Text, Touch)> = texts.iter().flat_map(touches).collect();
-    let points: Vec<_> =
-        touches.iter().map(|(text, touch)| json!({ "id": text.id, "x": touch.x, "y": touch.y })).collect();
-    let intended: Vec<bool> = document.call("areIntended", [points]).await?;
+    let collisions =
+        |text| screenshots.collisions(text, &decoration).into_iter().map(move |collision| (text, collision));
+    let collisions: Vec<(&TextRun, Collision)> = texts.iter().flat_map(collisions).collect();
+    let points: Vec<_> = collisions
+        .iter()
+        .map(|(text, collision)| CollisionPoint { id: text.id, x: collision.x, y: collision.y })
+        .collect();
+    let intended = document.call(AreIntended { collisions: points }).await?;
     let mut found = Vec::new();
-    for ((text, touch), _) in touches.into_iter().zip(intended).filter(|(_, intended)| !intended) {
-        let edge = if touch.upright { "the side" } else { "the top or bottom" };
+    for ((text, collision), _) in collisions.into_iter().zip(intended).filter(|(_, intended)| !intended) {
+        let edge = if collision.is_vertical { "the side" } else { "the top or bottom" };
         let message = format!("It touches or crosses {edge} of a box, or a line.");
-        found.push((Finding::new("text meets edge", &text.name, message).at(text.id), Some(touch)));
+        found.push((Finding::new("text meets edge", &text.name, message).at(text.id), Some(collision)));
     }
     for text in &texts {
-        if let Some(ratio) = shots.contrast(text).filter(|ratio| *ratio < LEAST_CONTRAST) {
+        if let Some(ratio) = screenshots.contrast(text).filter(|ratio| *ratio < LEAST_CONTRAST) {
             let ratio = (ratio * 10.0).floor() / 10.0;
             let message = format!(
                 "It is too faint to read: its contrast is {ratio:.1} to 1, and {LEAST_CONTRAST} is the least."

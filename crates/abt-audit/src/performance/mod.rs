@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use abt_browser::{Error, Result};
+use abt_scripts::audit::{LoadTimings, Timing};
 use hdrhistogram::Histogram;
 use reqwest::{Method, RequestBuilder};
 use tokio::task::JoinSet;
@@ -16,7 +17,7 @@ use crate::{Audit, Auditor, Finding};
 /// The plot has a point for each of this many slices of the time.
 const SLICES: usize = 40;
 /// A request is given up when it has taken this much longer than it may.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT_MARGIN: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Load {
@@ -64,18 +65,21 @@ impl Auditor {
                 format!("from 1 to {} users, for up to {} s", Load::MOST_USERS, Load::LONGEST.as_secs());
             return Err(Error::action(format!("A load has {limits}.")));
         }
-        let probe = self.probe().await?;
-        let facts = async {
-            Ok((self.site(&probe).await?, probe.call::<Vec<(String, f64)>>("loadTimings", ()).await?))
-        }
-        .await;
-        let (site, timings) = probe.detach(facts).await?;
+        let inspector = self.inspector().await?;
+        let facts =
+            async { Ok((self.site(&inspector).await?, inspector.top().call(LoadTimings).await?)) }.await;
+        let (site, timings) = inspector.detach(facts).await?;
         let url = site.fetch_page().await?.url().clone();
 
         let tally = Arc::new(Mutex::new(Tally::new()));
         let (mut users, start) = (JoinSet::new(), Instant::now());
         for request in (0..load.users).filter_map(|_| site.request(Method::GET, &url)) {
-            users.spawn(user(request.timeout(load.longest_response + PATIENCE), load, start, tally.clone()));
+            users.spawn(user(
+                request.timeout(load.longest_response + TIMEOUT_MARGIN),
+                load,
+                start,
+                tally.clone(),
+            ));
         }
         users.join_all().await;
         let tally = tally.lock().expect("no user panics");
@@ -177,13 +181,15 @@ impl Tally {
     }
 }
 
-fn judge_browser(timings: &[(String, f64)], load: Load, audit: &mut Audit) -> Result<()> {
-    let moments: Vec<String> =
-        timings.iter().map(|(name, time)| format!("{name} after {time:.0} ms")).collect();
+fn judge_browser(timings: &[Timing], load: Load, audit: &mut Audit) -> Result<()> {
+    let moments: Vec<String> = timings
+        .iter()
+        .map(|Timing { name, milliseconds }| format!("{name} after {milliseconds:.0} ms"))
+        .collect();
     audit.notes.push(format!("In the browser: {}.", moments.join(", ")));
     let Some(limit) = load.longest_load.map(milliseconds) else { return Ok(()) };
-    let loaded = timings.iter().find(|(name, _)| name == "loaded");
-    let (_, took) = loaded.ok_or_else(|| {
+    let loaded = timings.iter().find(|timing| timing.name == "loaded");
+    let Timing { milliseconds: took, .. } = loaded.ok_or_else(|| {
         Error::action("The browser has not finished loading the page, so its load time is unknown.")
     })?;
     let message = format!("The browser took {took:.0} ms to load it, and {limit} is the limit.");

@@ -1,34 +1,18 @@
 //! What can be seen of a page's security without attacking it, and on request an active scan.
 
-mod fence;
+mod proxy;
 mod scan;
 
 use abt_browser::{Cookie, Result, is_loopback};
-use serde::Deserialize;
+use abt_scripts::audit::{FormsToScan, PasswordField, ReadSecurity, SecurityInfo};
 use url::Url;
 
 pub use self::scan::{Methods, Modules, Scan};
-use crate::frames::Apart;
-use crate::probe::Probe;
+use crate::frames::FrameScope;
+use crate::inspector::Inspector;
 use crate::secrets::is_session;
 use crate::site::SIGNING_OUT;
 use crate::{Audit, Auditor, Finding};
-
-#[derive(Deserialize)]
-struct Facts {
-    passwords: Vec<Password>,
-    /// All that the page loads from, or sends to, an `http:` address.
-    plain_addresses: Vec<String>,
-    meta_policies: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Password {
-    id: usize,
-    name: String,
-    target: String,
-    by_get: bool,
-}
 
 /// Names are in lower case.
 type Headers = Vec<(String, String)>;
@@ -37,17 +21,17 @@ const POLICY: &str = "content-security-policy";
 
 impl Auditor {
     pub async fn security(&self, scan: Option<&Scan>) -> Result<Audit> {
-        let mut probe = self.probe().await?;
-        let outcome = self.examine_security(&mut probe, scan).await;
-        probe.conclude(outcome).await
+        let mut inspector = self.inspector().await?;
+        let outcome = self.examine_security(&mut inspector, scan).await;
+        inspector.conclude(outcome).await
     }
 
-    async fn examine_security(&self, probe: &mut Probe, scan: Option<&Scan>) -> Result<Audit> {
-        probe.enter_frames(Apart::OtherOrigins).await?;
-        let probe = &*probe;
-        let (mut audit, site) = (self.empty_audit(), self.site(probe).await?);
-        probe.note_listeners().await?;
-        let facts: Vec<Facts> = probe.call_each("securityFacts").await?;
+    async fn examine_security(&self, inspector: &mut Inspector, scan: Option<&Scan>) -> Result<Audit> {
+        inspector.enter_frames(FrameScope::CrossOrigin).await?;
+        let inspector = &*inspector;
+        let (mut audit, site) = (self.empty_audit(), self.site(inspector).await?);
+        inspector.record_listeners().await?;
+        let infos = inspector.call_each(ReadSecurity).await?;
         let headers: Headers = match self.page.document_response().await? {
             Some(response) => response.headers,
             None => {
@@ -60,22 +44,22 @@ impl Auditor {
                     .collect()
             }
         };
-        let policies = values(&headers, POLICY).chain(facts[0].meta_policies.iter().map(String::as_str));
+        let policies = values(&headers, POLICY).chain(infos[0].meta_policies.iter().map(String::as_str));
         let directives: Vec<String> = policies.flat_map(directives).collect();
         let mut findings = header_findings(&site.address, &headers, &directives);
         findings.extend(
             site.cookies_for(&site.address).filter_map(|cookie| cookie_finding(&site.address, cookie)),
         );
         let upgrades = directives.iter().any(|directive| directive == "upgrade-insecure-requests");
-        findings.extend(facts.iter().flat_map(|facts| content_findings(&site.address, facts, upgrades)));
+        findings.extend(infos.iter().flat_map(|info| content_findings(&site.address, info, upgrades)));
         if let Some(scan) = scan {
             let (wapiti, mut forms) = (self.tools.wapiti()?, Vec::new());
-            for document in &probe.documents {
-                forms.extend(document.call::<Vec<_>>("formsToScan", [SIGNING_OUT]).await?);
+            for document in &inspector.documents {
+                forms.extend(document.call(FormsToScan { sign_out_pattern: SIGNING_OUT.into() }).await?);
             }
             findings.extend(scan.run(&wapiti, &site, forms, &mut audit).await?);
         }
-        probe.report(&mut audit, findings).await?;
+        inspector.report(&mut audit, findings).await?;
         Ok(audit)
     }
 }
@@ -143,9 +127,9 @@ fn cookie_finding(page: &Url, cookie: &Cookie) -> Option<Finding> {
 }
 
 /// With `upgrades`, the page has the browser ask for everything over HTTPS.
-fn content_findings(page: &Url, facts: &Facts, upgrades: bool) -> Vec<Finding> {
+fn content_findings(page: &Url, info: &SecurityInfo, upgrades: bool) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for Password { id, name, target, by_get } in &facts.passwords {
+    for PasswordField { id, name, target, by_get } in &info.passwords {
         if *by_get {
             let message = "Its form is sent by GET, which puts the password into the address, the history and the server's log.";
             findings.push(Finding::new("password in address", name, message).at(*id));
@@ -158,7 +142,7 @@ fn content_findings(page: &Url, facts: &Facts, upgrades: bool) -> Vec<Finding> {
         }
     }
     let plain =
-        facts.plain_addresses.iter().filter_map(|address| Url::parse(address).ok()).filter(is_in_the_clear);
+        info.http_addresses.iter().filter_map(|address| Url::parse(address).ok()).filter(is_in_the_clear);
     for url in plain.filter(|_| page.scheme() == "https" && !upgrades) {
         let message = "The page uses HTTPS, but asks for this over plain HTTP.";
         findings.push(Finding::new("mixed content", &url[..url::Position::AfterPath], message));

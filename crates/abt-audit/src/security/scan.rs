@@ -7,12 +7,13 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use abt_browser::{Error, Result};
+use abt_scripts::audit::Form;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::process::Command;
 use url::{Host, Url};
 
-use super::fence::{Fence, StartPage};
+use super::proxy::{AllowlistProxy, StartPage};
 use crate::finding::NOT_CHECKED;
 use crate::secrets::{Secrets, private_folder};
 use crate::site::Site;
@@ -74,14 +75,6 @@ fn chosen(text: &str, known: &[&str], what: &str) -> Result<Vec<String>, String>
 }
 
 #[derive(Deserialize)]
-pub struct Form {
-    name: String,
-    target: String,
-    markup: String,
-    signs_out: bool,
-}
-
-#[derive(Deserialize)]
 struct Report {
     vulnerabilities: BTreeMap<String, Vec<Flaw>>,
     anomalies: BTreeMap<String, Vec<Flaw>>,
@@ -126,12 +119,13 @@ impl Scan {
         // In a file, since anyone on the machine can read a command line.
         tokio::fs::write(&cookies, cookie_jar(site).to_string()).await.map_err(|error| failed(&error))?;
         let start = start_page(site, forms, audit);
-        let fence = Fence::around(site.origins.clone(), start).await.map_err(|error| failed(&error))?;
+        let proxy =
+            AllowlistProxy::start(site.origins.clone(), start).await.map_err(|error| failed(&error))?;
 
         let mut command = Command::new(wapiti);
         let origin = site.address.origin().ascii_serialization();
         let start =
-            format!("http://{}:{}/", site.address.host_str().unwrap_or_default(), fence.address.port());
+            format!("http://{}:{}/", site.address.host_str().unwrap_or_default(), proxy.address.port());
         command.args([
             "--url",
             &start,
@@ -143,7 +137,7 @@ impl Scan {
             &self.module_list(),
         ]);
         command.args(["--header", &format!("Origin: {origin}")]);
-        command.args(["--proxy", &format!("socks5://{}", fence.address), "--user-agent", &site.user_agent]);
+        command.args(["--proxy", &format!("socks5://{}", proxy.address), "--user-agent", &site.user_agent]);
         // Some payloads name an endpoint, which is Wapiti's own server unless it is given.
         command.args(["--external-endpoint", &format!("{origin}/")]);
         command.args(["--no-bugreport", "--flush-session", "--verbose", "0", "--format", "json"]);
@@ -172,7 +166,7 @@ impl Scan {
                 Secrets::of(&site.cookies_for(&site.address).cloned().collect::<Vec<_>>()).hidden(&cause);
             return Err(failed(&cause).with_hint("abt needs Wapiti 3.2 or later: `pipx install wapiti3`."));
         };
-        // Whatever it tried after that met the page for signing in.
+        // If the scan signed out, its later requests only reached the sign-in page.
         site.fetch_page().await.map_err(|mut error| {
             error.message = format!(
                 "The scan ended the session or broke the page, so it proves nothing. {}",

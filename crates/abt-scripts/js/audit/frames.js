@@ -1,167 +1,152 @@
-// A frame of another origin gets these scripts for itself. The host carries what each side must know of the other.
-import { boxOf, clipsOf, hasArea, innerBox, isShown, overlap, seenPart, shifted, windowBox } from './boxes.js';
-import { describe, finding, nameAfter } from './names.js';
+// A cross-origin frame has its own copy of the script. Rust carries what it and its parent must know of each other.
+import { isFrame, parentOf } from '../dom/tree.js';
+import { elementOf, idOf, setFirstId } from './ids.js';
+import { describe, finding, setFrameName } from './names.js';
 import { groupOf, tabbables } from './reach.js';
-import { afterwards, openModal, sleep } from './state.js';
-import {
-  all,
-  closest,
-  documents,
-  elementOf,
-  everything,
-  idOf,
-  isFrame,
-  isWithin,
-  numberFrom,
-  parentOf,
-  styleOf,
-} from './tree.js';
-import { bringIntoView, viewing } from './views.js';
+import { hasArea, intersection, translate } from './rects.js';
+import { centreInViewport, screenful } from './screenfuls.js';
+import { addCleanup, delay, openModal } from './state.js';
+import { allElements, closestAcrossFrames, documents, isWithinAcrossFrames, queryAll, styleOf } from './tree.js';
+import { clipsOf, isVisible, paddingRectOf, rectOf, viewportRect, visiblePart } from './visibility.js';
 
-/** @import { Any } from './tree.js' */
-/** @import { Box } from './boxes.js' */
-/** @import { Placement } from './views.js' */
+/** @import { Api } from './messages.js' */
+/** @import { AnyElement } from './tree.js' */
 
 const LONGEST_LOAD = 10000;
-/** The rest of the window is left to the bars that stick to it. */
-const SHARE_OF_WINDOW = 0.7;
+/** A frame is shown in this share of the viewport at most, since fixed and sticky bars may cover the rest. */
+const SHARE_OF_VIEWPORT = 0.7;
 
-/** The frames that a person can get at now. */
-function framesOnOffer() {
-  return everything(openModal() ?? undefined).filter(
-    (each) => isFrame(each) && isShown(each) && !closest(each, '[inert]'),
+/** The frames that are visible, and neither inert nor behind a modal dialog. */
+function reachableFrames() {
+  return allElements(openModal() ?? undefined).filter(
+    (each) => isFrame(each) && isVisible(each) && !closestAcrossFrames(each, '[inert]'),
   );
 }
 
-/** Loads the frames that wait until one scrolls near them, and says whether there were any. */
-export async function wakeFrames() {
-  const lazy = framesOnOffer().filter(
+/** @type {Api['loadLazyFrames']} */
+export async function loadLazyFrames() {
+  const lazy = reachableFrames().filter(
     (frame) =>
       frame.matches('[loading=lazy][src^=http], [loading=lazy][src^="/"]') &&
       frame.contentDocument?.URL === 'about:blank',
   );
   const loads = lazy.map((frame) => {
-    afterwards(() => frame.setAttribute('loading', 'lazy'));
+    addCleanup(() => frame.setAttribute('loading', 'lazy'));
     frame.setAttribute('loading', 'eager');
     return new Promise((resolve) => frame.addEventListener('load', resolve, { once: true }));
   });
-  if (lazy.length) await Promise.race([Promise.all(loads), sleep(LONGEST_LOAD)]);
+  if (lazy.length) await Promise.race([Promise.all(loads), delay(LONGEST_LOAD)]);
   return lazy.length > 0;
 }
 
-/** @type {Any | null} */
+/** @type {AnyElement | null} */
 let signalled = null;
 
-/** The host has a control or a frame send this event, to say which element it means. */
-export function awaitSignal() {
+/** @type {Api['listenForSignal']} */
+export function listenForSignal() {
   signalled = null;
-  for (const each of documents()) each.addEventListener('abt-audit', noteSignal, true);
-  afterwards(() => documents().forEach((each) => each.removeEventListener('abt-audit', noteSignal, true)));
+  for (const each of documents()) each.addEventListener('abt-audit', recordSignal, true);
+  addCleanup(() => documents().forEach((each) => each.removeEventListener('abt-audit', recordSignal, true)));
 }
 
 /** @param {Event} event */
-function noteSignal(event) {
-  signalled = /** @type {Any} */ (event.composedPath()[0]);
+function recordSignal(event) {
+  signalled = /** @type {AnyElement} */ (event.composedPath()[0]);
 }
 
+/** @type {Api['signalledControl']} */
 export function signalledControl() {
-  return signalled && [idOf(groupOf(signalled) ?? signalled), describe(signalled)];
+  return signalled && { id: idOf(groupOf(signalled) ?? signalled), name: describe(signalled) };
 }
 
+/** @type {Api['signalledFrame']} */
 export function signalledFrame() {
   const frame = signalled;
-  if (!frame || !framesOnOffer().includes(frame)) return null;
-  const panes = clipsOf(parentOf(frame) ?? frame).filter((clip) => clip.scrollsY);
+  if (!frame || !reachableFrames().includes(frame)) return null;
+  const scrollContainers = clipsOf(parentOf(frame) ?? frame).filter((clip) => clip.scrollsY);
   return {
     id: idOf(frame),
     name: describe(frame),
-    is_foreign: !frame.contentDocument,
-    is_skipped_by_tab: frame.hasAttribute('tabindex') && frame.tabIndex < 0,
-    is_hidden_from_readers: !!closest(frame, '[aria-hidden=true]'),
-    room: Math.min(viewing.room, innerHeight * SHARE_OF_WINDOW, ...panes.map(({ box }) => box.bottom - box.top)),
+    isCrossOrigin: !frame.contentDocument,
+    isSkippedByTab: frame.hasAttribute('tabindex') && frame.tabIndex < 0,
+    isAriaHidden: !!closestAcrossFrames(frame, '[aria-hidden=true]'),
+    maxVisibleHeight: Math.min(
+      screenful.maxVisibleHeight,
+      innerHeight * SHARE_OF_VIEWPORT,
+      ...scrollContainers.map(({ rect }) => rect.bottom - rect.top),
+    ),
   };
 }
 
-/**
- * Tells a frame's scripts what holds them.
- * @param {{ name: string, room: number }} holder
- * @param {number} firstId
- * @returns {boolean} Whether Tab has anywhere to go in the frame.
- */
-export function belongTo(holder, firstId) {
-  numberFrom(firstId);
-  nameAfter(holder.name);
-  viewing.room = holder.room;
+/** @type {Api['initFrame']} */
+export function initFrame({ owner, firstId }) {
+  setFirstId(firstId);
+  setFrameName(owner.name);
+  screenful.maxVisibleHeight = owner.maxVisibleHeight;
   return tabbables().length > 0;
 }
 
-/**
- * @param {number[]} entered
- * @param {boolean} isEveryFrameApart
- */
-export function framesLeftOut(entered, isEveryFrameApart) {
-  const apart = framesOnOffer().filter((frame) =>
-    isEveryFrameApart ? frame.ownerDocument === document : !frame.contentDocument,
+/** @type {Api['uncheckedFrames']} */
+export function uncheckedFrames({ entered, includesSameOrigin }) {
+  const needingScript = reachableFrames().filter((frame) =>
+    includesSameOrigin ? frame.ownerDocument === document : !frame.contentDocument,
   );
   const message = 'It did not load, or the browser does not let abt look into it.';
-  return apart.filter((frame) => !entered.includes(idOf(frame))).map((frame) => finding('not checked', frame, message));
+  return needingScript
+    .filter((frame) => !entered.includes(idOf(frame)))
+    .map((frame) => finding('not checked', frame, message));
 }
 
 /**
- * @param {Any} frame
+ * @param {AnyElement} frame
  * @returns {[number, number]}
  */
 function originOf(frame) {
-  const [box, style] = [innerBox(frame), styleOf(frame)];
-  return [box.left + parseFloat(style.paddingLeft), box.top + parseFloat(style.paddingTop)];
+  const [rect, style] = [paddingRectOf(frame), styleOf(frame)];
+  return [rect.left + parseFloat(style.paddingLeft), rect.top + parseFloat(style.paddingTop)];
 }
 
-/**
- * Brings a part of a frame into the window, and says where it is then.
- * @param {number} id
- * @param {Box} part In the frame's own pixels.
- */
-export function revealInFrame(id, part) {
+/** @type {Api['scrollFrameIntoView']} */
+export function scrollFrameIntoView({ id, rect }) {
   const frame = elementOf(id);
-  const partNow = () => shifted(part, ...originOf(frame));
-  bringIntoView(frame, partNow);
+  const partNow = () => translate(rect, ...originOf(frame));
+  centreInViewport(frame, partNow);
   return partNow();
 }
 
-/** @returns {Placement} */
-export function topPlacement() {
-  return { left: 0, top: 0, width: innerWidth, height: innerHeight, seen: windowBox(), covers: [] };
+/** @type {Api['topGeometry']} */
+export function topGeometry() {
+  return { left: 0, top: 0, width: innerWidth, height: innerHeight, visible: viewportRect(), overlays: [] };
 }
 
-/**
- * @param {number} id
- * @param {Placement} own
- * @returns {Placement}
- */
-export function placementOfFrame(id, own) {
+/** @type {Api['frameGeometry']} */
+export function frameGeometry({ id, parent }) {
   const frame = elementOf(id);
   const [x, y] = originOf(frame);
-  const seen = overlap(seenPart(innerBox(frame), parentOf(frame)), own.seen);
-  const bars = all('body *').filter(
-    (each) => /fixed|sticky/.test(styleOf(each).position) && !isWithin(frame, each) && isShown(each),
+  const visible = intersection(visiblePart(paddingRectOf(frame), parentOf(frame)), parent.visible);
+  const bars = queryAll('body *').filter(
+    (each) => /fixed|sticky/.test(styleOf(each).position) && !isWithinAcrossFrames(frame, each) && isVisible(each),
   );
-  // What spans all of the frame is a backdrop, and has no edge in it.
-  const covers = [...own.covers, ...bars.map(boxOf)].filter(
-    (box) =>
-      hasArea(overlap(box, seen)) &&
-      (box.top > seen.top || box.bottom < seen.bottom || box.left > seen.left || box.right < seen.right),
+  // What spans the whole frame is a backdrop, and draws no edge inside it.
+  const overlays = [...parent.overlays, ...bars.map(rectOf)].filter(
+    (rect) =>
+      hasArea(intersection(rect, visible)) &&
+      (rect.top > visible.top ||
+        rect.bottom < visible.bottom ||
+        rect.left > visible.left ||
+        rect.right < visible.right),
   );
   return {
-    ...own,
-    left: own.left + x,
-    top: own.top + y,
-    seen: shifted(seen, -x, -y),
-    covers: covers.map((box) => shifted(box, -x, -y)),
+    ...parent,
+    left: parent.left + x,
+    top: parent.top + y,
+    visible: translate(visible, -x, -y),
+    overlays: overlays.map((rect) => translate(rect, -x, -y)),
   };
 }
 
-/** A frame of another site is drawn by another process, for which a screenshot does not wait. */
-export async function untilPainted() {
+/** @type {Api['waitForPaint']} */
+export async function waitForPaint() {
   const frames = new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-  await Promise.race([frames, sleep(1000)]);
+  await Promise.race([frames, delay(1000)]);
 }

@@ -1,8 +1,10 @@
-// What a finding calls an element. Testers accept findings by these names, so they hold nothing that moves.
-import { fold, idOf } from './tree.js';
+// What a finding calls an element. Testers accept findings by these names, so they contain nothing that changes between runs.
+import { fold } from '../dom/text.js';
+import { isElement } from '../dom/tree.js';
+import { idOf } from './ids.js';
 
-/** @import { Any } from './tree.js' */
-/** @typedef {{ rule: string, element: string, message: string, marks: number[] }} Finding */
+/** @import { Finding } from './messages.js' */
+/** @import { AnyElement } from './tree.js' */
 
 const LONGEST_NAME = 40;
 const KINDS = [
@@ -28,7 +30,7 @@ export function quoted(text) {
 
 /**
  * The name that labels or ARIA give an element.
- * @param {Any} element
+ * @param {AnyElement} element
  */
 export function labelOf(element) {
   const root = /** @type {Document} */ (element.getRootNode());
@@ -45,34 +47,34 @@ export function labelOf(element) {
  */
 export function ownText(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.textContent ?? '';
-  const element = /** @type {Any} */ (node);
-  if (node.nodeType !== Node.ELEMENT_NODE || element.matches('select, textarea, script, style')) return '';
+  const element = /** @type {AnyElement} */ (node);
+  if (!isElement(node) || element.matches('select, textarea, script, style')) return '';
   if (element.matches('img, svg[aria-label]'))
     return ` ${element.getAttribute('alt') ?? element.getAttribute('aria-label') ?? ''} `;
   return [...element.childNodes].map(ownText).join('');
 }
 
-let whereabouts = '';
+let frameSuffix = '';
 
-/** @param {string} frame What holds this document. All names then say so. */
-export function nameAfter(frame) {
-  whereabouts = ` in ${frame}`;
+/** @param {string} frame The name of the frame owner, which every name in this document then ends with. */
+export function setFrameName(frame) {
+  frameSuffix = ` in ${frame}`;
 }
 
 /** @param {string} text */
 export function describeText(text) {
-  return `text ${quoted(text)}${whereabouts}`;
+  return `text ${quoted(text)}${frameSuffix}`;
 }
 
 /**
  * Such as `button "Save"`, `field "City"` or `div#menu`.
- * @param {Any} element
+ * @param {AnyElement} element
  */
 export function describe(element) {
-  return ownName(element) + whereabouts;
+  return ownName(element) + frameSuffix;
 }
 
-/** @param {Any} element */
+/** @param {AnyElement} element */
 function ownName(element) {
   const kind = KINDS.find(([selector]) => element.matches(selector))?.[1];
   if (kind === 'page') return kind;
@@ -93,7 +95,7 @@ function ownName(element) {
 
 /**
  * @param {string} rule
- * @param {Any} element
+ * @param {AnyElement} element
  * @param {string} message
  * @returns {Finding}
  */

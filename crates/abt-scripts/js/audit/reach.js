@@ -1,11 +1,20 @@
 // What a mouse can operate or scroll, and the keyboard cannot get to.
-import { boxOf, isDrawn, isShown } from './boxes.js';
+import { isFrame, parentOf } from '../dom/tree.js';
+import { elementOf } from './ids.js';
 import { finding } from './names.js';
 import { openModal } from './state.js';
-import { childrenOf, closest, documents, elementOf, everything, isFrame, lineage, parentOf, styleOf } from './tree.js';
+import {
+  allElements,
+  childrenAcrossFrames,
+  closestAcrossFrames,
+  documents,
+  inclusiveAncestors,
+  styleOf,
+} from './tree.js';
+import { isRendered, isVisible, rectOf } from './visibility.js';
 
-/** @import { Any } from './tree.js' */
-/** @import { Finding } from './names.js' */
+/** @import { Api, Finding } from './messages.js' */
+/** @import { AnyElement } from './tree.js' */
 
 const NATIVE =
   'a[href], button, input:not([type=hidden]), select, textarea, details > summary, audio[controls], video[controls], [contenteditable]:not([contenteditable=false])';
@@ -30,27 +39,27 @@ const COMPOSITES = ['tablist', 'menu', 'menubar', 'listbox', 'radiogroup', 'tree
   .join();
 const POINTER_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
 
-/** @type {Map<EventTarget, string[]> | null} Only Chromium's DevTools can tell. */
+/** @type {Map<EventTarget, string[]> | null} The event types of each target. Null unless Chromium's DevTools has told. */
 let listeners = null;
 
-/** @type {Set<Any>} */
-let presentAtFirst = new Set();
+/** @type {Set<AnyElement>} */
+let initiallyVisible = new Set();
 
-export function notePresent() {
-  presentAtFirst = new Set(everything().filter((element) => element.checkVisibility({ checkVisibilityCSS: true })));
+export function recordInitiallyVisible() {
+  initiallyVisible = new Set(allElements().filter((element) => element.checkVisibility({ checkVisibilityCSS: true })));
 }
 
 /**
- * It came up while Tab went round, as a field's suggestions do, and may have come after Tab had passed.
- * @param {Any} element
+ * It appeared during the traversal, as a field's suggestions do, perhaps after Tab had passed its place.
+ * @param {AnyElement} element
  */
-export function isLate(element) {
-  return !presentAtFirst.has(element);
+export function appearedLater(element) {
+  return !initiallyVisible.has(element);
 }
 
-/** @param {(target: EventTarget) => Record<string, unknown>} getEventListeners */
-export function noteListeners(getEventListeners) {
-  const targets = [window, ...documents(), ...everything()];
+/** @type {Api['recordListeners']} */
+export function recordListeners({ getEventListeners }) {
+  const targets = [window, ...documents(), ...allElements()];
   listeners = new Map(targets.map((target) => [target, Object.keys(getEventListeners(target))]));
 }
 
@@ -63,47 +72,50 @@ function listensTo(target, events) {
 }
 
 /**
- * Whether a script may see such an event of the element, on it or on its way up.
- * @param {Any} element
+ * Whether the element or an ancestor listens for one of these events. True where the browser does not tell.
+ * @param {AnyElement} element
  * @param {string[]} events
  */
-export function isHeard(element, events) {
-  return !listeners || [...lineage(element), element.ownerDocument, window].some((target) => listensTo(target, events));
+export function mayHaveListener(element, events) {
+  return (
+    !listeners ||
+    [...inclusiveAncestors(element), element.ownerDocument, window].some((target) => listensTo(target, events))
+  );
 }
 
-/** @param {Any} element */
-function isOff(element) {
-  return element.matches(':disabled') || !!closest(element, '[inert], [aria-disabled=true]');
+/** @param {AnyElement} element */
+function isDisabled(element) {
+  return element.matches(':disabled') || !!closestAcrossFrames(element, '[inert], [aria-disabled=true]');
 }
 
 /**
  * By its markup, whatever frame it is in.
- * @param {Any} element
+ * @param {AnyElement} element
  */
 function isTabbable(element) {
   const takesFocus = element.hasAttribute('tabindex') ? element.tabIndex >= 0 : element.matches(NATIVE);
-  return takesFocus && !isOff(element) && element.checkVisibility({ checkVisibilityCSS: true });
+  return takesFocus && !isDisabled(element) && element.checkVisibility({ checkVisibilityCSS: true });
 }
 
 export function tabbables() {
-  return everything(document.body ?? undefined).filter(isTabbable);
+  return allElements(document.body ?? undefined).filter(isTabbable);
 }
 
 /**
- * Stands for a radio group or a composite widget, in which the arrow keys move.
- * @param {Any} element
- * @returns {Any | null}
+ * The element that represents its radio group or composite widget, within which the arrow keys move the focus.
+ * @param {AnyElement} element
+ * @returns {AnyElement | null}
  */
 export function groupOf(element) {
-  if (!element.matches('input[type=radio][name]')) return closest(element, COMPOSITES);
-  const radios = /** @type {Any[]} */ ([
+  if (!element.matches('input[type=radio][name]')) return closestAcrossFrames(element, COMPOSITES);
+  const radios = /** @type {AnyElement[]} */ ([
     .../** @type {Document} */ (element.getRootNode()).querySelectorAll('input[type=radio]'),
   ]);
   return radios.find((radio) => radio.name === element.name && radio.form === element.form) ?? null;
 }
 
 /**
- * @param {Any} element
+ * @param {AnyElement} element
  * @returns {boolean}
  */
 function isClickable(element) {
@@ -112,24 +124,24 @@ function isClickable(element) {
   const label = /** @type {HTMLLabelElement} */ (/** @type {Element} */ (element));
   if (element.localName === 'label' && label.control) {
     // The label of a hidden checkbox is all that there is to click.
-    const control = /** @type {Any} */ (label.control);
+    const control = /** @type {AnyElement} */ (label.control);
     return (
       control.matches('[type=checkbox], [type=radio], [type=file]') &&
       !control.checkVisibility({ checkVisibilityCSS: true }) &&
-      !isOff(control)
+      !isDisabled(control)
     );
   }
   const parent = parentOf(element);
-  const points = styleOf(element).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer');
-  if (points) return isHeard(element, POINTER_EVENTS);
-  // A large area that listens is a backdrop, or hears the clicks of what is inside it.
-  const { left, top, right, bottom } = boxOf(element);
+  const hasPointerCursor = styleOf(element).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer');
+  if (hasPointerCursor) return mayHaveListener(element, POINTER_EVENTS);
+  // A large area that listens is a backdrop, or delegates for its descendants.
+  const { left, top, right, bottom } = rectOf(element);
   return listensTo(element, ['click']) && (right - left) * (bottom - top) < (innerWidth * innerHeight) / 8;
 }
 
 /**
- * Scrolls by more than its padding, and has something to show for it.
- * @param {Any} element
+ * Overflows by more than its padding, and has visible content.
+ * @param {AnyElement} element
  */
 function scrolls(element) {
   if (element.matches('html, body, select, textarea, input')) return false;
@@ -142,74 +154,74 @@ function scrolls(element) {
   const down =
     /auto|scroll/.test(style.overflowY) &&
     beyond(element.scrollHeight - element.clientHeight, style.paddingTop, style.paddingBottom);
-  /** @param {Any} each */
+  /** @param {AnyElement} each */
   const shows = (each) =>
-    isDrawn(each) &&
+    isRendered(each) &&
     (each.matches('img, svg, canvas, video, iframe') ||
-      childrenOf(each).some((child) => child.nodeType === Node.TEXT_NODE && child.textContent?.trim()));
-  return (sideways || down) && everything(element).some(shows);
+      childrenAcrossFrames(each).some((child) => child.nodeType === Node.TEXT_NODE && child.textContent?.trim()));
+  return (sideways || down) && allElements(element).some(shows);
 }
 
-/** @param {number[]} ids The stops that Tab came to. */
-export function unreached(ids) {
+/** @type {Api['unreachableControls']} */
+export function unreachableControls({ ids }) {
   const stops = ids.map(elementOf);
   const reached = new Set(stops.map((stop) => groupOf(stop) ?? stop).concat(stops));
-  const holdsStop = new Set(stops.flatMap(lineage));
+  const holdsStop = new Set(stops.flatMap(inclusiveAncestors));
   const addresses = new Set(stops.map((stop) => stop.href).filter((href) => href && !/#$|^javascript:/.test(href)));
-  const steered = new Set(
+  const controlledIds = new Set(
     stops.flatMap((stop) => `${stop.getAttribute('aria-controls')} ${stop.getAttribute('aria-owns')}`.split(' ')),
   );
 
-  /** @param {Any} element */
-  const isServed = (element) => {
+  /** @param {AnyElement} element */
+  const hasKeyboardEquivalent = (element) => {
     const [group, parent] = [groupOf(element), parentOf(element)];
     if (holdsStop.has(element) || addresses.has(element.href) || (element.accessKey && element.matches(NATIVE)))
       return true;
-    if (group && (reached.has(group) || holdsStop.has(group) || steered.has(group.id))) return true;
-    const around = lineage(parent);
+    if (group && (reached.has(group) || holdsStop.has(group) || controlledIds.has(group.id))) return true;
+    const ancestors = inclusiveAncestors(parent);
     const label = /** @type {HTMLLabelElement | undefined} */ (
-      /** @type {Element | undefined} */ (around.find((each) => each.localName === 'label'))
+      /** @type {Element | undefined} */ (ancestors.find((each) => each.localName === 'label'))
     );
     if (label?.control) return element !== label.control && !element.matches(NATIVE);
     // A picture or a word inside a control is a part of it.
-    if (!element.matches(NATIVE) && around.some((each) => each.matches(`${NATIVE}, ${CUSTOM}`))) return true;
+    if (!element.matches(NATIVE) && ancestors.some((each) => each.matches(`${NATIVE}, ${CUSTOM}`))) return true;
     // The arrows of a spinner or a drop-down list do what keys do in its field.
     const fields = '[role=combobox], [role=spinbutton], [type=number], [type=search]';
-    return around
+    return ancestors
       .slice(0, 2)
       .some(
         (each) =>
           !each.matches('body, form, main') &&
           stops.some(
-            (stop) => stop.matches(fields) && each.contains(stop) && boxOf(each).bottom - boxOf(each).top < 80,
+            (stop) => stop.matches(fields) && each.contains(stop) && rectOf(each).bottom - rectOf(each).top < 80,
           ),
       );
   };
 
   /** @type {Finding[]} */
   const findings = [];
-  /** @type {Set<Any>} */
+  /** @type {Set<AnyElement>} */
   const explained = new Set();
-  /** @type {(rule: string, element: Any, message: string) => void} */
+  /** @type {(rule: string, element: AnyElement, message: string) => void} */
   const report = (rule, element, message) => {
     findings.push(finding(rule, element, message));
-    everything(element).forEach((each) => explained.add(each));
+    allElements(element).forEach((each) => explained.add(each));
   };
-  for (const element of everything(openModal() ?? undefined)) {
-    if (explained.has(element) || isLate(element)) continue;
+  for (const element of allElements(openModal() ?? undefined)) {
+    if (explained.has(element) || appearedLater(element)) continue;
     if (isFrame(element) && element.tabIndex < 0 && element.hasAttribute('tabindex')) {
       const hasControls =
-        !element.contentDocument || everything(element).some((each) => isTabbable(each) && isShown(each));
-      if (hasControls && !isOff(element) && isShown(element)) {
+        !element.contentDocument || allElements(element).some((each) => isTabbable(each) && isVisible(each));
+      if (hasControls && !isDisabled(element) && isVisible(element)) {
         report('out of reach', element, 'Its negative tabindex keeps the keyboard from all that is in it.');
       }
-      everything(element).forEach((each) => explained.add(each));
+      allElements(element).forEach((each) => explained.add(each));
     } else if (
       scrolls(element) &&
-      isShown(element) &&
-      !isOff(element) &&
-      !everything(element).some(isTabbable) &&
-      !isSteered(element, steered)
+      isVisible(element) &&
+      !isDisabled(element) &&
+      !allElements(element).some(isTabbable) &&
+      !isAriaControlled(element, controlledIds)
     ) {
       findings.push(
         finding(
@@ -218,12 +230,12 @@ export function unreached(ids) {
           'It scrolls, but not every browser lets the keyboard get to it. It needs tabindex="0".',
         ),
       );
-    } else if (isClickable(element) && !isOff(element) && isShown(element) && !isServed(element)) {
+    } else if (isClickable(element) && !isDisabled(element) && isVisible(element) && !hasKeyboardEquivalent(element)) {
       const holdsControls =
         !element.matches(`${NATIVE}, ${CUSTOM}`) &&
-        everything(element)
+        allElements(element)
           .slice(1)
-          .some((each) => each.matches(`${NATIVE}, ${CUSTOM}`) && isShown(each));
+          .some((each) => each.matches(`${NATIVE}, ${CUSTOM}`) && isVisible(each));
       if (!holdsControls) report('out of reach', element, 'It can be clicked, but Tab never comes to it.');
     }
   }
@@ -232,9 +244,9 @@ export function unreached(ids) {
 
 /**
  * A list that a field's arrow keys move through.
- * @param {Any} element
- * @param {Set<string>} steered
+ * @param {AnyElement} element
+ * @param {Set<string>} controlledIds
  */
-function isSteered(element, steered) {
-  return everything(element).some((each) => each.matches(COMPOSITES) && steered.has(each.id));
+function isAriaControlled(element, controlledIds) {
+  return allElements(element).some((each) => each.matches(COMPOSITES) && controlledIds.has(each.id));
 }

@@ -1,22 +1,24 @@
-// Holds the page still while it is audited, and puts everything back.
-import { isShown } from './boxes.js';
-import { all, documents, everything, focused, roots } from './tree.js';
+// Freezes the page while it is audited, and restores it afterwards.
+import { allElements, documents, focusedAcrossFrames, queryAll, roots } from './tree.js';
+import { isVisible } from './visibility.js';
 
-/** @import { Any } from './tree.js' */
+/** @import { Api } from './messages.js' */
+/** @import { AnyElement } from './tree.js' */
 
-/** An animation that is over within this many milliseconds is on its way to how the page is meant to look. */
-const BRIEF = 1500;
+/** Milliseconds. An animation this short is finished, since its end is how the page is meant to look. */
+const SHORT_ANIMATION = 1500;
 
 /** @type {(() => void)[]} */
-const undoing = [];
+const cleanups = [];
 
-/** @param {() => void} undo Runs when the audit ends, before whatever was given earlier. */
-export function afterwards(undo) {
-  undoing.push(undo);
+/** @param {() => void} cleanup Runs when the audit ends, in reverse order of registration. */
+export function addCleanup(cleanup) {
+  cleanups.push(cleanup);
 }
 
+/** @type {Api['restore']} */
 export function restore() {
-  for (const undo of undoing.splice(0).reverse()) undo();
+  for (const cleanup of cleanups.splice(0).reverse()) cleanup();
 }
 
 /** In a frame whose sandbox forbids scripts, no timer ever fires. */
@@ -25,29 +27,35 @@ export function hasTimers() {
 }
 
 /** @param {number} milliseconds */
-export function sleep(milliseconds) {
+export function delay(milliseconds) {
   return new Promise((resolve) => (hasTimers() ? setTimeout(resolve, milliseconds) : resolve(null)));
 }
 
-/** @type {Map<Any, { left: number, top: number }>} */
-const scrolledTo = new Map();
+/** @type {Api['sleep']} */
+export async function sleep({ milliseconds }) {
+  await delay(milliseconds);
+}
 
-export function rememberScrolling() {
-  for (const element of everything()) {
+/** @type {Map<AnyElement, { left: number, top: number }>} */
+const scrollPositions = new Map();
+
+/** @type {Api['saveScrollPositions']} */
+export function saveScrollPositions() {
+  for (const element of allElements()) {
     if (element.scrollLeft || element.scrollTop)
-      scrolledTo.set(element, { left: element.scrollLeft, top: element.scrollTop });
+      scrollPositions.set(element, { left: element.scrollLeft, top: element.scrollTop });
   }
-  afterwards(scrollBack);
+  addCleanup(restoreScrollPositions);
 }
 
-/** @param {Any} element */
+/** @param {AnyElement} element */
 export function wasScrolled(element) {
-  return scrolledTo.has(element);
+  return scrollPositions.has(element);
 }
 
-export function scrollBack() {
-  for (const element of everything()) {
-    const to = scrolledTo.get(element) ?? { left: 0, top: 0 };
+export function restoreScrollPositions() {
+  for (const element of allElements()) {
+    const to = scrollPositions.get(element) ?? { left: 0, top: 0 };
     if (element.scrollLeft !== to.left || element.scrollTop !== to.top)
       element.scrollTo({ ...to, behavior: 'instant' });
   }
@@ -57,12 +65,12 @@ export function scrollBack() {
  * A style sheet over the whole page that adds no element, and that no content security policy stops.
  * @returns {(rules: string) => void} Replaces its rules.
  */
-export function styleSheet() {
+export function adoptStyleSheet() {
   const sheets = roots().map((root) => {
     const view = (root.ownerDocument ?? /** @type {Document} */ (root)).defaultView ?? window;
     const sheet = new view.CSSStyleSheet();
     root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-    afterwards(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)));
+    addCleanup(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)));
     return sheet;
   });
   // In a layer, important rules beat the page's own important ones.
@@ -72,38 +80,42 @@ export function styleSheet() {
 /** @type {Set<Element>} */
 export const animated = new Set();
 
+export function freezeAnimations() {
+  freezeAnimationsIn(roots());
+}
+
 /** @param {(Document | ShadowRoot)[]} where */
-export function holdStill(where = roots()) {
+export function freezeAnimationsIn(where) {
   for (const animation of where.flatMap((root) => root.getAnimations())) {
     const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
     if (animation.playState !== 'running' || !effect || !animation.playbackRate) continue;
     if (typeof animation.currentTime !== 'number') continue; // Scrolling drives it.
-    if (Number(effect.getComputedTiming().endTime) <= BRIEF) {
+    if (Number(effect.getComputedTiming().endTime) <= SHORT_ANIMATION) {
       animation.finish();
     } else {
       if (effect.target) animated.add(effect.target);
       const rate = animation.playbackRate;
       animation.playbackRate = 0;
-      afterwards(() => (animation.playbackRate = rate));
+      addCleanup(() => (animation.playbackRate = rate));
     }
   }
 }
 
-/** The dialog that shuts the rest of the page off. */
+/** The topmost modal dialog. */
 export function openModal() {
-  const native = all('dialog:modal').pop();
-  return native ?? all('[aria-modal=true]').filter(isShown).pop() ?? null;
+  const native = queryAll('dialog:modal').pop();
+  return native ?? queryAll('[aria-modal=true]').filter(isVisible).pop() ?? null;
 }
 
-export function rememberFocus() {
-  const element = focused();
+export function saveFocus() {
+  const element = focusedAcrossFrames();
   const { selectionStart = null, selectionEnd = null } = element ?? {};
   const ranges = documents().map((each) => {
     const selection = each.getSelection();
     const matters = selection?.type === 'Range' || (selection?.rangeCount && element?.isContentEditable);
     return { selection, range: matters ? selection.getRangeAt(0).cloneRange() : null };
   });
-  afterwards(() => {
+  addCleanup(() => {
     for (const { selection, range } of ranges) {
       selection?.removeAllRanges();
       if (range) selection?.addRange(range);

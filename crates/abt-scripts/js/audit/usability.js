@@ -1,10 +1,12 @@
-// Forms, links, readability, head information, weight and markup that is out of date.
-import { isDrawn, isShown } from './boxes.js';
+// Forms, links, readability, head information and markup that is out of date.
+import { fold } from '../dom/text.js';
+import { idOf } from './ids.js';
 import { describe, finding, labelOf, ownText } from './names.js';
-import { all, childrenOf, documents, everything, fold, idOf, styleOf } from './tree.js';
+import { allElements, childrenAcrossFrames, queryAll, styleOf } from './tree.js';
+import { isRendered, isVisible } from './visibility.js';
 
-/** @import { Any } from './tree.js' */
-/** @import { Finding } from './names.js' */
+/** @import { Api, Finding } from './messages.js' */
+/** @import { AnyElement } from './tree.js' */
 
 const BUTTONS = 'button, [role=button], input:is([type=submit], [type=button], [type=image])';
 const FIELDS = 'select, textarea, input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image])';
@@ -28,24 +30,26 @@ const LONGEST_SENTENCE = 60;
 /** On Flesch's scale, below 30 is text for graduates. */
 const HARDEST_READING = 20;
 
-/** @returns {Finding[]} */
+/** @type {Api['formFindings']} */
 export function formFindings() {
-  const unlabelled = all(FIELDS).filter((field) => {
+  const unlabelled = queryAll(FIELDS).filter((field) => {
     const isSearch = field.type === 'search' || field.closest('search, [role=search]');
     return (
       !labelOf(field) &&
       !fold(field.title) &&
       !(isSearch && field.placeholder) &&
-      isShown(field) &&
+      isVisible(field) &&
       !field.closest('[aria-hidden=true]')
     );
   });
-  const stuck = all('form').filter((form) => {
-    const inside = everything(form).concat(all('[form]').filter((each) => each.form === /** @type {Element} */ (form)));
+  const unsubmittable = queryAll('form').filter((form) => {
+    const inside = allElements(form).concat(
+      queryAll('[form]').filter((each) => each.form === /** @type {Element} */ (form)),
+    );
     // Enter sends a form that has a single line to type in.
     const typed = inside.filter(
       (each) =>
-        each.matches(FIELDS) && !each.matches('select, [type=checkbox], [type=radio], [type=range]') && isShown(each),
+        each.matches(FIELDS) && !each.matches('select, [type=checkbox], [type=radio], [type=range]') && isVisible(each),
     );
     const needsButton = typed.length > 1 || typed.some((field) => field.localName === 'textarea');
     const dialog = form.closest('dialog, [role=dialog]');
@@ -65,31 +69,37 @@ export function formFindings() {
           : 'No label says what it is for.',
       ),
     ),
-    ...stuck.map((form) => finding('no submit button', form, 'It has no button that sends it.')),
+    ...unsubmittable.map((form) => finding('no submit button', form, 'It has no button that sends it.')),
   ];
 }
 
-export function linkFacts() {
-  const links = all('a[href]').filter((link) => link.namespaceURI === document.documentElement.namespaceURI);
+/** @type {Api['readLinks']} */
+export function readLinks() {
+  const links = queryAll('a[href]').filter((link) => link.namespaceURI === document.documentElement.namespaceURI);
   /** @type {Finding[]} */
   const findings = [];
-  for (const link of links.filter(isDrawn)) {
+  for (const link of links.filter(isRendered)) {
     const name = labelOf(link) || fold(link.title) || fold(ownText(link));
     if (VAGUE.test(name.replace(/[^\p{L}\s]/gu, '').trim()) && !link.hasAttribute('aria-describedby')) {
       findings.push(finding('vague link', link, 'Its text does not say where it leads.'));
     }
     if (leadsNowhere(link)) findings.push(finding('broken link', link, `The page has no place named ${link.hash}.`));
   }
-  /** @param {Any} link */
-  const acts = (link) =>
+  /** @param {AnyElement} link */
+  const hasSideEffects = (link) =>
     link.matches('[data-method], [data-turbo-method], [data-confirm], [onclick*=confirm], [role=button]');
-  const facts = links.map((link) => ({ id: idOf(link), name: describe(link), address: link.href, acts: acts(link) }));
-  return { findings, links: facts };
+  const described = links.map((link) => ({
+    id: idOf(link),
+    name: describe(link),
+    address: link.href ?? '',
+    hasSideEffects: hasSideEffects(link),
+  }));
+  return { findings, links: described };
 }
 
 /**
  * A link to a part of this page that is not there. Applications also keep routes and tabs after the `#`.
- * @param {Any} link
+ * @param {AnyElement} link
  */
 function leadsNowhere(link) {
   const name = /^#([\p{L}][\p{L}\p{N}_.:-]*)$/u.exec(link.getAttribute('href') ?? '')?.[1];
@@ -100,11 +110,11 @@ function leadsNowhere(link) {
   return !link.ownerDocument.getElementById(name) && !link.ownerDocument.getElementsByName(name).length;
 }
 
-/** @returns {Finding[]} */
+/** @type {Api['readabilityFindings']} */
 export function readabilityFindings() {
   const findings = [];
-  for (const element of everything()) {
-    const text = childrenOf(element)
+  for (const element of allElements()) {
+    const text = childrenAcrossFrames(element)
       .map((child) => (child.nodeType === Node.TEXT_NODE ? child.textContent : ''))
       .join('');
     const size = parseFloat(styleOf(element).fontSize);
@@ -113,7 +123,7 @@ export function readabilityFindings() {
       size < SMALLEST_TEXT &&
       /\p{L}{3}/u.test(text) &&
       !element.closest('svg, sub, sup') &&
-      isShown(element)
+      isVisible(element)
     ) {
       findings.push(
         finding(
@@ -124,7 +134,7 @@ export function readabilityFindings() {
       );
     }
   }
-  for (const paragraph of all('p').filter(isShown)) {
+  for (const paragraph of queryAll('p').filter(isVisible)) {
     // What follows the last full stop is a list or a label, and no sentence.
     const prose = /^.*[.!?。](?=["”)]?(\s|$))/s.exec(paragraph.innerText)?.[0] ?? '';
     const sentences = prose
@@ -151,7 +161,7 @@ export function readabilityFindings() {
 }
 
 /** @param {string[][]} sentences */
-function readingEase(sentences) {
+export function readingEase(sentences) {
   const words = sentences.flat();
   /** @param {string} word */
   const syllablesOf = (word) =>
@@ -163,7 +173,7 @@ function readingEase(sentences) {
   return 206.835 - (1.015 * words.length) / sentences.length - (84.6 * syllables) / words.length;
 }
 
-/** @returns {Finding[]} */
+/** @type {Api['headFindings']} */
 export function headFindings() {
   const page = document.documentElement;
   /** @type {[unknown, string, string][]} */
@@ -183,10 +193,10 @@ export function headFindings() {
   return needs.filter(([has]) => !has).map(([, rule, message]) => finding(rule, page, message));
 }
 
-/** @returns {Finding[]} */
+/** @type {Api['markupFindings']} */
 export function markupFindings() {
   const message = 'HTML has given it up in favour of style sheets and newer elements.';
-  return everything()
+  return allElements()
     .filter((element) => element.namespaceURI === document.documentElement.namespaceURI)
     .flatMap((element) => {
       const old = OLD_ATTRIBUTES.filter((name) => element.hasAttribute(name) && !element.localName.includes('-'));
@@ -194,15 +204,4 @@ export function markupFindings() {
       if (element.matches(OLD_ELEMENTS)) names.push(`<${element.localName}>`);
       return names.map((name) => ({ rule: 'deprecated markup', element: name, message, marks: [idOf(element)] }));
     });
-}
-
-/** The bytes of each file of the page as they were sent. Other origins tell only if they choose to. */
-export function fileSizes() {
-  const timings = documents().flatMap((each) =>
-    ['navigation', 'resource'].flatMap((kind) => each.defaultView?.performance.getEntriesByType(kind) ?? []),
-  );
-  const files = /** @type {PerformanceResourceTiming[]} */ (timings).filter(
-    (file) => !/^(fetch|xmlhttprequest|beacon)$/.test(file.initiatorType),
-  );
-  return [...new Map(files.map((file) => [file.name, file.encodedBodySize]))];
 }

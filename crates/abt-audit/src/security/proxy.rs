@@ -29,13 +29,13 @@ pub struct StartPage {
 }
 
 /// It stops when it is dropped.
-pub struct Fence {
+pub struct AllowlistProxy {
     pub address: SocketAddr,
     _serving: JoinSet<()>,
 }
 
-impl Fence {
-    pub async fn around(origins: Origins, start: StartPage) -> io::Result<Self> {
+impl AllowlistProxy {
+    pub async fn start(origins: Origins, start: StartPage) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let (address, mut serving) = (listener.local_addr()?, JoinSet::new());
         let start = Arc::new(start);
@@ -116,14 +116,14 @@ mod tests {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.unwrap();
             ports.push((listener.local_addr().unwrap().port(), listener));
         }
-        let fence = Fence::around(
+        let proxy = AllowlistProxy::start(
             Origins::new([format!("http://127.0.0.1:{}", ports[0].0).as_str()]).unwrap(),
             StartPage::default(),
         )
         .await
         .unwrap();
         for ((port, _), outcome) in ports.iter().zip([GRANTED, NOT_ALLOWED]) {
-            let mut client = TcpStream::connect(fence.address).await.unwrap();
+            let mut client = TcpStream::connect(proxy.address).await.unwrap();
             client
                 .write_all(&[&[5, 1, 0, 5, 1, 0, 1, 127, 0, 0, 1][..], &port.to_be_bytes()].concat())
                 .await

@@ -1,50 +1,54 @@
 //! The audit's script in a page, and the few things that an audit asks of the browser.
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use abt_browser::{Error, Frame, Keys, Page, Result};
+use abt_scripts::Request;
+use abt_scripts::audit::{
+    self, Expression, FrameOwner, RecordListeners, Restore, SaveScrollPositions, WaitForPaint,
+};
 use base64::prelude::*;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::frames::Holder;
 use crate::picture::{self, Mark};
 use crate::secrets::Secrets;
 use crate::{Audit, Finding};
 
-pub const TOOLKIT: &str = "window[Symbol.for('abt.audit')]";
-/// How long one question may take. axe-core needs many seconds for a large page.
+/// Where a document keeps the script.
+const SCRIPT: &str = "window[Symbol.for('abt.audit')]";
+/// How long one call may take. axe-core needs many seconds for a large page.
 pub const LIMIT: Duration = Duration::from_secs(90);
 
-/// An audit that was cut short has left its changes behind.
-static INSTALL: LazyLock<String> = LazyLock::new(|| {
-    format!(
-        "{TOOLKIT}?.restore(); {TOOLKIT} = {}; {TOOLKIT}.rememberScrolling();",
-        abt_scripts::audit::SCRIPT
-    )
-});
+fn call_expression<R: Request>(request: &R) -> String {
+    format!("{SCRIPT}.{}({})", R::FUNCTION, audit::argument(request))
+}
 
-/// A document that has the script, with all the frames that the script can see into from there.
+/// A document that has the script, with the same-origin frames that the script reaches from there.
 pub struct Document {
     frame: Frame,
     /// None for the page itself.
-    pub holder: Option<Holder>,
+    pub owner: Option<FrameOwner>,
+    /// Known only for a frame.
+    pub has_tab_stops: bool,
 }
 
 impl Document {
-    pub async fn enter(frame: Frame, holder: Option<Holder>) -> Result<Self> {
-        let document = Self { frame, holder };
-        document.evaluate::<Value>(&format!("(() => {{ {} }})()", *INSTALL)).await?;
+    pub async fn enter(frame: Frame) -> Result<Self> {
+        let document = Self { frame, owner: None, has_tab_stops: false };
+        // An audit that was cut short has left its script and its changes behind.
+        let (restore, save) = (call_expression(&Restore), call_expression(&SaveScrollPositions));
+        let install = format!("({SCRIPT} && {restore}, {SCRIPT} = {}, {save})", audit::SCRIPT);
+        document.evaluate::<()>(&install).await?;
         Ok(document)
     }
 
     pub async fn leave(&self) -> Result<()> {
-        self.evaluate::<Value>(&format!("({TOOLKIT}?.restore(), delete {TOOLKIT})")).await.map(drop)
+        let restore = call_expression(&Restore);
+        self.evaluate::<bool>(&format!("({SCRIPT} && {restore}, delete {SCRIPT})")).await.map(drop)
     }
 
-    pub async fn evaluate<T: DeserializeOwned>(&self, expression: &str) -> Result<T> {
+    async fn evaluate<T: DeserializeOwned>(&self, expression: &str) -> Result<T> {
         // As text, so that a name that ends in half an emoji cannot break the browser's message.
         let mend = "(_, value) => (typeof value === 'string' ? value.toWellFormed() : value)";
         let wrapped = format!("async () => JSON.stringify((await {expression}) ?? null, {mend})");
@@ -54,11 +58,9 @@ impl Document {
         })
     }
 
-    /// Calls a function of `js/`. `arguments` is a tuple or an array.
-    pub async fn call<T: DeserializeOwned>(&self, function: &str, arguments: impl Serialize) -> Result<T> {
-        let call = format!("{TOOLKIT}.{function}(...({} ?? []))", json!(arguments));
-        let outcome = self.evaluate(&call).await;
-        if outcome.is_err() && matches!(self.evaluate(&format!("!{TOOLKIT}")).await, Ok(true)) {
+    pub async fn call<R: Request>(&self, request: R) -> Result<R::Reply> {
+        let outcome = self.evaluate(&call_expression(&request)).await;
+        if outcome.is_err() && matches!(self.evaluate(&format!("!{SCRIPT}")).await, Ok(true)) {
             return Err(Error::action("The page was left or loaded again in the middle of the audit.")
                 .with_hint(
                     "A page that does so by itself, or when a control gets the focus, cannot be audited.",
@@ -67,21 +69,21 @@ impl Document {
         outcome
     }
 
-    pub async fn run(&self, function: &str, arguments: impl Serialize) -> Result<()> {
-        self.call::<Value>(function, arguments).await.map(drop)
+    pub async fn findings(&self, request: impl Request<Reply = Vec<audit::Finding>>) -> Result<Vec<Finding>> {
+        Ok(self.call(request).await?.into_iter().map(Finding::from).collect())
     }
 }
 
-pub struct Probe {
+pub struct Inspector {
     pub page: Page,
     pub address: String,
-    /// The page, and then the frames that have been entered, each after the one around it.
+    /// The page, and then the frames that have been entered, each after its parent.
     pub documents: Vec<Document>,
     /// One for each frame that could not be entered.
-    pub left_out: Vec<Finding>,
+    pub unchecked_frames: Vec<Finding>,
 }
 
-impl Probe {
+impl Inspector {
     pub async fn attach(page: &Page) -> Result<Self> {
         page.settle().await?;
         let top = page.with_timeout(LIMIT).frames().await?.into_iter().next();
@@ -89,8 +91,8 @@ impl Probe {
             Error::action("There is no page to audit.").with_hint("Put `navigate` before this row.")
         })?;
         let address = top.url.clone();
-        let documents = vec![Document::enter(top, None).await?];
-        Ok(Self { page: page.clone(), address, documents, left_out: Vec::new() })
+        let documents = vec![Document::enter(top).await?];
+        Ok(Self { page: page.clone(), address, documents, unchecked_frames: Vec::new() })
     }
 
     /// Puts the page back as it was, whatever came of the audit.
@@ -101,11 +103,11 @@ impl Probe {
         outcome.and_then(|outcome| restored.map(|()| outcome))
     }
 
-    /// Detaches, and makes the audit fit for a report.
+    /// Detaches, adds the frames that were not checked, and masks secrets.
     pub async fn conclude(mut self, outcome: Result<Audit>) -> Result<Audit> {
-        let (page, left_out) = (self.page.clone(), std::mem::take(&mut self.left_out));
+        let (page, unchecked_frames) = (self.page.clone(), std::mem::take(&mut self.unchecked_frames));
         let mut audit = self.detach(outcome).await?;
-        audit.add(left_out);
+        audit.add(unchecked_frames);
         Secrets::of(&page.cookies().await?).hide_in(&mut audit);
         Ok(audit)
     }
@@ -114,27 +116,21 @@ impl Probe {
         &self.documents[0]
     }
 
-    /// Calls a function in the page itself.
-    pub async fn call<T: DeserializeOwned>(&self, function: &str, arguments: impl Serialize) -> Result<T> {
-        self.top().call(function, arguments).await
-    }
-
-    /// Calls a function in each document.
-    pub async fn call_each<T: DeserializeOwned>(&self, function: &str) -> Result<Vec<T>> {
-        let mut answers = Vec::new();
+    /// The reply of each document.
+    pub async fn call_each<R: Request + Copy>(&self, request: R) -> Result<Vec<R::Reply>> {
+        let mut replies = Vec::new();
         for document in &self.documents {
-            answers.push(document.call(function, ()).await?);
+            replies.push(document.call(request).await?);
         }
-        Ok(answers)
+        Ok(replies)
     }
 
-    pub async fn run_each(&self, function: &str) -> Result<()> {
-        self.call_each::<Value>(function).await.map(drop)
-    }
-
-    /// The lists that a function gives in each document, as one.
-    pub async fn gather<T: DeserializeOwned>(&self, function: &str) -> Result<Vec<T>> {
-        Ok(self.call_each::<Vec<T>>(function).await?.into_iter().flatten().collect())
+    /// The findings of all documents.
+    pub async fn findings(
+        &self,
+        request: impl Request<Reply = Vec<audit::Finding>> + Copy,
+    ) -> Result<Vec<Finding>> {
+        Ok(self.call_each(request).await?.into_iter().flatten().map(Finding::from).collect())
     }
 
     pub async fn press(&self, keys: &str) -> Result<()> {
@@ -143,15 +139,15 @@ impl Probe {
 
     /// A PNG of the window, once it shows what this document has drawn.
     pub async fn screenshot_of(&self, document: &Document) -> Result<Vec<u8>> {
-        if document.holder.is_some() {
-            document.run("untilPainted", ()).await?;
-            // This has the frame's picture handed over to the page.
+        if document.owner.is_some() {
+            document.call(WaitForPaint).await?;
+            // The first screenshot makes the compositor take up the frame's new content.
             self.screenshot().await?;
         }
         self.screenshot().await
     }
 
-    /// It is read and not kept, so it need not be small.
+    /// Compressed for speed and not for size, since no report keeps it.
     async fn screenshot(&self) -> Result<Vec<u8>> {
         match self.page.devtools("Page.captureScreenshot", json!({ "optimizeForSpeed": true })).await? {
             Some(shot) => {
@@ -162,8 +158,9 @@ impl Probe {
     }
 
     /// Lets the script see which elements listen to the mouse, where the browser can tell.
-    pub async fn note_listeners(&self) -> Result<()> {
-        let expression = format!("{TOOLKIT}.noteListeners(getEventListeners)");
+    pub async fn record_listeners(&self) -> Result<()> {
+        let get_event_listeners = Expression { source: "getEventListeners".into() };
+        let expression = call_expression(&RecordListeners { get_event_listeners });
         let command = json!({ "expression": expression, "includeCommandLineAPI": true });
         self.page.devtools("Runtime.evaluate", command).await.map(drop)
     }
