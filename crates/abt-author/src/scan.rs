@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use abt_browser::{Locator, Page, Result};
 use abt_cluster::name::{fold, key};
 use abt_scripts::Request;
-use abt_scripts::scan::{self, Found, Scan};
+use abt_scripts::scan::{self, Scan, ScannedControl};
 
 /// For each frame.
 const MOST_CONTROLS: usize = 1000;
@@ -14,10 +14,10 @@ const LONGEST_NAME: usize = 40;
 /// A `window` row and its `control` rows. Each recognition has been tried on the page.
 pub async fn rows(page: &Page, window: Option<&str>) -> Result<Vec<Vec<String>>> {
     let script = format!("(request) => {}.{}(request)", scan::SCRIPT, Scan::FUNCTION);
-    let (mut controls, mut is_cut): (Vec<Found>, _) = (Vec::new(), false);
+    let (mut controls, mut is_cut): (Vec<ScannedControl>, _) = (Vec::new(), false);
     for frame in page.frames().await? {
-        let found = frame.evaluate(&script, &serde_json::json!(Scan { most: MOST_CONTROLS })).await?;
-        let found: Vec<Found> = serde_json::from_value(found).map_err(|error| {
+        let found = frame.evaluate(&script, &serde_json::json!(Scan { limit: MOST_CONTROLS })).await?;
+        let found: Vec<ScannedControl> = serde_json::from_value(found).map_err(|error| {
             abt_browser::Error::new(
                 abt_browser::ErrorKind::Action,
                 format!("The page cannot be scanned: {error}"),
@@ -36,7 +36,7 @@ pub async fn rows(page: &Page, window: Option<&str>) -> Result<Vec<Vec<String>>>
     let mut rows = vec![vec!["window".to_owned(), window]];
     let mut names = HashSet::new();
     for alike in groups(&controls) {
-        let mut add = |control: &Found, recognition: &str, remark: Option<String>| {
+        let mut add = |control: &ScannedControl, recognition: &str, remark: Option<String>| {
             let cells = ["control".into(), unique_name(control, &mut names), recognition.into()];
             rows.push(cells.into_iter().chain(remark.map(|remark| format!("// {remark}"))).collect());
         };
@@ -50,14 +50,14 @@ pub async fn rows(page: &Page, window: Option<&str>) -> Result<Vec<Vec<String>>>
             continue;
         }
         for control in alike {
-            match first_with_count(page, control.stable.iter().chain([&control.worded]), 1).await? {
+            match first_with_count(page, control.stable.iter().chain([&control.by_label]), 1).await? {
                 Some(recognition) => add(control, recognition, None),
                 None => {
-                    let remark = match first_with_count(page, [&control.positional], 1).await? {
+                    let remark = match first_with_count(page, [&control.by_position], 1).await? {
                         Some(_) => "found by its position, which may change: ask for an id",
                         None => "this does not find it alone: correct it before you use it",
                     };
-                    add(control, &control.positional, Some(remark.into()));
+                    add(control, &control.by_position, Some(remark.into()));
                 }
             }
         }
@@ -70,8 +70,8 @@ pub async fn rows(page: &Page, window: Option<&str>) -> Result<Vec<Vec<String>>>
 }
 
 /// Controls of one kind and name, in the order of the page.
-fn groups(controls: &[Found]) -> Vec<Vec<&Found>> {
-    let (mut groups, mut places) = (Vec::<Vec<&Found>>::new(), HashMap::new());
+fn groups(controls: &[ScannedControl]) -> Vec<Vec<&ScannedControl>> {
+    let (mut groups, mut places) = (Vec::<Vec<&ScannedControl>>::new(), HashMap::new());
     for control in controls {
         let place = *places.entry((&control.kind, &control.name)).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
@@ -81,13 +81,13 @@ fn groups(controls: &[Found]) -> Vec<Vec<&Found>> {
 }
 
 /// The recognition of a control that each row of a table or list repeats.
-async fn shared_by_rows<'a>(page: &Page, alike: &[&'a Found]) -> Result<Option<&'a String>> {
+async fn shared_by_rows<'a>(page: &Page, alike: &[&'a ScannedControl]) -> Result<Option<&'a String>> {
     let rows: HashSet<usize> = alike.iter().filter_map(|control| control.row).collect();
     if alike.len() < 2 || rows.len() < alike.len() {
         return Ok(None);
     }
     let is_shared = |recognition: &&String| alike.iter().all(|control| control.stable.contains(recognition));
-    first_with_count(page, alike[0].stable.iter().filter(is_shared).chain([&alike[0].worded]), alike.len())
+    first_with_count(page, alike[0].stable.iter().filter(is_shared).chain([&alike[0].by_label]), alike.len())
         .await
 }
 
@@ -117,7 +117,7 @@ fn plain_name(text: &str, otherwise: &str) -> String {
     }
 }
 
-fn unique_name(control: &Found, taken: &mut HashSet<String>) -> String {
+fn unique_name(control: &ScannedControl, taken: &mut HashSet<String>) -> String {
     let name = plain_name(&control.name, &control.kind);
     let with_kind = if name == control.kind { name.clone() } else { format!("{name} {}", control.kind) };
     let numbered = (2..).map(|number| format!("{with_kind} {number}"));
