@@ -1,13 +1,9 @@
 //! The cookies of the current page's site.
 
-use std::time::{Duration, Instant};
-
-use abt::browser::Cookie;
+use abt::browser::{self, Cookie};
 use abt::{Context, Error, Result, action};
 
 use crate::credentials::hide_cookie;
-
-const PAUSE: Duration = Duration::from_millis(50);
 
 async fn value_of(cx: &Context, name: &str) -> Result<Option<String>> {
     let page = cx.page().await?;
@@ -36,39 +32,39 @@ async fn get_cookie(cx: &mut Context, name: &str) -> Result<String> {
     value_of(cx, name).await?.ok_or_else(|| Error::new(format!("the site has no cookie `{name}`")))
 }
 
-/// Lets the page come to rest, then asks until `judge` is content with the cookie's value.
-async fn wait_for(cx: &Context, name: &str, judge: impl Fn(Option<String>) -> Result) -> Result {
-    cx.page().await?.settle().await?;
-    let start = Instant::now();
-    loop {
-        match judge(value_of(cx, name).await?) {
-            Err(_) if start.elapsed() < cx.timeout() => tokio::time::sleep(PAUSE).await,
-            verdict => return verdict,
-        }
-    }
+async fn check(
+    cx: &Context,
+    name: &str,
+    judge: impl Fn(Option<&Cookie>) -> browser::Result<()> + Send + Sync + 'static,
+) -> Result {
+    let verdict = cx.page().await?.check_cookie(name, judge).await;
+    // To read it is to mask it, if it is a key.
+    let read = value_of(cx, name).await;
+    verdict?;
+    read.map(drop)
 }
 
 /// Checks that the site has a cookie and, if a value is given, that it has this value.
 #[action]
 async fn check_cookie(cx: &mut Context, name: &str, expected: Option<String>) -> Result {
-    let judge = |actual: Option<String>| match (actual, &expected) {
-        (None, _) => Err(Error::failed(format!("the site has no cookie `{name}`"))),
-        (Some(actual), Some(expected)) if actual != *expected => {
-            Err(Error::mismatch(format!("the cookie `{name}` has another value"), expected, actual))
+    let (missing, other) =
+        (format!("the site has no cookie `{name}`"), format!("the cookie `{name}` has another value"));
+    check(cx, name, move |actual| match (actual, &expected) {
+        (None, _) => Err(browser::Error::new(browser::ErrorKind::Mismatch, &missing)),
+        (Some(actual), Some(expected)) if actual.value != *expected => {
+            Err(browser::Error::mismatch(&other, expected, &actual.value))
         }
         _ => Ok(()),
-    };
-    wait_for(cx, name, judge).await
+    })
+    .await
 }
 
 /// Checks that the site has no cookie of this name, once the page has come to rest.
 #[action]
 async fn check_cookie_absent(cx: &mut Context, name: &str) -> Result {
-    let judge = |actual: Option<String>| match actual {
-        Some(_) => Err(Error::failed(format!("the site has a cookie `{name}`"))),
-        None => Ok(()),
-    };
-    wait_for(cx, name, judge).await
+    let present =
+        browser::Error::new(browser::ErrorKind::Mismatch, format!("the site has a cookie `{name}`"));
+    check(cx, name, move |actual| actual.map_or(Ok(()), |_| Err(present.clone()))).await
 }
 
 /// Deletes the cookies of this name.

@@ -56,7 +56,7 @@ async fn check_number(
     #[default = "0"] tolerance: Decimal,
 ) -> Result {
     let holds =
-        |text: &str| number_in(text).is_ok_and(|actual| comparison.holds(actual, expected, tolerance));
+        move |text: &str| number_in(text).is_ok_and(|actual| comparison.holds(actual, expected, tolerance));
     let checked =
         control.on_page().await?.check_text_that(&comparison.describe(expected, tolerance), holds).await;
     judged(checked.map_err(|error| match error.actual.as_deref().map(number_in) {

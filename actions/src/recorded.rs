@@ -1,14 +1,10 @@
 //! What recordings and navigation models ask for beyond the words of daily work.
 
-use std::time::{Duration, Instant};
-
 use abt::browser::{Expected, Keys};
 use abt::{Context, Control, Error, FromCell, Result, Value, action};
 use regex::Regex;
 
 use crate::cells::choice;
-
-const BETWEEN_TRIES: Duration = Duration::from_millis(50);
 
 /// Whether a dialog is accepted.
 struct Reply(bool);
@@ -94,15 +90,5 @@ async fn close_dialog(cx: &mut Context, expected: Expected, reply: Reply, answer
 /// Checks that a script gives `true`, and runs it again until it does. It is written as for `run script`.
 #[action]
 async fn check_script(cx: &mut Context, script: &str, args: Vec<String>) -> Result {
-    let (page, start) = (cx.page().await?, Instant::now());
-    loop {
-        let result = page.run_script_with(script, &args).await?;
-        if result == true {
-            return Ok(());
-        }
-        if start.elapsed() >= cx.timeout() {
-            return Err(Error::mismatch("the script does not give true", true, result));
-        }
-        tokio::time::sleep(BETWEEN_TRIES).await;
-    }
+    Ok(cx.page().await?.check_script(script, &args).await?)
 }

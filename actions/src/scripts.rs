@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use abt::{Context, Error, Result, action};
+use abt::{Context, Result, action};
 
 use crate::checks::Sought;
 use crate::requests::plain;
@@ -20,12 +20,7 @@ async fn run_script(cx: &mut Context, script: &str, args: Vec<String>) -> Result
 /// Checks that the case's pages have thrown and logged no errors, except those that contain a given text.
 #[action]
 async fn check_no_console_errors(cx: &mut Context, except: Vec<Sought>) -> Result {
-    let mut errors = cx.page().await?.console_errors().await?;
-    errors.retain(|error| !except.iter().any(|text| error.contains(&text.0)));
-    if errors.is_empty() {
-        return Ok(());
-    }
-    Err(Error::mismatch("the page's console has errors", "no errors", errors.join("\n")))
+    Ok(cx.page().await?.check_no_console_errors(except.into_iter().map(|text| text.0).collect()).await?)
 }
 
 /// Does nothing for a while, such as `2` seconds. Other words wait by themselves, so this is only for

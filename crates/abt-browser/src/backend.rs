@@ -3,16 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use abt_scripts::agent::Point;
+use abt_scripts::agent::Resource;
 use async_trait::async_trait;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use thirtyfour::WebDriver;
 
 use crate::keys::Stroke;
 use crate::{Error, ErrorKind, Result};
 
-/// How long a page may take to arrive.
-pub const LOAD_LIMIT: Duration = Duration::from_secs(30);
+pub const LOAD_LIMIT: Duration = abt_scripts::bounds::NAVIGATION;
+/// The text that stands for the browser's own question, which it does not tell.
+pub const LEAVE_DIALOG: &str = "Leave site?";
 /// A browser that gives no answer for this long has hung.
 pub const HANG_LIMIT: Duration = Duration::from_secs(20);
 
@@ -92,12 +94,6 @@ pub fn not_loaded(url: &str, code: &str) -> Error {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-pub struct Point {
-    pub x: i64,
-    pub y: i64,
-}
-
 /// A point, both within its frame and within the tab.
 #[derive(Clone, Debug)]
 pub struct Spot {
@@ -119,9 +115,39 @@ pub enum Gesture {
     Release,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// The `user:password@` of an address. A page that is opened with it cannot call `fetch`, so it is given when the
+/// server asks.
+#[derive(Clone)]
+pub struct Login {
+    pub origin: String,
+    pub user: String,
+    pub password: String,
+    /// The address with it.
+    pub address: String,
+}
+
+impl Login {
+    /// The address without its login, and that.
+    pub fn split(address: &str) -> (String, Option<Self>) {
+        let Some(mut url) = url::Url::parse(address).ok().filter(|url| !url.username().is_empty()) else {
+            return (address.into(), None);
+        };
+        let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let (user, password) = (decoded(url.username()), decoded(url.password().unwrap_or_default()));
+        let _ = url.set_username("").and(url.set_password(None));
+        let origin = url.origin().ascii_serialization();
+        (url.into(), Some(Self { origin, user, password, address: address.into() }))
+    }
+
+    pub fn is_for(&self, address: &str) -> bool {
+        url::Url::parse(address).is_ok_and(|url| url.origin().ascii_serialization() == self.origin)
+    }
+}
+
+#[derive(Clone, Copy)]
 pub enum Destination<'a> {
     Url(&'a str),
+    WithLogin(&'a str, &'a Login),
     /// A document of this origin that runs none of the application's scripts, to reach its storage.
     Origin(&'a str),
     Back,
@@ -165,6 +191,8 @@ pub struct Cookie {
     pub same_site: Option<String>,
     /// Seconds since 1970; none for a cookie that ends with the session.
     pub expires: Option<i64>,
+    /// For a cookie that counts only under one top-level site, that partition as the browser names it.
+    pub partition: Option<String>,
 }
 
 /// The reply that brought the current document.
@@ -218,18 +246,24 @@ pub trait Browser: Send + Sync {
 /// One browser state and its tabs. Everything acts on the current tab.
 #[async_trait]
 pub trait Backend: Send + Sync {
-    /// Calls a function of `js/agent.js`.
-    async fn call(&self, frame: &FramePath, operation: &str, argument: &Value) -> Reply<Value>;
+    /// Calls a function of the agent.
+    async fn call(&self, frame: &FramePath, function: &str, request: &Value) -> Reply<Value>;
     /// Evaluates an expression among the page's own scripts, and awaits its result.
     async fn evaluate(&self, frame: &FramePath, expression: &str, limit: Duration) -> Reply<Value>;
     /// Waits for the navigations that the back end knows of.
     async fn arrive(&self) -> Reply<()>;
-    fn is_loading(&self) -> bool;
+    fn is_navigating(&self) -> bool;
+    /// What the current tab is loading, as far as the back end hears of it.
+    fn resources(&self) -> Vec<Resource>;
+    /// Has a script run before those of each later page of the current tab, where the browser can.
+    async fn add_script(&self, source: &str) -> Reply<()>;
     async fn go(&self, to: Destination<'_>) -> Reply<()>;
 
     async fn point(&self, spot: &Spot, gesture: Gesture) -> Reply<()>;
     async fn press(&self, frame: &FramePath, strokes: &[Stroke]) -> Reply<()>;
     async fn dialog(&self) -> Reply<Option<String>>;
+    /// Whether the open dialog is the browser's own, about leaving the page.
+    fn asks_to_leave(&self) -> bool;
     async fn answer_dialog(&self, accept: bool, answer: Option<&str>) -> Reply<()>;
     /// Gives the text of a dialog in another tab, for a back end that `dialog` does not tell of those.
     async fn dismiss_other_dialogs(&self) -> Reply<Option<String>> {

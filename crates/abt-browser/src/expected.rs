@@ -60,6 +60,15 @@ impl Expected {
         matches!(self, Self::Not(_)) || self.matches("")
     }
 
+    /// The text that it names, if it names just one.
+    pub(crate) fn literal(&self) -> Option<String> {
+        match self {
+            Self::Exactly(text) | Self::Containing(text) => Some(fold(text)),
+            Self::Not(inner) => inner.literal(),
+            Self::Pattern(_) | Self::OneOf(_) => None,
+        }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         match self {
             Self::Containing(text) => search_text(text).map(drop),

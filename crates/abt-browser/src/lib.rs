@@ -1,6 +1,6 @@
 //! Browsers for abt: drivers, recognition, waiting and input. Knows nothing of spreadsheets.
 //!
-//! [`Browsers`] lends out fresh [`Page`]s. A step asks its questions of the script in `js/`, which
+//! [`Browsers`] lends out fresh [`Page`]s. A step asks its questions of the agent of abt-scripts, which
 //! is the same in every browser, and one loop in `page/wait.rs` repeats it until it can be done.
 //! A `Backend` only carries questions and input: over DevTools for Chromium, or over W3C WebDriver.
 
@@ -13,13 +13,15 @@ mod expected;
 mod json;
 mod keys;
 mod launch;
-mod lazy;
+mod loading;
 mod locator;
 mod options;
 mod page;
 mod pool;
 mod scripts;
 mod socket;
+mod stalls;
+mod standing;
 mod w3c;
 
 pub use backend::{Cookie, DocumentResponse, Download, Screen, Tab};
@@ -32,6 +34,7 @@ pub use locator::Locator;
 pub use options::{BrowserKind, LaunchOptions, PageOptions};
 pub use page::{Evidence, Frame, Page, SavedState, Scroll};
 pub use pool::Browsers;
+pub use standing::CheckId;
 pub use {reqwest, thirtyfour};
 
 /// Nothing that these locks guard is left half changed by a panic.

@@ -8,8 +8,9 @@ use tokio::sync::{Notify, RwLock, oneshot, watch};
 use crate::backend::{Backend, Browser, Screen};
 use crate::devtools::DevTools;
 use crate::launch::{self, Session};
+use crate::stalls::Stalls;
 use crate::w3c::W3c;
-use crate::{Error, LaunchOptions, Page, PageOptions, Result, SavedState, locked};
+use crate::{BrowserKind, Error, LaunchOptions, Page, PageOptions, Result, SavedState, locked};
 
 /// How long shutting down waits for a Grid that is still starting a browser for us.
 const SHUTDOWN_LIMIT: Duration = Duration::from_secs(15);
@@ -26,6 +27,9 @@ struct Pool {
     idle: Mutex<Vec<Warm>>,
     became_idle: Notify,
     sessions: Mutex<Vec<Arc<Session>>>,
+    stalls: Arc<Mutex<Stalls>>,
+    /// Why the fast path is not taken, until a page has been given that to say.
+    slow_path: Mutex<Option<Option<String>>>,
     closed: watch::Sender<bool>,
     /// Held for reading while a browser starts or ends in the background.
     chores: Arc<RwLock<()>>,
@@ -57,6 +61,8 @@ impl Browsers {
             idle: Mutex::default(),
             became_idle: Notify::new(),
             sessions: Mutex::default(),
+            stalls: Arc::default(),
+            slow_path: Mutex::default(),
             closed: watch::Sender::new(false),
             chores: Arc::default(),
             #[cfg(target_os = "linux")]
@@ -78,7 +84,8 @@ impl Browsers {
                 Err(error) => return Err(error),
             }
         };
-        let page = Page::new(backend, lease);
+        let page = Page::new(backend, lease, self.0.stalls.clone());
+        page.notes().warnings.extend(locked(&self.0.slow_path).as_mut().and_then(Option::take));
         page.notes().accepts_any_certificate =
             self.0.options.capabilities.get("acceptInsecureCerts").is_some_and(|accepts| *accepts == true);
         if let Some((width, height)) = options.viewport {
@@ -141,10 +148,13 @@ impl Pool {
             self.retire(&session).await;
             return Err(closed());
         }
-        let fast = if self.options.plain_webdriver {
-            None
-        } else {
-            DevTools::connect(&session, self.options.headed).await
+        let has_fast_path = matches!(self.options.kind, BrowserKind::Chrome | BrowserKind::Edge);
+        let fast = match has_fast_path && !self.options.plain_webdriver {
+            true => DevTools::connect(&session, self.options.headed)
+                .await
+                .inspect_err(|cause| self.note_slow_path(cause))
+                .ok(),
+            false => None,
         };
         let browser: Box<dyn Browser> = match fast {
             Some(devtools) => {
@@ -154,7 +164,18 @@ impl Pool {
             }
             None => Box::new(W3c::connect(&session).await),
         };
+        if self.options.kind == BrowserKind::Firefox && !browser.is_reusable() {
+            self.note_slow_path("its BiDi socket cannot be reached");
+        }
         Ok(Warm { session, browser, uses: 0 })
+    }
+
+    fn note_slow_path(&self, cause: &str) {
+        tracing::warn!("the browser takes the slow path: {cause}");
+        let warning = format!(
+            "The browser is driven by plain WebDriver, which is several times slower, because {cause}."
+        );
+        locked(&self.slow_path).get_or_insert(Some(warning));
     }
 
     #[cfg(target_os = "linux")]
@@ -195,6 +216,11 @@ impl Pool {
 }
 
 impl Lease {
+    /// Ends the browser.
+    pub fn retire(mut self) {
+        self.backend = None;
+    }
+
     pub async fn give_back(mut self) {
         let Some(backend) = self.backend.take() else { return };
         if backend.is_broken()

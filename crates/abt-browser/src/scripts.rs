@@ -1,31 +1,35 @@
-//! The page scripts, joined from the modules in `js/`.
+//! Expressions that install the page scripts and call them.
 
-use std::sync::LazyLock;
-
-use serde_json::Value;
+use abt_scripts::Request;
+use abt_scripts::agent::{SCRIPT, WATCHER};
+use serde_json::{Value, json};
 
 /// What a call gives in a document that does not have the agent yet.
 pub const ABSENT: &str = "abt:absent";
 
-pub static AGENT: LazyLock<String> = LazyLock::new(|| abt_scripts::agent::SCRIPT.into());
-pub static WATCHER: LazyLock<String> = LazyLock::new(|| abt_scripts::agent::WATCHER.into());
-
-/// An expression that calls the agent.
-pub fn call(operation: &str, argument: &Value) -> String {
+/// Calls one of the agent's methods that back ends use for themselves.
+pub fn method(name: &str, arguments: &str) -> String {
     format!(
-        "(Symbol.for('abt.agent') in window ? window[Symbol.for('abt.agent')].{operation}({argument}) : '{ABSENT}')"
+        "(Symbol.for('abt.agent') in window ? window[Symbol.for('abt.agent')].{name}({arguments}) : '{ABSENT}')"
     )
 }
 
-/// An expression that calls a function of `storage.js`.
-pub fn storage(function: &str, argument: &Value) -> String {
-    format!("{}.{function}({argument})", abt_scripts::agent::STORAGE)
+pub fn element(id: &str) -> String {
+    method("element", &json!(id).to_string())
+}
+
+pub fn call(function: &str, request: &Value) -> String {
+    method("call", &format!("'{function}', {request}"))
+}
+
+pub fn storage<R: Request>(request: &R) -> String {
+    format!("{}.{}({})", abt_scripts::storage::SCRIPT.trim_end(), R::FUNCTION, json!(request))
 }
 
 /// Both scripts, for a browser in which the agent has no world of its own. The agent comes first, so
-/// that it gets the browser's own timers. `driver_waits` tells whether the driver waits for navigations.
-pub fn for_main_world(driver_waits: bool) -> String {
-    let watch = call("watchLeaving", &driver_waits.into());
-    let watcher = format!("{}.watchScripts()", *WATCHER);
-    format!("{};\n{watcher};\n{watch};", *AGENT)
+/// that it gets the browser's own timers.
+pub fn for_main_world(driver_waits: bool, hears_requests: bool) -> String {
+    let watch = method("watchLeaving", &driver_waits.to_string());
+    let also = if hears_requests { "" } else { ".watchScripts()" };
+    format!("if (!(Symbol.for('abt.agent') in window)) {{ {SCRIPT};\n{WATCHER}{also};\n{watch}; }}")
 }

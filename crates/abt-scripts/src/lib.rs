@@ -3,9 +3,21 @@
 //! The sources are in `js/`. `npm run build` bundles them into `dist/`, which is committed so that
 //! building abt needs no Node. Each bundle is one expression, whose value holds the exports of its `main.js`.
 
+/// Gives types the form that they have as messages, and as TypeScript.
+macro_rules! messages {
+    ($($message:item)*) => {
+        $(#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        #[serde(rename_all = "camelCase")]
+        $message)*
+    };
+}
+
 pub mod agent;
 pub mod audit;
+pub mod bounds;
 pub mod scan;
+pub mod storage;
 #[cfg(test)]
 mod typescript;
 

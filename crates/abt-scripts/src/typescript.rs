@@ -30,7 +30,6 @@ impl TypeVisitor for Declarations {
     }
 }
 
-/// With `UPDATE=1` it writes the file in place of comparing it.
 fn is_current(script: &str, declare: fn(&mut Declarations)) {
     let config = Config::new().with_large_int("number");
     let mut all = Declarations { config, types: BTreeMap::new(), functions: vec![] };
@@ -42,12 +41,25 @@ fn is_current(script: &str, declare: fn(&mut Declarations)) {
          export interface Api {{\n{}}}\n",
         all.functions.concat()
     );
-    let path = format!("{}/js/{script}/messages.d.ts", env!("CARGO_MANIFEST_DIR"));
+    holds(&format!("{script}/messages.d.ts"), &wanted);
+}
+
+/// With `UPDATE=1` it writes the file first.
+fn holds(file: &str, wanted: &str) {
+    let path = format!("{}/js/{file}", env!("CARGO_MANIFEST_DIR"));
     if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(&path, &wanted).unwrap();
+        std::fs::write(&path, wanted).unwrap();
     }
     let found = std::fs::read_to_string(&path).unwrap_or_default().replace('\r', "");
     assert!(found == wanted, "{path} is out of date: run `UPDATE=1 cargo test -p abt-scripts`");
+}
+
+#[test]
+fn the_agent_has_the_table_of_bounds() {
+    let line = |(name, ms, why): &(&str, u64, &str)| format!("/**{why} */\nexport const {name} = {ms};\n");
+    let lines: String = crate::bounds::ALL.iter().map(line).collect();
+    let heading = "// In milliseconds. Made from src/bounds.rs by `UPDATE=1 cargo test -p abt-scripts`.";
+    holds("agent/bounds.js", &format!("{heading}\n\n{lines}"));
 }
 
 #[test]
@@ -55,4 +67,5 @@ fn the_scripts_have_the_types_of_the_messages() {
     is_current("agent", crate::agent::declare);
     is_current("audit", crate::audit::declare);
     is_current("scan", crate::scan::declare);
+    is_current("storage", crate::storage::declare);
 }

@@ -75,7 +75,7 @@ impl Rows {
             }
             let status = match (step.status, case.status) {
                 (StepStatus::Passed, _) => Status::Passed,
-                (_, excused @ (Status::KnownBug | Status::Flaky)) => excused,
+                (_, tolerated @ (Status::KnownBug | Status::Flaky)) => tolerated,
                 (StepStatus::Failed, _) => Status::Failed,
                 (StepStatus::Error, _) => Status::Error,
             };

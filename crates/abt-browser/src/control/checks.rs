@@ -2,14 +2,15 @@
 
 use std::fmt;
 
+use abt_scripts::agent::{Purpose, Read, Reading};
 use chrono::NaiveDateTime;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 
-use super::{Control, dates};
-use crate::page::survey::{Care, Purpose, decode};
-use crate::page::wait::Stop;
-use crate::{Error, Expected, Result};
+use super::dates::{self, Dates};
+use super::{Control, problem};
+use crate::page::judge::{Claim, Source, spellings};
+use crate::page::query::Findings;
+use crate::page::wait::{Attempt, Stop};
+use crate::{Error, Expected, Locator, Result};
 
 /// Something that a control is or is not.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,66 +31,113 @@ impl fmt::Display for State {
     }
 }
 
-/// What to ask `js/read.js` for.
-#[derive(Clone, Copy)]
-pub(super) struct Reading<'a> {
-    pub what: &'a str,
-    pub name: &'a str,
-    pub purpose: Purpose,
+fn first(spellings: &[String]) -> String {
+    spellings.first().cloned().unwrap_or_default()
 }
 
-const TEXT: Reading = Reading { what: "text", name: "", purpose: Purpose::Text };
-const VALUE: Reading = Reading { what: "value", name: "", purpose: Purpose::Value };
-const ITEMS: Reading = Reading { what: "items", name: "", purpose: Purpose::Text };
-const STATES: Reading = Reading { what: "states", name: "", purpose: Purpose::Text };
+fn items_of(reading: &Reading) -> &[Vec<String>] {
+    if let Reading::Items { items } = reading { items } else { &[] }
+}
 
-fn first(spellings: Vec<String>) -> String {
-    spellings.into_iter().next().unwrap_or_default()
+fn listed(items: &[Vec<String>]) -> String {
+    items.iter().map(|item| first(item)).collect::<Vec<_>>().join("; ")
+}
+
+fn count_of(reading: &Reading) -> usize {
+    if let Reading::Count { count, .. } = reading { *count } else { 0 }
+}
+
+/// The matches of all documents, as one reading.
+fn matches_of(findings: &Findings) -> Source<'_> {
+    let readings = || findings.matching().filter_map(|document| document.view.reading.as_ref());
+    let first = findings.matches().next().map(|(_, found)| found.description.clone()).unwrap_or_default();
+    Source {
+        reading: Reading::Count { count: readings().map(count_of).sum(), first },
+        document: findings.matching().next().unwrap_or(&findings.0[0]),
+        is_whole: readings().count() <= 1,
+    }
+}
+
+pub(super) fn differs(
+    locator: &Locator,
+    what: &str,
+    expected: impl ToString,
+    actual: impl Into<String>,
+) -> Error {
+    Error::mismatch(format!("The {what} of `{locator}` is not as expected."), expected.to_string(), actual)
+}
+
+pub(super) fn compare(
+    locator: &Locator,
+    what: &str,
+    expected: &Expected,
+    spellings: &[String],
+) -> Result<String> {
+    let matched = expected.find_in(spellings).map(|text| crate::fold(text));
+    matched.ok_or_else(|| differs(locator, what, expected, first(spellings)))
 }
 
 impl Control {
-    /// Reads until `judge` is content.
-    pub(super) async fn read<R: DeserializeOwned, T>(
+    /// What was read of the one control that matches.
+    pub(super) fn source<'a>(&self, findings: &'a Findings, purpose: Purpose) -> Attempt<Source<'a>> {
+        let (document, _) = self.only(findings, purpose)?;
+        let reading =
+            document.view.reading.clone().ok_or_else(|| Stop::Wait(self.not_found(findings, purpose)))?;
+        Ok(Source { reading, document, is_whole: true })
+    }
+
+    /// Reads until `judge` is content. It outlives the step, because the check may stand.
+    pub(super) async fn check<T>(
         &self,
-        care: Care,
-        reading: Reading<'_>,
-        judge: impl Fn(R) -> Result<T>,
+        purpose: Purpose,
+        claim: Claim,
+        judge: impl Fn(&Locator, &Reading) -> Result<T> + Send + Sync + 'static,
     ) -> Result<T> {
-        let task = json!({ "do": "read", "what": reading.what, "name": reading.name });
-        self.until(reading.purpose, || async {
-            let read = self.attempt(care, reading.purpose, &task).await?.value;
-            judge(decode(read)?).map_err(Stop::Wait)
-        })
-        .await
-    }
-
-    pub(super) fn differs(&self, what: &str, expected: impl ToString, actual: impl Into<String>) -> Error {
-        Error::mismatch(
-            format!("The {what} of `{}` is not as expected.", self.locator),
-            expected.to_string(),
-            actual,
-        )
-    }
-
-    pub(super) fn compare(&self, what: &str, expected: &Expected, spellings: Vec<String>) -> Result<String> {
-        let matched = expected.find_in(&spellings).map(|text| crate::fold(text));
-        matched.ok_or_else(|| self.differs(what, expected, first(spellings)))
+        let (locator, counts) = (self.locator.clone(), claim.read == Read::Count);
+        if claim.negative {
+            self.locator.refuse_misspelt_keys()?;
+        }
+        let judge = move |reading: &Reading| match reading {
+            Reading::Unreadable { reason } => Err(problem(&locator, reason)),
+            reading => judge(&locator, reading),
+        };
+        let checked = self.page.check(
+            Some((&self.locator, purpose)),
+            claim,
+            |findings| if counts { Ok(matches_of(findings)) } else { self.source(findings, purpose) },
+            judge,
+        );
+        match checked.await {
+            Err(error) => Err(self.explained(error, purpose).await),
+            held => held,
+        }
     }
 
     /// The visible text, with white space folded. For a field, what it holds.
     pub async fn text(&self) -> Result<String> {
-        self.read(Care::Check, TEXT, |spellings| Ok(first(spellings))).await
+        self.check(Purpose::Text, Claim::reading(Read::Text), |_, read| Ok(first(spellings(read)))).await
     }
 
     /// What a field holds: for a list the selected option's text, and for a checkbox `on` or `off`.
     pub async fn value(&self) -> Result<String> {
-        self.read(Care::Check, VALUE, |spellings| Ok(first(spellings))).await
+        self.check(Purpose::Value, Claim::reading(Read::Value), |_, read| Ok(first(spellings(read)))).await
+    }
+
+    async fn check_spellings(&self, what: String, read: Read, expected: &Expected) -> Result<String> {
+        expected.validate()?;
+        let (claim, expected) = (Claim::of(read, expected), expected.clone());
+        let judge = move |locator: &Locator, read: &Reading| match spellings(read) {
+            // Only an attribute can be missing.
+            [] if matches!(expected, Expected::Not(_)) => Ok(String::new()),
+            [] => Err(differs(locator, &what, &expected, "(no such attribute)")),
+            spellings => compare(locator, &what, &expected, spellings),
+        };
+        self.check(Purpose::Text, claim, judge).await
     }
 
     /// Gives the text that matched.
     pub async fn check_text(&self, expected: &Expected) -> Result<String> {
-        expected.validate()?;
-        self.read(Care::of(expected), TEXT, |spellings| self.compare("text", expected, spellings)).await
+        self.check_spellings("text".into(), Read::Text, expected).await
     }
 
     /// Gives the value that matched.
@@ -98,81 +146,78 @@ impl Control {
             Expected::Exactly(text) => dates::values_in(text),
             Expected::Not(inner) => match &**inner {
                 Expected::Exactly(text) => dates::values_in(text),
-                _ => Value::Null,
+                _ => Dates::new(),
             },
-            _ => Value::Null,
+            _ => Dates::new(),
         };
-        self.check_dated_value(expected, dates).await
+        self.check_dated_value(expected.clone(), dates).await
     }
 
     /// As [`check_value`](Self::check_value), but a date field is compared with the date in place of the text.
     pub async fn check_date(&self, expected: &Expected, moment: NaiveDateTime) -> Result<String> {
-        self.check_dated_value(expected, dates::values_of(moment)).await
+        self.check_dated_value(expected.clone(), dates::values_of(moment)).await
     }
 
-    async fn check_dated_value(&self, expected: &Expected, dates: Value) -> Result<String> {
+    async fn check_dated_value(&self, expected: Expected, dates: Dates) -> Result<String> {
         expected.validate()?;
-        let judge = |(kind, spellings): (String, Vec<String>)| {
-            let expected = match (dates[kind].as_str().map(|date| Expected::Exactly(date.into())), expected) {
+        let claim = Claim::of(Read::Value, &expected);
+        let judge = move |locator: &Locator, read: &Reading| {
+            let date = if let Reading::Value { kind, .. } = read { dates.get(kind).cloned() } else { None };
+            let expected = match (date.map(Expected::Exactly), &expected) {
                 (Some(date), Expected::Not(_)) => Expected::Not(Box::new(date)),
                 (date, _) => date.unwrap_or_else(|| expected.clone()),
             };
-            self.compare("value", &expected, spellings)
+            compare(locator, "value", &expected, spellings(read))
         };
-        self.read(Care::of(expected), Reading { what: "typedValue", ..VALUE }, judge).await
+        self.check(Purpose::Value, claim, judge).await
     }
 
     /// Waits until the text passes a test of your own. `expected` describes it for the report.
     pub async fn check_text_that(
         &self,
         expected: &str,
-        test: impl Fn(&str) -> bool + Sync,
+        test: impl Fn(&str) -> bool + Send + Sync + 'static,
     ) -> Result<String> {
-        self.read(Care::Negative, TEXT, |spellings| {
-            let text = first(spellings);
-            if test(&text) { Ok(text) } else { Err(self.differs("text", expected, text)) }
+        let expected = expected.to_owned();
+        self.check(Purpose::Text, Claim::new(Read::Text), move |locator, read| {
+            let text = first(spellings(read));
+            if test(&text) { Ok(text) } else { Err(differs(locator, "text", &expected, text)) }
         })
         .await
     }
 
     pub async fn attribute(&self, name: &str) -> Result<Option<String>> {
-        self.read(Care::Check, Reading { what: "attribute", name, purpose: Purpose::Text }, Ok).await
+        let claim = Claim::reading(Read::Attribute { name: name.into() });
+        self.check(Purpose::Text, claim, |_, read| Ok(spellings(read).first().cloned())).await
     }
 
     /// A missing attribute satisfies only a negative expectation.
     pub async fn check_attribute(&self, name: &str, expected: &Expected) -> Result<()> {
-        expected.validate()?;
-        let what = format!("attribute `{name}`");
-        let judge = |value: Option<String>| match value {
-            Some(value) => self.compare(&what, expected, vec![value]).map(drop),
-            None if matches!(expected, Expected::Not(_)) => Ok(()),
-            None => Err(self.differs(&what, expected, "(no such attribute)")),
-        };
-        self.read(Care::of(expected), Reading { what: "attribute", name, purpose: Purpose::Text }, judge)
+        self.check_spellings(format!("attribute `{name}`"), Read::Attribute { name: name.into() }, expected)
             .await
+            .map(drop)
     }
 
     /// Checks the computed value of a CSS property.
     pub async fn check_style(&self, name: &str, expected: &Expected) -> Result<()> {
-        expected.validate()?;
-        let judge = |value: String| self.compare(&format!("style `{name}`"), expected, vec![value]).map(drop);
-        self.read(Care::of(expected), Reading { what: "style", name, purpose: Purpose::Text }, judge).await
+        self.check_spellings(format!("style `{name}`"), Read::Style { name: name.into() }, expected)
+            .await
+            .map(drop)
     }
 
     pub async fn check_state(&self, state: State, expected: bool) -> Result<()> {
-        let words = |is: bool| format!("{}{state}", if is { "" } else { "not " });
+        let words = move |is: bool| format!("{}{state}", if is { "" } else { "not " });
         let purpose = match state {
             State::Checked => Purpose::Set,
             State::Editable => Purpose::Enter,
             _ => Purpose::Any,
         };
-        // Either way the check may be that nothing changed, so it waits as a negative one.
-        self.read(Care::Negative, Reading { purpose, ..STATES }, |states: Value| {
-            match &states[state.to_string()] {
-                Value::Bool(actual) if *actual == expected => Ok(()),
-                Value::Bool(actual) => Err(self.differs("state", words(expected), words(*actual))),
-                Value::String(actual) => Err(self.differs("state", words(expected), actual)),
-                _ => Err(self.problem(&format!("is not of a kind that can be {state}"))),
+        self.check(purpose, Claim::new(Read::State { name: state.to_string() }), move |locator, read| {
+            match spellings(read).first().map(|actual| (actual, actual.parse())) {
+                Some((_, Ok(actual))) if expected == actual => Ok(()),
+                Some((_, Ok(actual))) => Err(differs(locator, "state", words(expected), words(actual))),
+                Some((actual, Err(_))) => Err(differs(locator, "state", words(expected), actual)),
+                None => Err(problem(locator, &format!("is not of a kind that can be {state}"))),
             }
         })
         .await
@@ -180,21 +225,22 @@ impl Control {
 
     /// The options of a `<select>`, or the visible items of a list.
     pub async fn items(&self) -> Result<Vec<String>> {
-        self.read(Care::Check, ITEMS, |items: Vec<_>| Ok(items.into_iter().map(first).collect())).await
+        let firsts =
+            |_: &Locator, read: &Reading| Ok(items_of(read).iter().map(|item| first(item)).collect());
+        self.check(Purpose::Text, Claim::reading(Read::Items), firsts).await
     }
 
     /// The list has these items and no others, in this order.
     pub async fn check_items(&self, expected: &[String]) -> Result<()> {
-        self.read(Care::Negative, ITEMS, |items: Vec<Vec<String>>| {
+        let (claim, expected) =
+            (Claim { negative: expected.is_empty(), ..Claim::new(Read::Items) }, expected.to_vec());
+        self.check(Purpose::Text, claim, move |locator, read| {
+            let items = items_of(read);
             let agrees = |(item, wanted): (&Vec<String>, &String)| item.contains(&crate::fold(wanted));
-            if items.len() == expected.len() && items.iter().zip(expected).all(agrees) {
+            if items.len() == expected.len() && items.iter().zip(&expected).all(agrees) {
                 return Ok(());
             }
-            Err(self.differs(
-                "content",
-                expected.join("; "),
-                items.into_iter().map(first).collect::<Vec<_>>().join("; "),
-            ))
+            Err(differs(locator, "content", expected.join("; "), listed(items)))
         })
         .await
     }
@@ -202,55 +248,67 @@ impl Control {
     /// The list has this item or, with `present` false, lacks it.
     pub async fn check_item(&self, item: &str, present: bool) -> Result<()> {
         let wanted = crate::expected::search_text(item)?;
-        self.read(if present { Care::Check } else { Care::Negative }, ITEMS, |items: Vec<Vec<String>>| {
-            if items.iter().any(|item| item.contains(&wanted)) == present {
+        let claim = Claim {
+            negative: !present,
+            text: Some(wanted.clone()),
+            is_partial: true,
+            ..Claim::new(Read::Items)
+        };
+        self.check(Purpose::Text, claim, move |locator, read| {
+            if items_of(read).iter().any(|item| item.contains(&wanted)) == present {
                 return Ok(());
             }
             let expected = format!("{} item \"{wanted}\"", if present { "an" } else { "no" });
-            Err(self.differs(
-                "content",
-                expected,
-                items.into_iter().map(first).collect::<Vec<_>>().join("; "),
-            ))
+            Err(differs(locator, "content", expected, listed(items_of(read))))
         })
         .await
     }
 
     /// At least one visible control matches.
     pub async fn check_exists(&self) -> Result<()> {
-        self.until(Purpose::Any, || async {
-            let sight = self.sight(Care::Check, Purpose::Any, &Value::Null).await?;
-            if sight.count > 0 { Ok(()) } else { Err(Stop::Wait(self.not_found(&sight, Purpose::Any))) }
-        })
-        .await
+        let locator = self.locator.clone();
+        let checked = self.page.check(
+            Some((&self.locator, Purpose::Any)),
+            Claim::new(Read::Count),
+            |findings| match findings.count() {
+                0 => Err(Stop::Wait(self.not_found(findings, Purpose::Any))),
+                _ => Ok(matches_of(findings)),
+            },
+            move |read| match count_of(read) {
+                0 => {
+                    Err(Error::mismatch(format!("`{locator}` does not show."), "visible", "covered or gone"))
+                }
+                _ => Ok(()),
+            },
+        );
+        match checked.await {
+            Err(error) => Err(self.explained(error, Purpose::Any).await),
+            held => held,
+        }
     }
 
     pub async fn check_absent(&self) -> Result<()> {
-        self.until(Purpose::Any, || async {
-            let sight = self.sight(Care::Negative, Purpose::Any, &Value::Null).await?;
-            let Some(found) = sight.matches.first() else { return Ok(()) };
-            Err(sight.still_there(Error::mismatch(
-                format!("`{}` is on the page.", self.locator),
-                "absent",
-                &found.description,
-            )))
+        self.check(Purpose::Any, Claim { negative: true, ..Claim::new(Read::Count) }, |locator, read| {
+            match read {
+                Reading::Count { count: 1.., first } => {
+                    Err(Error::mismatch(format!("`{locator}` is on the page."), "absent", first))
+                }
+                _ => Ok(()),
+            }
         })
         .await
     }
 
     /// How many visible controls match.
     pub async fn count(&self) -> Result<usize> {
-        Ok(self.page.until(|| self.sight(Care::Negative, Purpose::Any, &Value::Null)).await?.count)
+        self.check(Purpose::Any, Claim::reading(Read::Count), |_, read| Ok(count_of(read))).await
     }
 
     pub async fn check_count(&self, expected: usize) -> Result<()> {
-        self.until(Purpose::Any, || async {
-            let count = self.sight(Care::Negative, Purpose::Any, &Value::Null).await?.count;
-            if count == expected {
-                Ok(())
-            } else {
-                Err(Stop::Wait(self.differs("count", expected, count.to_string())))
-            }
+        let claim = Claim { negative: expected == 0, ..Claim::new(Read::Count) };
+        self.check(Purpose::Any, claim, move |locator, read| match count_of(read) {
+            count if count == expected => Ok(()),
+            count => Err(differs(locator, "count", expected, count.to_string())),
         })
         .await
     }

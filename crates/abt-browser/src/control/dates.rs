@@ -1,7 +1,11 @@
 //! Dates as the browser's date fields take them.
 
+use std::collections::BTreeMap;
+
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
-use serde_json::{Value, json};
+
+/// The value for each `type` of input.
+pub type Dates = BTreeMap<String, String>;
 
 const DATE_FORMATS: &[&str] = &[
     "%Y-%m-%d",
@@ -17,14 +21,17 @@ const DATE_FORMATS: &[&str] = &[
 ];
 const TIME_FORMATS: &[&str] = &["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p"];
 
-/// The value for each `type` of input.
-pub fn values_of(moment: NaiveDateTime) -> Value {
+pub fn values_of(moment: NaiveDateTime) -> Dates {
     let time = clock(moment.time());
     let shown = |format| moment.format(format).to_string();
-    json!({
-        "date": shown("%Y-%m-%d"), "month": shown("%Y-%m"), "week": shown("%G-W%V"),
-        "datetime-local": format!("{}T{time}", shown("%Y-%m-%d")), "time": time,
-    })
+    let values = [
+        ("date", shown("%Y-%m-%d")),
+        ("month", shown("%Y-%m")),
+        ("week", shown("%G-W%V")),
+        ("datetime-local", format!("{}T{time}", shown("%Y-%m-%d"))),
+        ("time", time),
+    ];
+    values.into_iter().map(|(kind, value)| (kind.into(), value)).collect()
 }
 
 fn clock(time: NaiveTime) -> String {
@@ -36,11 +43,11 @@ fn time_in(text: &str) -> Option<NaiveTime> {
     TIME_FORMATS.iter().find_map(|format| NaiveTime::parse_from_str(text, format).ok())
 }
 
-/// Null for a text that is no date, or that is two: 03/04/2030.
-pub fn values_in(text: &str) -> Value {
+/// Empty for a text that is no date, or that is two: 03/04/2030.
+pub fn values_in(text: &str) -> Dates {
     let text = text.trim();
     if let Some(time) = time_in(text) {
-        return json!({ "time": clock(time) });
+        return [("time".into(), clock(time))].into();
     }
     let read = |format| {
         let (date, rest) = NaiveDate::parse_and_remainder(text, format).ok()?;
@@ -53,7 +60,7 @@ pub fn values_in(text: &str) -> Value {
     readings.dedup();
     match readings[..] {
         [moment] => values_of(moment),
-        _ => Value::Null,
+        _ => Dates::new(),
     }
 }
 
@@ -67,7 +74,7 @@ mod tests {
             assert_eq!(values_in(text)["date"], "2030-03-15", "{text}");
         }
         assert_eq!(values_in("2030-03-15 2:30 PM")["datetime-local"], "2030-03-15T14:30");
-        assert_eq!(values_in("03/04/2030"), Value::Null);
-        assert_eq!(values_in("15.3.30"), Value::Null);
+        assert_eq!(values_in("03/04/2030"), Dates::new());
+        assert_eq!(values_in("15.3.30"), Dates::new());
     }
 }

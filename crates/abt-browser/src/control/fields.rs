@@ -1,12 +1,14 @@
 //! Filling in fields: typing and switching.
 
+use abt_scripts::agent::{ConfirmKeys, Field, Outcome, Purpose, Read, Task};
 use chrono::NaiveDateTime;
-use serde_json::{Value, json};
 
-use super::{Control, dates};
-use crate::json::text;
+use super::Control;
+use super::dates::{self, Dates};
+use crate::backend::FramePath;
 use crate::keys::Stroke;
-use crate::page::survey::{Care, Purpose};
+use crate::page::judge::spellings;
+use crate::page::query::Question;
 use crate::page::wait::{Attempt, Stop};
 use crate::{Keys, Result};
 
@@ -62,32 +64,40 @@ impl Control {
         self.fill(shown, dates::values_of(moment)).await
     }
 
-    async fn fill(&self, value: &str, dates: Value) -> Result<()> {
+    async fn fill(&self, value: &str, dates: Dates) -> Result<()> {
         let lines = value.replace("\r\n", "\n").replace('\r', "\n");
         let mut typing = Typing { characters: lines.chars().collect(), ..Typing::default() };
         let mut waiter = self.page.waiter();
-        let mut was_found = false;
+        let mut page = None;
         loop {
-            let task = json!({
-                "do": "enter", "text": lines, "dates": dates, "resume": typing.value, "erase": typing.erase,
-                "left": typing.characters.len() - typing.typed, "hasWaited": typing.has_waited,
-            });
+            let task = Task::Enter {
+                text: lines.clone(),
+                dates: dates.clone(),
+                resume: typing.value.clone(),
+                erase: typing.erase,
+                left: typing.characters.len() - typing.typed,
+                has_waited: typing.has_waited,
+            };
             let progress = async {
-                let sight = self.sight(Care::Action, Purpose::Enter, &task).await?;
-                was_found |= sight.count > 0;
-                if sight.matches.iter().any(|found| found.secret)
+                let findings = self.find(Purpose::Enter, &task).await?;
+                if page.replace(findings.0[0].id.clone()).is_some_and(|page| page != findings.0[0].id)
+                    && typing.typed > 0
+                {
+                    return Err(self.cut_short().await);
+                }
+                if findings.matches().any(|(_, found)| found.secret)
                     && !std::mem::replace(&mut typing.is_secret, true)
                 {
                     self.keep_secret(value);
                 }
-                let ready = self.carry_out(sight, Purpose::Enter, &task).await?;
-                if ready.value.is_null() {
-                    Ok(true)
-                } else if ready.value["waking"] == true {
-                    typing.has_waited = true;
-                    Ok(false)
-                } else {
-                    self.type_on(&ready.frame, &ready.value, &mut typing).await
+                let ready = self.carry_out(&findings, Purpose::Enter, &task).await?;
+                match &ready.outcome {
+                    Outcome::Field { field } => self.type_on(&ready.frame, field, &mut typing).await,
+                    Outcome::Focused => {
+                        typing.has_waited = true;
+                        Ok(false)
+                    }
+                    _ => Ok(true),
                 }
             };
             let stop = match progress.await {
@@ -96,13 +106,21 @@ impl Control {
                 Err(stop) => stop,
             };
             if let Err(error) = waiter.after(stop).await {
-                // The page cannot say what a missing field is, but its name can.
-                if !was_found && self.locator.mentions_password() {
-                    self.keep_secret(value);
-                }
                 return Err(self.explained(error, Purpose::Enter).await);
             }
         }
+    }
+
+    async fn cut_short(&self) -> Stop {
+        let cause = match self.page.backend.dialog().await {
+            Ok(Some(text)) => {
+                self.page.unanswered(text.clone()).await;
+                format!("the dialog \"{text}\" opened")
+            }
+            _ => "a new page came".into(),
+        };
+        self.problem(&format!("did not get the whole value, because {cause} in the middle of the typing"))
+            .into()
     }
 
     fn keep_secret(&self, value: &str) {
@@ -112,22 +130,22 @@ impl Control {
     }
 
     /// Types into a field that has the focus, for as long as it keeps it. True when all is typed.
-    async fn type_on(&self, frame: &[String], field: &Value, typing: &mut Typing) -> Attempt<bool> {
+    async fn type_on(&self, frame: &FramePath, field: &Field, typing: &mut Typing) -> Attempt<bool> {
         let mut run = self.type_run(frame, field, typing).await?;
-        // With no look at the page in between, which would wait for a search's delay in the middle of a word.
+        // With no query of the page in between, which would wait for a search's delay in the middle of a word.
         while run == Run::GoesOn {
-            run = self.type_run(frame, &json!({ "resumed": true }), typing).await?;
+            run = self.type_run(frame, &Field { resumed: true, ..Field::default() }, typing).await?;
         }
         Ok(run == Run::Done)
     }
 
-    async fn type_run(&self, frame: &[String], field: &Value, typing: &mut Typing) -> Attempt<Run> {
-        let mut strokes = Vec::from_iter(Stroke::named("Right").filter(|_| field["placed"] == false));
-        let is_resumed = field["resumed"] == true;
+    async fn type_run(&self, frame: &FramePath, field: &Field, typing: &mut Typing) -> Attempt<Run> {
+        let mut strokes = Vec::from_iter(Stroke::named("Right").filter(|_| field.needs_caret));
+        let is_resumed = field.resumed;
         let is_first_run = typing.typed == 0;
         if !is_resumed {
             typing.typed = 0;
-            typing.old = text(&field["value"]);
+            typing.old = field.value.clone();
             let erased = match (typing.erase, typing.characters.is_empty()) {
                 (true, _) => typing.old.chars().count(),
                 // Typing over a selection keeps the field from being empty, which some pages turn into a 0.
@@ -137,21 +155,23 @@ impl Control {
         }
         let leading = strokes.len();
         let rest = &typing.characters[typing.typed..];
-        let most = if typing.lags { 1 } else { LONGEST_RUN };
+        // The last key goes alone: it may well bring a dialog or a new page, and no other key may.
+        let most = if typing.lags { 1 } else { rest.len().saturating_sub(1).clamp(1, LONGEST_RUN) };
         strokes.extend(rest.iter().take(most).map_while(|character| Stroke::typing(*character)));
         let keyless =
             rest.get(strokes.len() - leading).filter(|character| Stroke::typing(**character).is_none());
 
         self.page.backend.press(frame, &strokes).await?;
-        let run =
-            json!({ "insert": keyless.map_or(String::new(), char::to_string), "keys": leading + rest.len() });
-        let verdict = self.verdict(frame, "keyVerdict", &run).await?;
-        let count = |key: &str| verdict[key].as_u64().unwrap_or_default() as usize;
-        let (seen, typed, inserted) =
-            (count("seen"), count("typed"), usize::from(verdict["inserted"] == true));
-        if verdict.is_null() {
-            return Ok(Run::Done);
-        }
+        let run = ConfirmKeys {
+            insert: keyless.map_or(String::new(), char::to_string),
+            keys: leading + rest.len(),
+        };
+        let result = match self.confirm(frame, &run).await?.flatten() {
+            Some(result) if !result.leaving => result,
+            _ if rest.len() <= 1 => return Ok(Run::Done),
+            _ => return Err(self.cut_short().await),
+        };
+        let (seen, typed, inserted) = (result.seen, result.typed, usize::from(result.inserted));
         let lost_focus = || Stop::Retry(self.problem("keeps losing the keyboard focus"));
         // Keys that this document never saw went to another one, and may have left a gap.
         if seen != strokes.len() || typed < leading {
@@ -160,13 +180,13 @@ impl Control {
         }
         let advance = typed - leading + inserted;
         typing.typed += advance;
-        typing.lags = verdict["lags"] == true;
-        let value = text(&verdict["value"]);
+        typing.lags = result.lags;
+        let value = result.value;
         typing.value = Some(value.clone()).filter(|_| typing.typed > 0);
         if typing.typed < typing.characters.len() {
             // Starting over counts against the timeout, or a field that clears itself would be typed in for ever.
             let goes_on = advance > 0 && (is_resumed || is_first_run);
-            return match (goes_on, verdict["goesOn"] == true) {
+            return match (goes_on, result.goes_on) {
                 (true, true) => Ok(Run::GoesOn),
                 (true, false) => Ok(Run::FindAgain),
                 (false, _) => Err(lost_focus()),
@@ -181,41 +201,41 @@ impl Control {
 
     /// Gives the control the focus, and presses keys there.
     pub async fn press(&self, keys: &Keys) -> Result<()> {
-        let task = json!({ "do": "focus" });
-        self.until(Purpose::Any, || self.attempt(Care::Action, Purpose::Any, &task)).await?;
+        self.act(Purpose::Any, &Task::Focus).await?;
         self.page.press(keys).await
     }
 
-    /// Gives whether it was partly checked, and the verdict of the click if one was needed.
-    async fn switch(&self, on: bool, may_be_mixed: bool) -> Result<(bool, Value)> {
-        let task = json!({ "do": "set", "on": on, "mayBeMixed": may_be_mixed });
+    /// Gives whether it was partly checked, and whether it is on after the click, if that is known.
+    async fn switch(&self, on: bool, may_be_mixed: bool) -> Result<(bool, Option<bool>)> {
         self.until(Purpose::Set, || async {
-            let aimed = self.attempt(Care::Action, Purpose::Set, &task).await?;
-            if aimed.value.is_null() {
-                return Ok((false, Value::Null));
+            let aimed = self.attempt(Purpose::Set, &Task::Set { on, may_be_mixed }).await?;
+            if aimed.point().is_none() {
+                return Ok((false, None));
             }
-            Ok((aimed.value["mixed"] == true, self.strike(&aimed, self.plain_click()).await?))
+            let click = self.gesture(&aimed, self.plain_click()).await?;
+            Ok((matches!(aimed.outcome, Outcome::Mixed { .. }), click.and_then(|click| click.on)))
         })
         .await
     }
 
     /// Switches a checkbox, radio button or switch, with a click if it is not there already.
     pub async fn set(&self, on: bool) -> Result<()> {
-        let (was_mixed, mut verdict) = self.switch(on, true).await?;
+        let (was_mixed, mut is_on) = self.switch(on, true).await?;
         // A partly checked box goes on or off as the page likes, and may need a second click.
         if was_mixed {
-            (_, verdict) = self.switch(on, false).await?;
+            (_, is_on) = self.switch(on, false).await?;
         }
-        if verdict["on"] != !on {
+        if is_on != Some(!on) {
             return Ok(());
         }
         // Some pages switch it only after a reply. One that has gone, as a finished task does, has taken the click.
-        let read = json!({ "do": "read", "what": "states" });
+        let read = Read::State { name: "checked".into() };
         self.page
             .until(|| async {
-                let sight = self.sight(Care::Action, Purpose::Set, &read).await?;
-                if sight.count == 0
-                    || self.carry_out(sight, Purpose::Set, &read).await?.value["checked"] == on
+                let findings =
+                    self.page.query(Question { read: Some(&read), ..self.question(Purpose::Set) }).await?;
+                if findings.count() == 0
+                    || spellings(&self.source(&findings, Purpose::Set)?.reading) == [on.to_string()]
                 {
                     return Ok(());
                 }

@@ -1,10 +1,8 @@
 //! Selecting from a `<select>`, or from a list that the page draws itself.
 
-use serde_json::{Value, json};
+use abt_scripts::agent::{InspectList, Outcome, Purpose, Task, Wait};
 
 use super::Control;
-use crate::json::text;
-use crate::page::survey::{Care, Purpose};
 use crate::{ErrorKind, Keys, Locator, Result, fold};
 
 impl Control {
@@ -20,29 +18,26 @@ impl Control {
     }
 
     async fn choose(&self, option: &str, on: bool) -> Result<()> {
-        let task = json!({ "do": "select", "option": fold(option), "on": on });
+        let task = Task::Select { option: fold(option), on };
         let opening = self.until(Purpose::Select, || async {
-            let done = self.attempt(Care::Action, Purpose::Select, &task).await?;
-            if done.value["open"] == false {
-                let aimed = self.attempt(Care::Action, Purpose::Select, &json!({ "do": "click" })).await?;
-                self.strike(&aimed, self.plain_click()).await?;
+            let done = self.attempt(Purpose::Select, &task).await?;
+            if matches!(done.outcome, Outcome::List { open: false, .. }) {
+                let aimed = self.attempt(Purpose::Select, &Task::Click { offset: None }).await?;
+                self.gesture(&aimed, self.plain_click()).await?;
             }
             Ok(done)
         });
         let drawn = opening.await?;
-        if drawn.value.is_null() {
-            return Ok(());
-        }
-        let list = &drawn.value["list"];
-        let look_at_list = || {
+        let Outcome::List { id, open: was_open } = &drawn.outcome else { return Ok(()) };
+        let inspect = || {
             self.page.until(|| async {
-                self.page.glance(Care::Action).await?;
-                self.verdict(&drawn.frame, "drawnList", list).await
+                self.page.query_top(Wait::Action).await?;
+                self.confirm(&drawn.frame, &InspectList { id: id.clone() }).await
             })
         };
-        match self.page.control(Locator::option(option, &text(list))).pick(list).await {
+        match self.page.control(Locator::option(option, id)).pick(id).await {
             Err(error) if error.kind == ErrorKind::Missing => {
-                let offered = text(&look_at_list().await?["offered"]);
+                let offered = inspect().await?.map_or("nothing".into(), |list| list.offered);
                 Err(self.problem(&format!("has no option \"{option}\". It offers {offered}")).with_hint(
                     "If it searches as you type, `enter` a part of the text and `click` the option.",
                 ))
@@ -50,7 +45,7 @@ impl Control {
             Err(error) => Err(error),
             Ok(allows_several) => {
                 // Such a list stays open, and may lie over the whole page.
-                if allows_several && drawn.value["open"] == false && look_at_list().await?["blocks"] == true {
+                if allows_several && !was_open && inspect().await?.is_some_and(|list| list.blocks) {
                     self.page.press(&Keys::parse("Escape")?).await?;
                 }
                 Ok(())
@@ -59,15 +54,15 @@ impl Control {
     }
 
     /// Clicks an option unless that would take it out again. Gives whether its list allows several.
-    async fn pick(&self, list: &Value) -> Result<bool> {
-        let task = json!({ "do": "pick", "list": list });
+    async fn pick(&self, list: &str) -> Result<bool> {
+        let task = Task::Pick { list: list.into() };
         self.page
             .until(|| async {
-                let aimed = self.attempt(Care::Action, Purpose::Click, &task).await?;
-                if !aimed.value["point"].is_null() {
-                    self.strike(&aimed, self.plain_click()).await?;
+                let aimed = self.attempt(Purpose::Click, &task).await?;
+                if aimed.point().is_some() {
+                    self.gesture(&aimed, self.plain_click()).await?;
                 }
-                Ok(aimed.value["several"] == true)
+                Ok(matches!(aimed.outcome, Outcome::Option { several: true, .. }))
             })
             .await
     }

@@ -1,23 +1,14 @@
 //! Saying why a control was not found, and what the tester may have meant.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use abt_scripts::agent::{By, ListNames, Names, Purpose, Wait};
 
 use super::Control;
-use crate::locator::By;
-use crate::page::survey::{Care, Purpose, Sight, decode};
+use crate::page::query::{Findings, Question};
 use crate::{Error, ErrorKind};
 
 const MOST_SUGGESTED: usize = 3;
 const MOST_LISTED: usize = 8;
 const LEAST_LIKENESS: f64 = 0.55;
-
-#[derive(Deserialize)]
-struct Names {
-    seen: Option<String>,
-    id: Option<String>,
-    name: Option<String>,
-}
 
 fn likeness(wanted: &str, name: &str) -> f64 {
     let (wanted, name) = (wanted.to_lowercase(), name.to_lowercase());
@@ -36,16 +27,18 @@ fn quoted<'a>(names: impl Iterator<Item = &'a String>, most: usize) -> Vec<Strin
 }
 
 impl Control {
-    pub(super) fn not_found(&self, sight: &Sight, purpose: Purpose) -> Error {
+    pub(super) fn not_found(&self, findings: &Findings, purpose: Purpose) -> Error {
         let wanted = match purpose {
             Purpose::Enter => "a field to type in",
             Purpose::Select => "a list to select from",
             Purpose::Set => "a checkbox or radio button",
             _ => "a field with a value",
         };
-        match sight.unfit.first() {
-            Some(other) if !sight.hidden => self.problem(&format!("is not {wanted}, but the {other}")),
-            _ if sight.hidden => Error::new(ErrorKind::Missing, format!("The control `{}` is on the page, but hidden.", self.locator))
+        let mut all = findings.0.iter().map(|document| &document.view.found);
+        let is_hidden = all.clone().any(|found| found.hidden);
+        match all.find_map(|found| found.unfit.first()) {
+            Some(other) if !is_hidden => self.problem(&format!("is not {wanted}, but the {other}")),
+            _ if is_hidden => Error::new(ErrorKind::Missing, format!("The control `{}` is on the page, but hidden.", self.locator))
                 .with_hint("Only what a person can see counts. A row may be missing that opens or hovers over something."),
             _ => Error::new(ErrorKind::Missing, format!("The control `{}` was not found.", self.locator)),
         }
@@ -63,24 +56,21 @@ impl Control {
 
     async fn missing_holder(&self) -> Option<String> {
         let holder = Control::new(self.page.clone(), self.locator.holder()?);
-        let sight = holder.sight(Care::Action, Purpose::Text, &Value::Null).await.ok()?;
+        let findings = self.page.query(holder.question(Purpose::Text)).await.ok()?;
         let filter = holder.locator.steps.last()?.filters.first().filter(|filter| filter.by != By::Seen)?;
-        (sight.count == 0).then(|| match filter.by {
+        (findings.count() == 0).then(|| match filter.by {
             By::Row => format!("No table row or list item shows \"{}\".", filter.value),
             _ => format!(
                 "The window or frame that should hold it is not there. The page is \"{}\".",
-                sight.documents[0].1.title
+                findings.top().title
             ),
         })
     }
 
     async fn nearest(&self, purpose: Purpose) -> Option<String> {
         let mut all: Vec<Names> = vec![];
-        for (frame, _) in self.page.survey_page(Care::Action, None).await.ok()?.documents {
-            all.extend(
-                decode::<Vec<Names>>(self.page.backend.call(&frame, "names", &json!(purpose)).await.ok()?)
-                    .ok()?,
-            );
+        for document in self.page.query(Question::after(Wait::Action)).await.ok()?.0 {
+            all.extend(self.page.call(&document.frame, &ListNames { purpose }).await.ok()?);
         }
         all.iter_mut().for_each(|names| drop(names.seen.take_if(|seen| seen.len() > 100)));
         let mut near: Vec<(f64, String)> = vec![];

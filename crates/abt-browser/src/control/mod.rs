@@ -8,12 +8,13 @@ mod missing;
 mod pointer;
 mod table;
 
-use serde_json::{Value, json};
+use abt_scripts::Request;
+use abt_scripts::agent::{Commit, Match, Outcome, Perform, Point, Purpose, Task, Wait};
 
 pub use self::checks::State;
 pub use self::table::TableRow;
-use crate::backend::{Fault, Spot};
-use crate::page::survey::{Care, Match, Outcome, Purpose, Search, Sight, decode};
+use crate::backend::{Fault, FramePath, Gesture, Spot};
+use crate::page::query::{Document, Findings, Question};
 use crate::page::wait::{Attempt, Stop};
 use crate::{Error, ErrorKind, Locator, Page, Result};
 
@@ -24,10 +25,26 @@ pub struct Control {
     locator: Locator,
 }
 
-/// A task's result, and the frame that it came from.
+/// A task's outcome, and the frame that it came from.
 struct Done {
     frame: Vec<String>,
-    value: Value,
+    outcome: Outcome,
+}
+
+impl Done {
+    /// Where real input is to go, if it is needed.
+    fn point(&self) -> Option<Point> {
+        match self.outcome {
+            Outcome::Aimed { point } | Outcome::Mixed { point } => Some(point),
+            Outcome::Option { point, .. } => point,
+            _ => None,
+        }
+    }
+}
+
+/// `reason` finishes the sentence: "is disabled".
+fn problem(locator: &Locator, reason: &str) -> Error {
+    Error::new(ErrorKind::Control, format!("The control `{locator}` {reason}."))
 }
 
 impl Control {
@@ -41,13 +58,11 @@ impl Control {
 
     /// Has the control send an event of this name, by which a script in the page can tell which element it is.
     pub async fn signal(&self, event: &str) -> Result<()> {
-        let task = json!({ "do": "signal", "event": event });
-        self.until(Purpose::Any, || self.attempt(Care::Action, Purpose::Any, &task)).await.map(drop)
+        self.act(Purpose::Any, &Task::Signal { event: event.into() }).await.map(drop)
     }
 
-    /// `reason` finishes the sentence: "is disabled".
     fn problem(&self, reason: &str) -> Error {
-        Error::new(ErrorKind::Control, format!("The control `{}` {reason}.", self.locator))
+        problem(&self.locator, reason)
     }
 
     async fn until<T, F: Future<Output = Attempt<T>>>(
@@ -61,82 +76,94 @@ impl Control {
         }
     }
 
-    async fn sight(&self, care: Care, purpose: Purpose, task: &Value) -> Attempt<Sight> {
-        self.page.survey(care, Some(Search { locator: &self.locator, purpose, task }), None).await
+    async fn act(&self, purpose: Purpose, task: &Task) -> Result<Done> {
+        self.until(purpose, || self.attempt(purpose, task)).await
     }
 
-    /// Finds the one control and has `js/tasks.js` do a task to it.
-    async fn attempt(&self, care: Care, purpose: Purpose, task: &Value) -> Attempt<Done> {
-        let sight = self.sight(care, purpose, task).await?;
-        self.carry_out(sight, purpose, task).await
+    fn question(&self, purpose: Purpose) -> Question<'_> {
+        Question { control: Some((&self.locator, purpose)), ..Question::after(Wait::Action) }
     }
 
-    async fn carry_out(&self, mut sight: Sight, purpose: Purpose, task: &Value) -> Attempt<Done> {
-        let found = self.only(&mut sight, purpose)?;
-        let outcome = match sight.outcome {
-            Some(outcome) => outcome,
-            None => {
-                // Only the documents above a frame know what covers it.
-                if !found.frame.is_empty()
-                    && !matches!(task["do"].as_str(), Some("read" | "signal" | "scroll" | "upload"))
+    /// Searches for the control, with a task for it.
+    async fn find(&self, purpose: Purpose, task: &Task) -> Attempt<Findings> {
+        // The second half of a drag belongs to the action that its first half began.
+        let acts = !matches!(task, Task::Signal { .. } | Task::Reach | Task::Drop);
+        self.page.query(Question { acts, task: Some(task), ..self.question(purpose) }).await
+    }
+
+    /// Finds the one control and has the agent do a task to it.
+    async fn attempt(&self, purpose: Purpose, task: &Task) -> Attempt<Done> {
+        self.carry_out(&self.find(purpose, task).await?, purpose, task).await
+    }
+
+    async fn carry_out(&self, findings: &Findings, purpose: Purpose, task: &Task) -> Attempt<Done> {
+        let (document, found) = self.only(findings, purpose)?;
+        let perform = async |task: &Task| {
+            let request =
+                Perform { id: found.id.clone(), task: task.clone(), search: document.search.clone() };
+            self.conclude(&document.frame, self.page.call(&document.frame, &request).await?).await
+        };
+        if let Some(outcome) = document.view.outcome.clone() {
+            return self.conclude(&document.frame, outcome).await;
+        }
+        // Only the documents above a frame know what covers it.
+        if !document.frame.is_empty()
+            && !matches!(task, Task::Signal { .. } | Task::Scroll | Task::Upload { .. })
+        {
+            self.spot(&perform(&Task::Reach).await?).await?;
+        }
+        perform(task).await
+    }
+
+    async fn conclude(&self, frame: &FramePath, outcome: Outcome) -> Attempt<Done> {
+        let outcome = match outcome {
+            Outcome::Blocked { reason, away } => {
+                if let Some(point) = away
+                    && let Ok(spot) = self.page.spot(frame, point).await?
                 {
-                    let outcome = self.perform(&found, &json!({ "do": "reach" })).await?;
-                    self.spot(&self.conclude(&found, outcome).await?).await?;
+                    self.page.backend.point(&spot, Gesture::Move).await?;
                 }
-                self.perform(&found, task).await?
+                return Err(Stop::Wait(self.problem(&reason)));
             }
+            Outcome::Refused { reason } => return Err(self.problem(&reason).into()),
+            Outcome::Prepared if self.confirm(frame, &Commit).await? == Some(false) => {
+                return Err(Stop::Retry(self.problem("keeps being replaced")));
+            }
+            Outcome::Prepared => Outcome::Done,
+            outcome => outcome,
         };
-        self.conclude(&found, outcome).await
+        Ok(Done { frame: frame.into(), outcome })
     }
 
-    async fn perform(&self, found: &Match, task: &Value) -> Attempt<Outcome> {
-        let ask = json!({ "id": found.id, "task": task, "search": found.search });
-        Ok(decode(self.page.backend.call(&found.frame, "perform", &ask).await?)?)
-    }
-
-    async fn conclude(&self, found: &Match, outcome: Outcome) -> Attempt<Done> {
-        let value = match outcome {
-            Outcome::Done(value) => value,
-            Outcome::Blocked(reason) => return Err(Stop::Wait(self.problem(&reason))),
-            Outcome::Refused(reason) => return Err(self.problem(&reason).into()),
-            Outcome::Commit(_) => match self.verdict(&found.frame, "commit", &Value::Null).await? {
-                Value::Bool(false) => return Err(Stop::Retry(self.problem("keeps being replaced"))),
-                _ => Value::Null,
-            },
-        };
-        Ok(Done { frame: found.frame.clone(), value })
-    }
-
-    /// Asks how input went. Null if it opened a dialog or left the page, which shows that it arrived.
-    async fn verdict(&self, frame: &[String], operation: &str, argument: &Value) -> Attempt<Value> {
-        match self.page.backend.call(frame, operation, argument).await {
-            Err(Fault::Gone | Fault::Unreachable | Fault::Dialog(_)) => Ok(Value::Null),
-            verdict => Ok(verdict?),
+    /// Asks how input went. None if it opened a dialog or left the page, which shows that it arrived.
+    async fn confirm<R: Request>(&self, frame: &FramePath, request: &R) -> Attempt<Option<R::Reply>> {
+        match self.page.call(frame, request).await {
+            Err(Fault::Gone | Fault::Unreachable | Fault::Dialog(_)) => Ok(None),
+            reply => Ok(Some(reply?)),
         }
     }
 
     /// Where in the tab the point is that a task gave.
     async fn spot(&self, done: &Done) -> Attempt<Spot> {
-        let spot = self.page.spot(&done.frame, decode(done.value["point"].clone())?).await?;
-        spot.map_err(|reason| Stop::Wait(self.problem(&reason)))
+        let point = done.point().ok_or_else(|| self.problem("has no place that the mouse can reach"))?;
+        self.page.spot(&done.frame, point).await?.map_err(|reason| Stop::Wait(self.problem(&reason)))
     }
 
-    fn only(&self, sight: &mut Sight, purpose: Purpose) -> Attempt<Match> {
-        if sight.count <= 1 || self.locator.takes_first {
-            sight.matches.truncate(1);
-            return sight.matches.pop().ok_or_else(|| Stop::Wait(self.not_found(sight, purpose)));
+    fn only<'a>(&self, findings: &'a Findings, purpose: Purpose) -> Attempt<(&'a Document, &'a Match)> {
+        let count = findings.count();
+        if count <= 1 || self.locator.takes_first {
+            return findings.matches().next().ok_or_else(|| Stop::Wait(self.not_found(findings, purpose)));
         }
-        let place = |found: &Match| {
-            format!("{}{}", found.description, if found.frame.is_empty() { "" } else { " in a frame" })
+        let place = |(document, found): (&Document, &Match)| {
+            format!("{}{}", found.description, if document.frame.is_empty() { "" } else { " in a frame" })
         };
-        let listed: Vec<_> = sight.matches.iter().take(6).map(place).collect();
-        let more = if sight.count > listed.len() { "; and more" } else { "" };
-        let message =
-            format!("`{}` matches {} controls: {}{more}.", self.locator, sight.count, listed.join("; "));
+        let listed: Vec<_> = findings.matches().take(6).map(place).collect();
+        let more = if count > listed.len() { "; and more" } else { "" };
+        let message = format!("`{}` matches {} controls: {}{more}.", self.locator, count, listed.join("; "));
         // A sign-in page often has a link and a button with one text.
         let name_of = |kind: &str| listed.iter().find_map(|each| each.strip_prefix(kind)?.split('"').nth(1));
         let hint = match (name_of("link "), name_of("button ")) {
-            (Some(link), Some(button)) if sight.count == 2 => {
+            (Some(link), Some(button)) if count == 2 => {
                 format!("Say which one: `link={link}` or `role=button;label={button}`.")
             }
             _ => "Say which one: add `in row` and a text of its row, or name it by `id=` or `css=`.".into(),

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
+use abt_scripts::agent::{ClickResult, ConfirmClick, EventKey, Linger, Point, Purpose, Task, Upload};
 use base64::prelude::*;
-use serde_json::{Value, json};
 
 use super::{Control, Done};
-use crate::backend::{Gesture, Point, Spot};
+use crate::backend::{Gesture, Spot};
 use crate::keys::{Keys, Stroke};
-use crate::page::survey::{Care, Purpose};
 use crate::page::wait::{Attempt, Stop};
 use crate::{Error, Result};
 
@@ -32,21 +31,24 @@ impl Control {
 
     /// `x` and `y` are pixels from the control's top left corner.
     pub async fn click_at(&self, x: u32, y: u32) -> Result<()> {
-        let task = json!({ "do": "click", "offset": { "x": x, "y": y } });
+        let task = Task::Click { offset: Some(Point { x: x.into(), y: y.into() }) };
         self.until(Purpose::Click, || async {
-            let aimed = self.attempt(Care::Action, Purpose::Click, &task).await?;
-            self.strike(&aimed, self.plain_click()).await.map(drop)
+            let aimed = self.attempt(Purpose::Click, &task).await?;
+            self.gesture(&aimed, self.plain_click()).await.map(drop)
         })
         .await
     }
 
     /// Hands the control one event that no device made. A key event tells of the first of `keys`.
     pub async fn send_event(&self, event: &str, keys: Option<&Keys>) -> Result<()> {
-        let key = keys.and_then(|keys| keys.0.first()).map(|Stroke { key, .. }| {
-            json!({ "key": key.name, "code": key.code, "keyCode": key.key_code, "which": key.key_code })
+        let key = keys.and_then(|keys| keys.0.first()).map(|Stroke { key, .. }| EventKey {
+            key: key.name.clone(),
+            code: key.code.to_string(),
+            key_code: key.key_code,
+            which: key.key_code,
         });
-        let task = json!({ "do": "send", "event": event, "key": key });
-        self.until(Purpose::Any, || self.attempt(Care::Action, Purpose::Any, &task)).await.map(drop)
+        let task = Task::Send { event: event.into(), key };
+        self.act(Purpose::Any, &task).await.map(drop)
     }
 
     pub(super) fn plain_click(&self) -> Gesture {
@@ -55,25 +57,26 @@ impl Control {
 
     async fn operate(&self, gesture: Gesture) -> Result<()> {
         self.until(Purpose::Click, || async {
-            let aimed = self.attempt(Care::Action, Purpose::Click, &json!({ "do": "click" })).await?;
-            self.strike(&aimed, gesture).await.map(drop)
+            let aimed = self.attempt(Purpose::Click, &Task::Click { offset: None }).await?;
+            self.gesture(&aimed, gesture).await.map(drop)
         })
         .await
     }
 
-    /// Makes a gesture at the point that a task has guarded, and gives the guard's verdict.
-    pub(super) async fn strike(&self, aimed: &Done, gesture: Gesture) -> Attempt<Value> {
+    /// Makes a gesture at the point that a task has guarded, and tells what came of it if the page is still there.
+    pub(super) async fn gesture(&self, aimed: &Done, gesture: Gesture) -> Attempt<Option<ClickResult>> {
         self.page.backend.point(&self.spot(aimed).await?, gesture).await?;
-        let verdict = self.verdict(&aimed.frame, "pointerVerdict", &Value::Null).await?;
-        if verdict["landed"] == false {
-            return Err(Stop::Retry(self.problem("moves or is covered each time it is clicked")));
+        match self.confirm(&aimed.frame, &ConfirmClick).await?.flatten() {
+            Some(ClickResult { landed: false, .. }) => {
+                Err(Stop::Retry(self.problem("moves or is covered each time it is clicked")))
+            }
+            result => Ok(result),
         }
-        Ok(verdict)
     }
 
     pub async fn hover(&self) -> Result<()> {
         self.until(Purpose::Click, || async {
-            let aimed = self.attempt(Care::Action, Purpose::Click, &json!({ "do": "hover" })).await?;
+            let aimed = self.attempt(Purpose::Click, &Task::Hover).await?;
             self.page.backend.point(&self.spot(&aimed).await?, Gesture::Move).await?;
             Ok(())
         })
@@ -81,26 +84,20 @@ impl Control {
     }
 
     pub async fn scroll_into_view(&self) -> Result<()> {
-        let task = json!({ "do": "scroll" });
-        self.until(Purpose::Any, || self.attempt(Care::Action, Purpose::Any, &task)).await.map(drop)
+        self.act(Purpose::Any, &Task::Scroll).await.map(drop)
     }
 
     pub async fn drag_to(&self, target: &Control) -> Result<()> {
-        let (reach, lift, drop) =
-            (json!({ "do": "reach" }), json!({ "do": "lift" }), json!({ "do": "drop" }));
-        let lifted = self.until(Purpose::Click, || self.attempt(Care::Action, Purpose::Click, &lift)).await?;
-        if lifted.value.is_null() {
-            return target
-                .until(Purpose::Click, || target.attempt(Care::Action, Purpose::Click, &drop))
-                .await
-                .map(|_| ());
+        let lifted = self.act(Purpose::Click, &Task::Lift).await?;
+        if lifted.point().is_none() {
+            return target.act(Purpose::Click, &Task::Drop).await.map(drop);
         }
         let mut spot = self.page.until(|| self.spot(&lifted)).await?;
         self.page.backend.point(&spot, Gesture::Press).await?;
         // The target is looked for with the button down, because it may appear only then.
         let end = target
             .until(Purpose::Click, || async {
-                target.spot(&target.attempt(Care::Action, Purpose::Click, &reach).await?).await
+                target.spot(&target.attempt(Purpose::Click, &Task::Reach).await?).await
             })
             .await;
         if let Ok(end) = &end {
@@ -117,7 +114,7 @@ impl Control {
             }
             // A hand never rests quite still. The button has to come up again whatever the page says.
             for tremor in [1, -1] {
-                let _ = self.page.backend.call(&spot.frame, "linger", &Value::Null).await;
+                let _ = self.page.call(&spot.frame, &Linger).await;
                 (spot.in_tab.x, spot.in_frame.x) = (spot.in_tab.x + tremor, spot.in_frame.x + tremor);
                 self.page.backend.point(&spot, Gesture::Pull).await?;
             }
@@ -140,16 +137,18 @@ impl Control {
                     LARGEST_UPLOAD >> 20
                 )));
             }
-            uploads.push(json!({
-                "name": path.file_name().unwrap_or_default().to_string_lossy(),
-                "type": mime_guess::from_path(path).first_raw().unwrap_or_default(),
-                "base64": BASE64_STANDARD.encode(tokio::fs::read(path).await.map_err(unreadable)?),
-            }));
+            uploads.push(Upload {
+                name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+                mime: mime_guess::from_path(path).first_raw().unwrap_or_default().into(),
+                base64: BASE64_STANDARD.encode(tokio::fs::read(path).await.map_err(unreadable)?),
+            });
         }
-        let task = json!({ "do": "upload", "uploads": uploads });
+        let task = Task::Upload { uploads };
         self.until(Purpose::Upload, || async {
-            let done = self.attempt(Care::Action, Purpose::Upload, &task).await?;
-            if !done.value.is_null() && self.strike(&done, self.plain_click()).await?["chosen"] == false {
+            let done = self.attempt(Purpose::Upload, &task).await?;
+            if done.point().is_some()
+                && self.gesture(&done, self.plain_click()).await?.is_some_and(|click| !click.chosen)
+            {
                 return Err(self
                     .problem("is not a file field, and a click on it opens no file chooser")
                     .into());

@@ -1,13 +1,11 @@
 //! Table cells, by a text of their row and the header of their column.
 
-use serde::Deserialize;
+use abt_scripts::agent::{Purpose, Read, Reading, TableRow as Row};
 
-use super::Control;
-use super::checks::Reading;
-use crate::page::survey::{Care, Purpose};
-use crate::{Error, ErrorKind, Expected, Result, fold};
-
-const TABLE: Reading = Reading { what: "table", name: "", purpose: Purpose::Text };
+use super::checks::{compare, differs};
+use super::{Control, problem};
+use crate::page::judge::Claim;
+use crate::{Error, ErrorKind, Expected, Locator, Result, fold};
 
 /// A visible row. A cell that spans is repeated in each place that it covers.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,14 +14,8 @@ pub struct TableRow {
     pub cells: Vec<String>,
 }
 
-#[derive(Deserialize)]
-struct Row {
-    heading: bool,
-    footer: bool,
-    /// One cell across the columns.
-    remark: bool,
-    /// Each cell as shown, and then its other spellings.
-    cells: Vec<Vec<String>>,
+fn rows_of(reading: &Reading) -> &[Row] {
+    if let Reading::Table { rows } = reading { rows } else { &[] }
 }
 
 /// Sortable headers add an arrow.
@@ -31,95 +23,100 @@ fn is_header(cell: &[String], wanted: &str) -> bool {
     cell.iter().any(|text| text == wanted || text.trim_matches(|mark| " :*▲▼△▽↑↓↕⇅".contains(mark)) == wanted)
 }
 
-impl Control {
-    fn cell_in(&self, rows: &[Row], row: &str, column: &str) -> Result<Vec<String>> {
-        let (row, column) = (fold(row), fold(column));
-        let missing = |what: String| {
-            Error::new(ErrorKind::Missing, format!("The table `{}` has no {what}.", self.locator))
-        };
-        if rows.is_empty() {
-            return Err(missing("rows".into()));
-        }
-        let headings: Vec<_> = rows.iter().filter(|row| row.heading).collect();
-        let headings = if headings.is_empty() { vec![&rows[0]] } else { headings };
-        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or_default();
-        let is_named = |at: &usize| {
-            headings.iter().any(|row| row.cells.get(*at).is_some_and(|cell| is_header(cell, &column)))
-        };
-        let at = match ((0..width).filter(is_named).collect::<Vec<_>>().as_slice(), column.parse::<usize>()) {
-            ([at], _) => *at,
-            ([], Ok(number)) if (1..=width).contains(&number) => number - 1,
-            ([], _) => {
-                let names: Vec<_> =
-                    headings[headings.len() - 1].cells.iter().map(|cell| cell[0].as_str()).collect();
-                return Err(missing(format!("column \"{column}\""))
-                    .with_hint(format!("Its columns are: {}.", names.join(", "))));
-            }
-            (several, _) => {
-                return Err(self.problem(&format!(
-                    "has {} columns \"{column}\". Give the column's number",
-                    several.len()
-                )));
-            }
-        };
-        let body: Vec<_> = rows.iter().filter(|row| !row.heading).collect();
-        let found = match row.strip_prefix("row ").and_then(|number| number.parse::<usize>().ok()) {
-            Some(number) => body.get(number.wrapping_sub(1)).into_iter().collect(),
-            None => body
-                .iter()
-                .filter(|candidate| candidate.cells.iter().any(|cell| cell.contains(&row)))
-                .collect::<Vec<_>>(),
-        };
-        match found[..] {
-            [found] => Ok(found.cells.get(at).cloned().unwrap_or_else(|| vec![String::new()])),
-            [] => {
-                let starts: Vec<_> = body
-                    .iter()
-                    .take(10)
-                    .filter_map(|row| {
-                        row.cells.iter().map(|cell| cell[0].as_str()).find(|text| !text.is_empty())
-                    })
-                    .collect();
-                Err(missing(format!("row with a cell \"{row}\""))
-                    .with_hint(format!("Its first rows start with: {}.", starts.join(", "))))
-            }
-            _ => Err(self.problem(&format!("has {} rows with a cell \"{row}\"", found.len()))),
-        }
+fn cell_in(locator: &Locator, rows: &[Row], row: &str, column: &str) -> Result<Vec<String>> {
+    let (row, column) = (fold(row), fold(column));
+    let missing =
+        |what: String| Error::new(ErrorKind::Missing, format!("The table `{locator}` has no {what}."));
+    if rows.is_empty() {
+        return Err(missing("rows".into()));
     }
+    let headings: Vec<_> = rows.iter().filter(|row| row.heading).collect();
+    let headings = if headings.is_empty() { vec![&rows[0]] } else { headings };
+    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or_default();
+    let is_named = |at: &usize| {
+        headings.iter().any(|row| row.cells.get(*at).is_some_and(|cell| is_header(cell, &column)))
+    };
+    let at = match ((0..width).filter(is_named).collect::<Vec<_>>().as_slice(), column.parse::<usize>()) {
+        ([at], _) => *at,
+        ([], Ok(number)) if (1..=width).contains(&number) => number - 1,
+        ([], _) => {
+            let names: Vec<_> =
+                headings[headings.len() - 1].cells.iter().map(|cell| cell[0].as_str()).collect();
+            return Err(missing(format!("column \"{column}\""))
+                .with_hint(format!("Its columns are: {}.", names.join(", "))));
+        }
+        (several, _) => {
+            return Err(problem(
+                locator,
+                &format!("has {} columns \"{column}\". Give the column's number", several.len()),
+            ));
+        }
+    };
+    let body: Vec<_> = rows.iter().filter(|row| !row.heading).collect();
+    let found = match row.strip_prefix("row ").and_then(|number| number.parse::<usize>().ok()) {
+        Some(number) => body.get(number.wrapping_sub(1)).into_iter().collect(),
+        None => body
+            .iter()
+            .filter(|candidate| candidate.cells.iter().any(|cell| cell.contains(&row)))
+            .collect::<Vec<_>>(),
+    };
+    match found[..] {
+        [found] => Ok(found.cells.get(at).cloned().unwrap_or_else(|| vec![String::new()])),
+        [] => {
+            let starts: Vec<_> = body
+                .iter()
+                .take(10)
+                .filter_map(|row| row.cells.iter().map(|cell| cell[0].as_str()).find(|text| !text.is_empty()))
+                .collect();
+            Err(missing(format!("row with a cell \"{row}\""))
+                .with_hint(format!("Its first rows start with: {}.", starts.join(", "))))
+        }
+        _ => Err(problem(locator, &format!("has {} rows with a cell \"{row}\"", found.len()))),
+    }
+}
 
+impl Control {
     pub async fn table(&self) -> Result<Vec<TableRow>> {
-        let plain = |row: Row| TableRow {
+        let plain = |row: &Row| TableRow {
             heading: row.heading,
-            cells: row.cells.into_iter().map(|mut cell| cell.swap_remove(0)).collect(),
+            cells: row.cells.iter().map(|cell| cell[0].clone()).collect(),
         };
-        self.read(Care::Check, TABLE, |rows: Vec<Row>| Ok(rows.into_iter().map(plain).collect())).await
+        self.check(Purpose::Text, Claim::reading(Read::Table), move |_, read| {
+            Ok(rows_of(read).iter().map(plain).collect())
+        })
+        .await
     }
 
     /// `row` is the whole text of one of the row's cells, or `row 3` for the third below the headers.
     /// `column` is a header, or a number from 1.
     pub async fn cell(&self, row: &str, column: &str) -> Result<String> {
-        self.read(Care::Check, TABLE, |rows: Vec<Row>| Ok(self.cell_in(&rows, row, column)?.swap_remove(0)))
-            .await
+        let (row, column) = (row.to_owned(), column.to_owned());
+        self.check(Purpose::Text, Claim::reading(Read::Table), move |locator, read| {
+            Ok(cell_in(locator, rows_of(read), &row, &column)?.swap_remove(0))
+        })
+        .await
     }
 
     pub async fn check_cell(&self, row: &str, column: &str, expected: &Expected) -> Result<String> {
         expected.validate()?;
         let what = format!("cell \"{column}\" in row \"{}\"", row.trim_start_matches("row "));
-        self.read(Care::of(expected), TABLE, |rows: Vec<Row>| {
-            self.compare(&what, expected, self.cell_in(&rows, row, column)?)
+        let (row, column, expected) = (row.to_owned(), column.to_owned(), expected.clone());
+        self.check(Purpose::Text, Claim::of(Read::Table, &expected), move |locator, read| {
+            compare(locator, &what, &expected, &cell_in(locator, rows_of(read), &row, &column)?)
         })
         .await
     }
 
     /// Header and footer rows do not count, nor does a lone remark such as "No records found".
     pub async fn check_row_count(&self, expected: usize) -> Result<()> {
-        self.read(Care::Negative, TABLE, |rows: Vec<Row>| {
-            let body: Vec<_> = rows.iter().filter(|row| !row.heading && !row.footer).collect();
+        let claim = Claim { negative: expected == 0, is_partial: true, ..Claim::new(Read::Table) };
+        self.check(Purpose::Text, claim, move |locator, read| {
+            let body: Vec<_> = rows_of(read).iter().filter(|row| !row.heading && !row.footer).collect();
             let count = if matches!(body[..], [Row { remark: true, .. }]) { 0 } else { body.len() };
             if count == expected {
                 Ok(())
             } else {
-                Err(self.differs("number of rows", expected, count.to_string()))
+                Err(differs(locator, "number of rows", expected, count.to_string()))
             }
         })
         .await

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use abt_scripts::agent::{Resource, SCRIPT, WATCHER};
 use async_trait::async_trait;
 use base64::prelude::*;
 use reqwest::Method;
@@ -20,6 +21,10 @@ use crate::{Error, scripts};
 
 fn open_dialog(state: &State) -> Option<Fault> {
     state.dialog.as_ref().map(|dialog| Fault::Dialog(dialog.text.clone()))
+}
+
+fn partition_key(cookie: &Cookie) -> Option<Value> {
+    serde_json::from_str(cookie.partition.as_ref()?).ok()
 }
 
 /// Stops the load of a `navigate` that is dropped half way, which later steps would otherwise wait for.
@@ -84,19 +89,18 @@ impl Context {
 
 #[async_trait]
 impl Backend for Context {
-    async fn call(&self, frame: &FramePath, operation: &str, argument: &Value) -> Reply<Value> {
+    async fn call(&self, frame: &FramePath, function: &str, request: &Value) -> Reply<Value> {
         let frame = self.frame_id(frame).await?;
-        let call = scripts::call(operation, argument);
+        let call = scripts::call(function, request);
         let mut result = self.run(&frame, World::Agent, &call, true, HANG_LIMIT).await?;
         if result["value"] == scripts::ABSENT {
             // In a document that is older than our scripts, as a pop-up's first one is.
-            match self.run(&frame, World::Main, &scripts::WATCHER, true, HANG_LIMIT).await {
+            self.run(&frame, World::Agent, &format!("void {SCRIPT}"), true, HANG_LIMIT).await?;
+            match self.run(&frame, World::Main, &format!("void {WATCHER}"), true, HANG_LIMIT).await {
                 Ok(_) | Err(Fault::Unreachable) => {}
                 Err(fault) => return Err(fault),
             }
-            result = self
-                .run(&frame, World::Agent, &format!("{};{call}", *scripts::AGENT), true, HANG_LIMIT)
-                .await?;
+            result = self.run(&frame, World::Agent, &call, true, HANG_LIMIT).await?;
         }
         Ok(result["value"].take())
     }
@@ -118,7 +122,7 @@ impl Backend for Context {
                 let navigation = state.frames.get(&tab).and_then(|frame| frame.navigation.as_ref());
                 let overdue =
                     navigation.filter(|navigation| navigation.started && !state.is_navigating(&tab));
-                (state.loading_until(), overdue.map(|navigation| navigation.url.clone()))
+                (state.navigating_until(), overdue.map(|navigation| navigation.url.clone()))
             };
             match (until, overdue) {
                 (_, Some(url)) => return Err(self.stop_loading(&tab, &session, &url).await),
@@ -128,20 +132,46 @@ impl Backend for Context {
         }
     }
 
-    fn is_loading(&self) -> bool {
-        self.state().loading_until().is_some()
+    fn is_navigating(&self) -> bool {
+        self.state().navigating_until().is_some()
+    }
+
+    fn resources(&self) -> Vec<Resource> {
+        let state = self.state();
+        state
+            .loads
+            .report(|load| state.frames.get(&load.frame).map(|frame| &frame.tab) == state.current_tab())
+    }
+
+    async fn add_script(&self, source: &str) -> Reply<()> {
+        self.command(&self.tab()?.1, "Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))
+            .await
+            .map(drop)
     }
 
     async fn go(&self, to: Destination<'_>) -> Reply<()> {
         match to {
             Destination::Url(url) => self.navigate(url).await,
+            Destination::WithLogin(url, login) => {
+                self.state().login = Some(login.clone());
+                let patterns = json!([{ "urlPattern": format!("{}/*", login.origin) }]);
+                self.command(
+                    &self.tab()?.1,
+                    "Fetch.enable",
+                    json!({ "handleAuthRequests": true, "patterns": patterns }),
+                )
+                .await?;
+                self.navigate(url).await
+            }
             Destination::Origin(origin) => {
                 // The browser is handed an empty page, so the application sees no request.
                 let (_, session) = self.tab()?;
                 let post = |method, params| self.link.socket.post(&session, method, params);
                 post("Network.setBypassServiceWorker", json!({ "bypass": true }));
+                self.state().is_faking = true;
                 self.command(&session, "Fetch.enable", json!({})).await?;
                 let arrived = async { self.navigate(origin).await.and(self.arrive().await) }.await;
+                self.state().is_faking = false;
                 post("Network.setBypassServiceWorker", json!({ "bypass": false }));
                 self.command(&session, "Fetch.disable", json!({})).await.and(arrived)
             }
@@ -164,8 +194,20 @@ impl Backend for Context {
         self.failure(&state).map_or(Ok(state.dialog.as_ref().map(|dialog| dialog.text.clone())), Err)
     }
 
+    fn asks_to_leave(&self) -> bool {
+        self.state().dialog.as_ref().is_some_and(|dialog| dialog.asks_to_leave)
+    }
+
     async fn answer_dialog(&self, accept: bool, answer: Option<&str>) -> Reply<()> {
         let dialog = self.state().dialog.take().ok_or(Fault::Gone)?;
+        if dialog.asks_to_leave {
+            let mut state = self.state();
+            let tab = state.sessions.get(&dialog.session).cloned().unwrap_or_default();
+            if let Some(frame) = state.frames.get_mut(&tab) {
+                let held = frame.navigation.take().filter(|_| accept);
+                frame.navigation = held.map(|held| Navigation { since: Instant::now(), ..held });
+            }
+        }
         let params = json!({ "accept": accept, "promptText": answer.unwrap_or(&dialog.default_answer) });
         self.command(&dialog.session, "Page.handleJavaScriptDialog", params).await.map(drop)
     }
@@ -221,6 +263,7 @@ impl Backend for Context {
             http_only: cookie["httpOnly"] == true,
             same_site: cookie["sameSite"].as_str().map(Into::into),
             expires: cookie["expires"].as_f64().filter(|at| *at > 0.0).map(|at| at as i64),
+            partition: cookie.get("partitionKey").map(Value::to_string),
         };
         Ok(items(&all["cookies"]).iter().map(cookie).collect())
     }
@@ -230,6 +273,7 @@ impl Backend for Context {
             crate::json::without_nulls(json!({
                 "name": cookie.name, "value": cookie.value, "domain": cookie.domain, "path": cookie.path,
                 "secure": cookie.secure, "httpOnly": cookie.http_only, "sameSite": cookie.same_site, "expires": cookie.expires,
+                "partitionKey": partition_key(cookie),
             }))
         };
         let params = json!({ "browserContextId": self.shared.id, "cookies": cookies.iter().map(param).collect::<Vec<_>>() });
@@ -237,7 +281,9 @@ impl Backend for Context {
     }
 
     async fn delete_cookie(&self, cookie: &Cookie) -> Reply<()> {
-        let params = json!({ "name": cookie.name, "domain": cookie.domain, "path": cookie.path });
+        let params = crate::json::without_nulls(
+            json!({ "name": cookie.name, "domain": cookie.domain, "path": cookie.path, "partitionKey": partition_key(cookie) }),
+        );
         self.command(&self.tab()?.1, "Network.deleteCookies", params).await.map(drop)
     }
 

@@ -147,7 +147,6 @@ impl Context {
     /// Sends input events without waiting for each one. The page may end them with a dialog or by leaving.
     pub async fn input(&self, commands: Vec<(&'static str, Value)>) -> Reply<()> {
         let (tab, session) = self.tab()?;
-        self.state().scripts.note_input();
         let interrupts = |state: &State| {
             let has_left = state.is_navigating(&tab) || !state.sessions.contains_key(&session);
             (state.dialog.is_some() || has_left).then_some(Fault::Gone)
@@ -183,9 +182,7 @@ impl Context {
     }
 
     async fn content_frame(&self, parent: &str, element: &str) -> Reply<String> {
-        let found = self
-            .run(parent, World::Agent, &scripts::call("element", &element.into()), false, HANG_LIMIT)
-            .await?;
+        let found = self.run(parent, World::Agent, &scripts::element(element), false, HANG_LIMIT).await?;
         let object = json!({ "objectId": found["objectId"].as_str().ok_or(Fault::Gone)? });
         let described = self.ask(parent, "DOM.describeNode", object, HANG_LIMIT).await?;
         let id = described["node"]["frameId"].as_str().ok_or(Fault::Unreachable)?.to_owned();

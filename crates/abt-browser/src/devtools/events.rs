@@ -2,15 +2,16 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
+use abt_scripts::agent::{ResourceKind, SCRIPT, WATCHER};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::input::screen_commands;
 use super::state::{Dialog, Failure, Frame, Navigation, Shared, State};
-use crate::backend::{DocumentResponse, LogEntry, note};
+use crate::backend::{DocumentResponse, LEAVE_DIALOG, LogEntry, note};
 use crate::json::{items, text};
+use crate::locked;
 use crate::socket::{Event, Listener, Socket};
-use crate::{locked, scripts};
 
 pub const WORLD: &str = "abt";
 
@@ -37,14 +38,20 @@ impl Listener for Router {
             _ => &event.session,
         };
         let owns = |context: &Arc<Shared>| {
-            target["browserContextId"] == *context.id || locked(&context.state).sessions.contains_key(session)
+            let state = locked(&context.state);
+            target["browserContextId"] == *context.id
+                || state.sessions.contains_key(session)
+                || state.workers.contains(session)
         };
         let owner = self.contexts().into_iter().find(owns);
         if event.method == "Target.attachedToTarget" {
             let is_document = target["type"] == "page" || target["type"] == "iframe";
-            let ours = owner.as_ref().filter(|_| is_document);
-            if let Some(context) = ours {
-                attach(socket, &mut locked(&context.state), &event);
+            let is_worker = text(&target["type"]).ends_with("worker");
+            let ours = owner.as_ref().filter(|_| is_document || is_worker);
+            match ours {
+                Some(context) if is_document => attach(socket, &mut locked(&context.state), &event),
+                Some(context) => attach_worker(socket, &mut locked(&context.state), &event),
+                None => {}
             }
             socket.post(&text(&event.params["sessionId"]), "Runtime.runIfWaitingForDebugger", json!({}));
             if ours.is_none() {
@@ -87,9 +94,9 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
         "Network.enable",
         json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 }),
     );
-    post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *scripts::AGENT, "worldName": WORLD }));
-    post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *scripts::WATCHER }));
-    // Workers are attached only to be let go. A service worker would stay held.
+    post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": SCRIPT, "worldName": WORLD }));
+    post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": WATCHER }));
+    // A worklet is attached only to be let go.
     let filter = json!([{ "type": "iframe" }, { "type": "worker" }, { "type": "worklet" }]);
     post(
         "Target.setAutoAttach",
@@ -105,6 +112,12 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
     state.sessions.insert(session.clone(), tab.clone());
     let frame = state.frames.entry(id).or_default();
     (frame.tab, frame.session, frame.main_world, frame.agent_world) = (tab, session, None, None);
+}
+
+fn attach_worker(socket: &Socket, state: &mut State, event: &Event) {
+    let session = text(&event.params["sessionId"]);
+    socket.post(&session, "Runtime.enable", json!({}));
+    state.workers.insert(session);
 }
 
 fn frame_of<'a>(state: &'a mut State, event: &Event, id: &Value) -> &'a mut Frame {
@@ -139,6 +152,7 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
             }
         }
         "Page.frameNavigated" => {
+            state.loads.forget(&text(&params["frame"]["id"]));
             let frame = frame_of(state, event, &params["frame"]["id"]);
             (frame.navigation, frame.has_navigated) = (None, true);
         }
@@ -157,24 +171,44 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
             state.frames.remove(&text(&params["frameId"]));
             state.frame_ids.retain(|_, id| params["frameId"] != **id);
         }
-        // WebDriver answers this one by itself, so both paths do.
-        "Page.javascriptDialogOpening" if params["type"] == "beforeunload" => {
-            socket.post(&event.session, "Page.handleJavaScriptDialog", json!({ "accept": true }));
-        }
         "Page.javascriptDialogOpening" => {
-            let (text, default_answer) = (text(&params["message"]), text(&params["defaultPrompt"]));
-            state.dialog = Some(Dialog { session: event.session.clone(), text, default_answer });
+            let asks_to_leave = params["type"] == "beforeunload";
+            let said = if asks_to_leave { LEAVE_DIALOG.into() } else { text(&params["message"]) };
+            let default_answer = text(&params["defaultPrompt"]);
+            state.dialog =
+                Some(Dialog { session: event.session.clone(), text: said, default_answer, asks_to_leave });
         }
         "Page.javascriptDialogClosed" => drop(state.dialog.take_if(|dialog| dialog.session == event.session)),
+        "Fetch.authRequired" => {
+            let is_first = state.logged_in.insert(text(&params["requestId"]));
+            let login = state
+                .login
+                .as_ref()
+                .filter(|login| is_first && login.is_for(&text(&params["request"]["url"])));
+            let answer = match login.filter(|_| params["authChallenge"]["source"] != "Proxy") {
+                Some(login) => {
+                    json!({ "response": "ProvideCredentials", "username": login.user, "password": login.password })
+                }
+                None => json!({ "response": "CancelAuth" }),
+            };
+            let answer = json!({ "requestId": params["requestId"], "authChallengeResponse": answer });
+            socket.post(&event.session, "Fetch.continueWithAuth", answer);
+        }
+        "Fetch.requestPaused" if !state.is_faking => {
+            socket.post(&event.session, "Fetch.continueRequest", json!({ "requestId": params["requestId"] }));
+        }
         "Fetch.requestPaused" => {
             let headers = json!([{ "name": "Content-Type", "value": "text/html" }]);
             let empty = json!({ "requestId": params["requestId"], "responseCode": 200, "responseHeaders": headers, "body": "" });
             socket.post(&event.session, "Fetch.fulfillRequest", empty);
         }
-        "Inspector.targetCrashed" => state.failure = Some(Failure::Crashed),
+        "Inspector.targetCrashed" if !state.workers.contains(&event.session) => {
+            state.failure = Some(Failure::Crashed)
+        }
         "Target.detachedFromTarget" => {
             let (session, id) = (text(&params["sessionId"]), text(&params["targetId"]));
             state.sessions.remove(&session);
+            state.workers.remove(&session);
             state.tabs.retain(|tab| *tab != id);
             state.visited.retain(|tab| *tab != id);
             state.frames.retain(|_, frame| frame.session != session && frame.tab != id);
@@ -187,7 +221,7 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
 fn on_runtime(state: &mut State, event: &Event) {
     let params = &event.params;
     match event.method.as_str() {
-        "Runtime.executionContextCreated" => {
+        "Runtime.executionContextCreated" if !state.workers.contains(&event.session) => {
             let context = &params["context"];
             let frame = frame_of(state, event, &context["auxData"]["frameId"]);
             if frame.session != event.session {
@@ -239,13 +273,23 @@ fn on_network(state: &mut State, event: &Event) {
     let params = &event.params;
     let id = text(&params["requestId"]);
     if matches!(event.method.as_str(), "Network.loadingFinished" | "Network.loadingFailed") {
-        state.scripts.ended(&id);
+        state.loads.ended(&id);
     }
     match event.method.as_str() {
         "Network.requestWillBeSent" if !text(&params["request"]["url"]).starts_with("data:") => {
             let url = text(&params["request"]["url"]);
-            if params["type"] == "Script" {
-                state.scripts.started(&id, &url, &text(&params["documentURL"]));
+            let frame = text(&params["frameId"]);
+            let kind = match params["type"].as_str() {
+                // A worker's script has no loader, and only the worker's session hears of its end.
+                _ if params["loaderId"] == "" => None,
+                Some("Script") => Some(ResourceKind::Script),
+                Some("Document") => Some(ResourceKind::Frame).filter(|_| !state.tabs.contains(&frame)),
+                Some("Stylesheet" | "Image" | "Font") => Some(ResourceKind::Other),
+                _ => None,
+            };
+            if let Some(kind) = kind {
+                frame_of(state, event, &params["frameId"]);
+                state.loads.started(&id, kind, &url, &frame);
             }
             state.requests.insert(id, format!("{} {url}", text(&params["request"]["method"])));
         }

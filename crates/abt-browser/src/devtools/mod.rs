@@ -37,18 +37,22 @@ pub struct DevTools {
 }
 
 impl DevTools {
-    /// None if the session offers no DevTools socket that works.
-    pub async fn connect(session: &Arc<Session>, headed: bool) -> Option<Self> {
+    /// The error says why the session has no DevTools socket that works.
+    pub async fn connect(session: &Arc<Session>, headed: bool) -> Result<Self, &'static str> {
         if session.capabilities["browserName"] == "firefox" {
-            return None;
+            return Err("the server has started Firefox");
         }
         let router = Arc::new(Router::default());
-        let socket = Socket::connect(&session.devtools_url().await?, router.clone()).await?;
+        let url = session.devtools_url().await.ok_or("its server offers no DevTools socket")?;
+        let socket =
+            Socket::connect(&url, router.clone()).await.ok_or("its DevTools socket cannot be reached")?;
         let grid_folder = crate::downloads::folder_on_grid(session).await;
         // New tabs are held until they have our scripts.
-        let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }] });
-        tokio::time::timeout(HANG_LIMIT, socket.send("", "Target.setAutoAttach", attach)).await.ok()?.ok()?;
-        Some(Self {
+        let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }, { "type": "shared_worker" }, { "type": "service_worker" }] });
+        let attached =
+            tokio::time::timeout(HANG_LIMIT, socket.send("", "Target.setAutoAttach", attach)).await;
+        attached.ok().and_then(Result::ok).ok_or("its DevTools socket does not answer")?;
+        Ok(Self {
             link: Link { session: session.clone(), socket, router, grid_folder },
             spare: Mutex::default(),
             headed,

@@ -1,20 +1,15 @@
 //! What is known about one browser context, kept up to date from its events.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
-use std::time::Duration;
 
+use abt_scripts::bounds::NAVIGATION_START;
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
-use crate::backend::{DocumentResponse, LOAD_LIMIT, LogEntry, Screen};
-use crate::lazy::LazyScripts;
+use crate::backend::{DocumentResponse, LOAD_LIMIT, LogEntry, Login, Screen};
+use crate::loading::Loads;
 use crate::locked;
-
-/// A navigation that was asked for and has not started by then was refused.
-const START_BOUND: Duration = Duration::from_secs(2);
-/// For a frame that the page loads by itself. An advertisement must not hold every step up.
-const EXTRA_BOUND: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Failure {
@@ -47,6 +42,7 @@ pub struct Dialog {
     pub session: String,
     pub text: String,
     pub default_answer: String,
+    pub asks_to_leave: bool,
 }
 
 #[derive(Default)]
@@ -66,7 +62,14 @@ pub struct State {
     pub failure: Option<Failure>,
     pub screen: Screen,
     pub log: Vec<LogEntry>,
-    pub scripts: LazyScripts,
+    pub loads: Loads,
+    /// The sessions of workers, of which only the console is heard.
+    pub workers: HashSet<String>,
+    pub login: Option<Login>,
+    /// The requests that have been given it.
+    pub logged_in: HashSet<String>,
+    /// Every request is answered with an empty page.
+    pub is_faking: bool,
 }
 
 impl State {
@@ -79,26 +82,24 @@ impl State {
         is_empty && self.tabs.contains(id) && !self.visited.contains(id)
     }
 
-    fn bound(&self, id: &str, navigation: &Navigation) -> Instant {
-        let is_tab = self.tabs.iter().any(|tab| tab == id);
-        navigation.since
-            + match (navigation.started, is_tab || navigation.asked) {
-                (false, _) => START_BOUND,
-                (true, true) => LOAD_LIMIT,
-                (true, false) => EXTRA_BOUND,
-            }
+    /// None for a frame that the page loads by itself, which is a resource like any other.
+    fn bound(&self, id: &str, navigation: &Navigation) -> Option<Instant> {
+        let is_awaited = navigation.asked || self.tabs.iter().any(|tab| tab == id);
+        is_awaited.then(|| navigation.since + if navigation.started { LOAD_LIMIT } else { NAVIGATION_START })
     }
 
     pub fn is_navigating(&self, id: &str) -> bool {
         let navigation = self.frames.get(id).and_then(|frame| frame.navigation.as_ref());
-        navigation.is_some_and(|navigation| self.bound(id, navigation) > Instant::now())
+        navigation
+            .and_then(|navigation| self.bound(id, navigation))
+            .is_some_and(|until| until > Instant::now())
     }
 
-    /// When the first of the loads that steps wait for runs out of time.
-    pub fn loading_until(&self) -> Option<Instant> {
+    /// When the first of the current tab's navigations runs out of time.
+    pub fn navigating_until(&self) -> Option<Instant> {
         let frames = self.frames.iter().filter(|(_, frame)| Some(&frame.tab) == self.current_tab());
-        let navigations = frames.filter_map(|(id, frame)| Some(self.bound(id, frame.navigation.as_ref()?)));
-        navigations.chain(self.scripts.awaited_until()).filter(|until| *until > Instant::now()).min()
+        let bounds = frames.filter_map(|(id, frame)| self.bound(id, frame.navigation.as_ref()?));
+        bounds.filter(|until| *until > Instant::now()).min()
     }
 }
 

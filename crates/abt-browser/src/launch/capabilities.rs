@@ -97,6 +97,7 @@ pub fn build(options: &LaunchOptions, browser: Option<&Path>, folder: Option<&Pa
         }
         BrowserKind::Firefox => {
             all["webSocketUrl"] = true.into();
+            all["unhandledPromptBehavior"] = json!({ "default": "ignore", "beforeUnload": "ignore" });
             let mut preferences = json!({
                 "general.smoothScroll": false,
                 "browser.download.alwaysOpenPanel": false,

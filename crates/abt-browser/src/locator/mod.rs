@@ -1,7 +1,8 @@
-//! The ways of naming a control, parsed into the steps that `js/find.js` follows.
+//! The ways of naming a control, parsed into the steps that the agent follows.
 
 mod arguments;
 mod recognition;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -10,73 +11,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use serde::Serialize;
+use abt_scripts::agent::{By, Documents, Filter, Mode, Step};
 
 use self::arguments::Arguments;
 use crate::{Error, Result, fold, locked};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum By {
-    Css,
-    XPath,
-    Attribute,
-    Property,
-    Text,
-    Caption,
-    Label,
-    Role,
-    Index,
-    Row,
-    /// What a person sees.
-    Seen,
-    /// Lets the step match what is not visible too.
-    Hidden,
-    /// An option of the drawn list that has this id in the page script.
-    Option,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Mode {
-    Exact,
-    Contains,
-    Pattern,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Filter {
-    pub by: By,
-    /// The attribute or property.
-    pub name: String,
-    pub value: String,
-    pub mode: Mode,
-}
-
-impl Filter {
-    fn new(by: By, value: impl Into<String>) -> Self {
-        Self { by, name: String::new(), value: value.into(), mode: Mode::Exact }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Documents {
-    Top,
-    Any,
-}
-
-/// One level of a path. It matches elements inside what the step before it matched, or documents.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct Step {
-    pub document: Option<Documents>,
-    pub filters: Vec<Filter>,
-}
-
-impl Step {
-    fn of(by: By, value: &str) -> Self {
-        Self { document: None, filters: vec![Filter::new(by, fold(value))] }
-    }
+fn step_of(by: By, value: &str) -> Step {
+    Step { document: None, filters: vec![Filter::new(by, fold(value))] }
 }
 
 /// How to find a control. It is searched for anew at every step, so a replaced element is found again.
@@ -188,7 +129,7 @@ impl Locator {
     pub fn in_row(mut self, text: &str) -> Self {
         self.shown = format!("{} in row {text}", self.shown);
         self.keep_one_reading();
-        self.steps.insert((self.steps.len() - 1).max(self.own), Step::of(By::Row, text));
+        self.steps.insert((self.steps.len() - 1).max(self.own), step_of(By::Row, text));
         self
     }
 
@@ -205,7 +146,7 @@ impl Locator {
 
     /// An option of a list that is not a `<select>`.
     pub(crate) fn option(text: &str, list: &str) -> Self {
-        let mut step = Step::of(By::Option, list);
+        let mut step = step_of(By::Option, list);
         step.filters.push(Filter::new(By::Seen, fold(text)));
         Self {
             shown: text.into(),
@@ -239,9 +180,20 @@ impl Locator {
         (!steps.is_empty()).then(|| Self { steps, whole: None, own: 0, ..self.clone() })
     }
 
-    pub(crate) fn mentions_password(&self) -> bool {
-        let values = self.steps.last().into_iter().flat_map(|step| &step.filters).map(|filter| &filter.value);
-        values.chain([&self.shown]).any(|text| text.to_lowercase().contains("passw"))
+    /// A misspelt key finds nothing, which would satisfy any negative check.
+    pub(crate) fn refuse_misspelt_keys(&self) -> Result<()> {
+        let whole = self.whole.iter().filter(|_| !self.shown.contains(" ="));
+        let filters = self.steps.iter().chain(whole).flat_map(|step| &step.filters);
+        let mut keys = filters.filter(|filter| filter.by == By::Attribute).map(|filter| &filter.name);
+        match keys.find_map(|key| Some((key, spelling::key_meant_by(key)?))) {
+            Some((key, meant)) => Err(Error::action(format!(
+                "`{key}=` in `{self}` is no key, so the check would prove nothing."
+            ))
+            .with_hint(format!(
+                "Did you mean `{meant}=`? For an attribute of that name, write `css=[{key}=...]`."
+            ))),
+            None => Ok(()),
+        }
     }
 }
 

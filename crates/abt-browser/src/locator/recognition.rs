@@ -13,7 +13,7 @@ use crate::{Error, Result, fold};
 const SEGMENT_BREAK: &str = r";\;";
 
 /// The keys that mark a text as a recognition string when it starts with one. Later keys may be any attribute.
-const OPENING_KEYS: &str = "type id name css xpath link text label role index caption htmlid htmltext htmltitle property \
+pub const OPENING_KEYS: &str = "type id name css xpath link text label role index caption htmlid htmltext htmltitle property \
                             frameid framename class title href src alt value placeholder tagname any";
 
 /// The keys of SAFS's engines that work with places on the screen and with pictures.
@@ -111,7 +111,7 @@ pub fn parse(text: &str, types: &BTreeMap<String, String>, values: Arguments<'_>
     if is_recognition(path) {
         return parse_path(path, types, values);
     } else if path == text {
-        return Ok(vec![Step::of(By::Seen, &values.text(text))]);
+        return Ok(vec![super::step_of(By::Seen, &values.text(text))]);
     }
     let is_for_the_screen = |key: String| SCREEN_KEYS.split(' ').any(|known| known == key);
     match respelled(path).filter(|path| !key_of(path).is_some_and(is_for_the_screen)) {

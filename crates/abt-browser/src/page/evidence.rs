@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use abt_scripts::agent::Wait;
 use tokio::time::timeout;
 
 use super::Page;
-use super::survey::Care;
 use super::wait::Stop;
 use crate::backend::{DocumentResponse, Download, LogEntry, note};
 use crate::{Error, Expected, Result};
@@ -56,7 +56,7 @@ impl Page {
     /// The viewport as PNG, once the page has settled.
     pub async fn screenshot(&self) -> Result<Vec<u8>> {
         self.until(|| async {
-            self.glance(Care::Action).await?;
+            self.query_top(Wait::Action).await?;
             Ok(self.backend.screenshot().await?)
         })
         .await
@@ -65,6 +65,26 @@ impl Page {
     /// The errors that the case's pages have thrown or logged so far.
     pub async fn console_errors(&self) -> Result<Vec<String>> {
         self.settle().await?;
+        self.logged_errors().await
+    }
+
+    /// Checks that there are none, but for those that contain one of these texts.
+    pub async fn check_no_console_errors(&self, except: Vec<String>) -> Result<()> {
+        let judge = move |page: Page| {
+            let except = except.clone();
+            async move {
+                let mut errors = page.logged_errors().await?;
+                errors.retain(|error| !except.iter().any(|text| error.contains(text)));
+                if errors.is_empty() {
+                    return Ok(());
+                }
+                Err(Error::mismatch("The page's console has errors.", "no errors", errors.join("\n")).into())
+            }
+        };
+        self.check_outside("console".into(), judge).await
+    }
+
+    async fn logged_errors(&self) -> Result<Vec<String>> {
         if !self.read_log().await {
             return Err(Error::action("This browser does not tell what its console holds."));
         }
@@ -78,7 +98,7 @@ impl Page {
     /// The status and headers that the current document came with. None where the browser does not
     /// tell them: in Safari, and in Chromium without DevTools.
     pub async fn document_response(&self) -> Result<Option<DocumentResponse>> {
-        self.until(|| self.glance(Care::Action)).await?;
+        self.until(|| self.query_top(Wait::Action)).await?;
         Ok(self.backend.document_response())
     }
 

@@ -3,26 +3,30 @@
 mod checks;
 mod dialogs;
 mod evidence;
+pub(crate) mod judge;
 mod navigation;
+pub(crate) mod query;
 mod script;
 mod state;
-pub(crate) mod survey;
 pub(crate) mod wait;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use serde::Serialize;
-use serde_json::{Value, json};
+pub use abt_scripts::agent::Scroll;
+use abt_scripts::agent::{FocusedFrame, ScrollPage, Wait};
 use thirtyfour::WebDriver;
 
 pub use self::evidence::Evidence;
+use self::judge::Recheck;
+use self::query::Question;
 pub use self::script::Frame;
 pub use self::state::SavedState;
-use self::survey::Care;
 use crate::backend::{Backend, Fault, LogEntry, Screen};
 use crate::pool::Lease;
+use crate::stalls::Stalls;
+use crate::standing::{CheckId, StandingChecks};
 use crate::{Control, Error, Keys, Locator, Result, locked};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -34,6 +38,8 @@ pub struct Page {
     pub(crate) backend: Arc<dyn Backend>,
     pub(crate) timeout: Duration,
     notes: Arc<Mutex<Notes>>,
+    /// Shared by all pages of a run.
+    stalls: Arc<Mutex<Stalls>>,
 }
 
 #[derive(Default)]
@@ -48,22 +54,23 @@ pub(crate) struct Notes {
     log: Vec<LogEntry>,
     /// The log belongs to a case that has ended, and is dropped at the next step.
     case_ended: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scroll {
-    Top,
-    Bottom,
-    /// By most of a window's height.
-    Up,
-    Down,
+    pub warnings: Vec<String>,
+    /// How many have been made.
+    checks: u32,
+    standing: StandingChecks,
+    rechecks: Vec<Recheck>,
+    new_standing: Vec<CheckId>,
+    failed_checks: Vec<(CheckId, Error)>,
+    /// The document that is broken, and on which a row has checked something all the same.
+    expected_broken: Option<String>,
+    /// Its dialogs do not end.
+    is_stuck: bool,
 }
 
 impl Page {
-    pub(crate) fn new(backend: Arc<dyn Backend>, lease: Lease) -> Self {
+    pub(crate) fn new(backend: Arc<dyn Backend>, lease: Lease, stalls: Arc<Mutex<Stalls>>) -> Self {
         let notes = Notes { lease: Some(lease), ..Notes::default() };
-        Self { backend, timeout: DEFAULT_TIMEOUT, notes: Arc::new(Mutex::new(notes)) }
+        Self { backend, timeout: DEFAULT_TIMEOUT, notes: Arc::new(Mutex::new(notes)), stalls }
     }
 
     pub(crate) fn notes(&self) -> MutexGuard<'_, Notes> {
@@ -80,16 +87,21 @@ impl Page {
         Control::new(self.clone(), locator)
     }
 
+    /// For an action that has no control.
+    async fn before_action(&self) -> wait::Attempt<query::Findings> {
+        self.query(Question { acts: true, ..Question::after(Wait::Action) }).await
+    }
+
     /// Presses keys wherever the focus is.
     pub async fn press(&self, keys: &Keys) -> Result<()> {
         for stroke in &keys.0 {
             self.until(|| async {
                 let mut frame = vec![];
-                if !self.glance_with(Care::Action, json!({ "keys": true })).await?.frames.is_empty() {
+                if self.before_action().await?.0.len() > 1 {
                     loop {
-                        match self.backend.call(&frame, "focusedFrame", &Value::Null).await {
-                            Ok(Value::String(inner)) => frame.push(inner),
-                            Ok(_) | Err(Fault::Unreachable) => break,
+                        match self.call(&frame, &FocusedFrame).await {
+                            Ok(Some(inner)) => frame.push(inner),
+                            Ok(None) | Err(Fault::Unreachable) => break,
                             Err(fault) => return Err(fault.into()),
                         }
                     }
@@ -103,16 +115,15 @@ impl Page {
 
     pub async fn scroll(&self, to: Scroll) -> Result<()> {
         self.until(|| async {
-            self.glance(Care::Action).await?;
-            self.backend.call(&[], "scrollPage", &json!({ "to": to })).await?;
-            Ok(())
+            self.before_action().await?;
+            Ok(self.call(&[], &ScrollPage { to }).await?)
         })
         .await
     }
 
     /// Waits until the page has loaded and what the last action started has come to an end.
     pub async fn settle(&self) -> Result<()> {
-        self.until(|| self.survey_page(Care::Negative, None)).await.map(drop)
+        self.until(|| self.query(Question::after(Wait::Rest))).await.map(drop)
     }
 
     pub fn screen(&self) -> Screen {
@@ -138,7 +149,7 @@ impl Page {
     /// The plain WebDriver, switched to the current tab. Do not quit it.
     pub async fn webdriver(&self) -> Result<WebDriver> {
         self.until(|| async {
-            self.glance(Care::Leave).await?;
+            self.query_top(Wait::Leave).await?;
             self.notes().navigated = true;
             Ok(self.backend.webdriver().await?)
         })
@@ -150,21 +161,28 @@ impl Page {
         std::mem::take(&mut self.notes().passwords)
     }
 
+    /// What the case's reader should know, since the last call: a wait that ran to its bound, or a slower path.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.notes().warnings)
+    }
+
     /// Whether the capability `acceptInsecureCerts` is on. Requests beside the browser should then do the same.
     pub fn accepts_any_certificate(&self) -> bool {
         self.notes().accepts_any_certificate
     }
 
-    /// Whether the browser crashed or hangs. Close this page and open another.
+    /// Whether the browser crashed or hangs, or its dialogs do not end. Close this page and open another.
     pub fn is_broken(&self) -> bool {
-        self.backend.is_broken()
+        self.backend.is_broken() || self.notes().is_stuck
     }
 
     /// Throws the state away, and gives the browser back to the pool.
     pub async fn close(self) {
         let lease = self.notes().lease.take();
-        if let Some(lease) = lease {
-            lease.give_back().await;
+        match lease {
+            Some(lease) if self.is_broken() => lease.retire(),
+            Some(lease) => lease.give_back().await,
+            None => {}
         }
     }
 }

@@ -2,16 +2,19 @@
 
 use std::time::Duration;
 
+use abt_scripts::agent::Wait;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
 use super::Page;
-use super::survey::Care;
+use super::query::{Findings, Question};
 use super::wait::Stop;
-use crate::backend::{Destination, Fault, LogEntry, Tab};
+use crate::backend::{Destination, Fault, LogEntry, Login, Tab};
 use crate::{Error, Result, fold};
 
 const LEAVING_BOUND: Duration = Duration::from_secs(12);
+/// A move through the history shows this soon.
+const TRAVERSAL_DELAY: Duration = Duration::from_secs(1);
 
 fn list(tabs: &[Tab]) -> String {
     let line = |(at, tab): (usize, &Tab)| format!("{} \"{}\" ({})", at + 1, tab.title, tab.url);
@@ -41,15 +44,39 @@ impl Page {
             return Err(Error::action(format!("`{url}` is not a full address."))
                 .with_hint("Start it with http:// or https://, or give the run a --base-url."));
         }
-        self.go(Destination::Url(url)).await
+        match Login::split(url) {
+            (bare, Some(login)) => self.go(Destination::WithLogin(&bare, &login)).await,
+            _ => self.go(Destination::Url(url)).await,
+        }
     }
 
     pub async fn back(&self) -> Result<()> {
-        self.go(Destination::Back).await
+        self.traverse(Destination::Back, "back").await
     }
 
     pub async fn forward(&self) -> Result<()> {
-        self.go(Destination::Forward).await
+        self.traverse(Destination::Forward, "forward").await
+    }
+
+    /// Browsers do nothing where there is no such page, and do not say so.
+    async fn traverse(&self, to: Destination<'_>, way: &str) -> Result<()> {
+        let place = |Findings(documents): Findings| -> Vec<_> {
+            documents.into_iter().map(|each| (each.id, each.view.url, each.view.traversals)).collect()
+        };
+        let question = Question::after(Wait::Leave);
+        let before = place(self.until(|| self.query(question)).await?);
+        self.go(to).await?;
+        let moved = || async {
+            let after = match self.query(question).await {
+                Err(Stop::Fault(Fault::Dialog(_))) => return Ok(()),
+                after => place(after?),
+            };
+            if after != before && after[0].1 != "about:blank" {
+                return Ok(());
+            }
+            Err(Stop::Wait(Error::action(format!("There is no page to go {way} to."))))
+        };
+        self.with_timeout(TRAVERSAL_DELAY).until(moved).await
     }
 
     pub async fn refresh(&self) -> Result<()> {
@@ -57,16 +84,27 @@ impl Page {
     }
 
     /// Leaving would cut a Save short.
-    pub(super) async fn before_leaving(&self) -> Result<()> {
+    async fn before_leaving(&self, acts: bool) -> Result<()> {
         if !self.notes().navigated {
             return Ok(());
         }
-        self.until(|| self.glance(Care::Leave)).await.map(drop)
+        self.until(|| self.query(Question { acts, top_only: true, ..Question::after(Wait::Leave) }))
+            .await
+            .map(drop)
     }
 
     async fn go(&self, to: Destination<'_>) -> Result<()> {
         // A load that never ends, left by a step that was cut short, must not keep the page from going elsewhere.
-        timeout(self.timeout.max(LEAVING_BOUND), self.before_leaving()).await.unwrap_or(Ok(()))?;
+        let bound = self.timeout.max(LEAVING_BOUND);
+        timeout(bound, self.before_leaving(true)).await.unwrap_or_else(|_| {
+            let warning = format!(
+                "abt waited {} s for the page to finish before leaving it, and left all the same.",
+                bound.as_secs()
+            );
+            self.notes().warnings.push(warning);
+            Ok(())
+        })?;
+        self.release_checks();
         self.notes().navigated = true;
         match self.backend.go(to).await {
             Ok(()) | Err(Fault::Gone | Fault::Dialog(_)) => self.loaded().await,
@@ -77,7 +115,7 @@ impl Page {
     /// A dialog that the page opens as it loads is for the next row to answer.
     async fn loaded(&self) -> Result<()> {
         self.until(|| async {
-            match self.glance(Care::Action).await {
+            match self.query_top(Wait::Action).await {
                 Ok(_) | Err(Stop::Fault(Fault::Dialog(_))) => Ok(()),
                 Err(stop) => Err(stop),
             }
@@ -103,7 +141,7 @@ impl Page {
 
     /// Oldest first.
     pub async fn tabs(&self) -> Result<Vec<Tab>> {
-        self.before_leaving().await?;
+        self.before_leaving(false).await?;
         self.until(|| async { Ok(self.backend.tabs().await?) }).await
     }
 
@@ -121,6 +159,7 @@ impl Page {
             Err(Stop::Wait(Error::action(message).with_hint(list(&tabs))))
         })
         .await?;
+        self.release_checks();
         // A new tab is empty for a moment before its address loads.
         for _ in 0..20 {
             match self
@@ -141,7 +180,8 @@ impl Page {
 
     /// Opens an empty tab in the same browser state, and makes it the current one.
     pub async fn open_tab(&self) -> Result<()> {
-        self.before_leaving().await?;
+        self.before_leaving(false).await?;
+        self.release_checks();
         Ok(self.backend.open_tab().await?)
     }
 
@@ -150,13 +190,13 @@ impl Page {
         if self.tabs().await?.len() < 2 {
             return Err(Error::action("This is the only tab, so it cannot be closed."));
         }
+        self.release_checks();
         Ok(self.backend.close_tab().await?)
     }
 
     pub async fn check_tab_count(&self, expected: usize) -> Result<()> {
-        self.until(|| async {
-            self.glance(Care::Negative).await?;
-            let tabs = self.backend.tabs().await?;
+        let judge = move |page: Page| async move {
+            let tabs = page.backend.tabs().await?;
             if tabs.len() == expected {
                 return Ok(());
             }
@@ -166,7 +206,7 @@ impl Page {
                 tabs.len().to_string(),
             );
             Err(Stop::Wait(error.with_hint(list(&tabs))))
-        })
-        .await
+        };
+        self.check_outside("tabs".into(), judge).await
     }
 }

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use abt_scripts::agent::{Perform, Task, Wait};
+use serde_json::Value;
 
 use super::Page;
-use super::survey::Care;
+use super::query::Question;
+use super::wait::Stop;
 use crate::backend::Fault;
 use crate::{Error, Result};
 
@@ -21,17 +23,22 @@ pub struct Frame {
 impl Page {
     /// The top document and every visible frame, in document order, once the page has settled.
     pub async fn frames(&self) -> Result<Vec<Frame>> {
-        let documents = self.until(|| self.survey_page(Care::Check, None)).await?.documents;
+        let documents = self.until(|| self.query(Question::after(Wait::Check))).await?.0;
         Ok(documents
             .into_iter()
-            .map(|(path, look)| Frame { page: self.clone(), path, url: look.url, title: look.title })
+            .map(|each| Frame {
+                page: self.clone(),
+                path: each.frame,
+                url: each.view.url,
+                title: each.view.title,
+            })
             .collect())
     }
 
     /// [`Frame::evaluate`] in the top document, once it has loaded.
     pub async fn evaluate(&self, function: &str, argument: &Value) -> Result<Value> {
-        let look = self.until(|| self.glance(Care::Action)).await?;
-        Frame { page: self.clone(), path: vec![], url: look.url, title: look.title }
+        let view = self.until(|| self.query_top(Wait::Action)).await?;
+        Frame { page: self.clone(), path: vec![], url: view.url, title: view.title }
             .evaluate(function, argument)
             .await
     }
@@ -44,7 +51,28 @@ impl Page {
 
     /// As [`run_script`](Self::run_script), with texts that the script reads from `args`.
     pub async fn run_script_with(&self, script: &str, args: &[String]) -> Result<Value> {
-        self.until(|| self.glance(Care::Check)).await?;
+        self.until(|| self.query(Question { acts: true, top_only: true, ..Question::after(Wait::Check) }))
+            .await?;
+        self.script_result(script, args).await
+    }
+
+    /// Runs such a script until it gives `true`.
+    pub async fn check_script(&self, script: &str, args: &[String]) -> Result<()> {
+        self.until(|| async {
+            self.query_top(Wait::Check).await?;
+            match self.script_result(script, args).await? {
+                Value::Bool(true) => Ok(()),
+                other => Err(Stop::Wait(Error::mismatch(
+                    "The script does not give true.",
+                    "true",
+                    other.to_string(),
+                ))),
+            }
+        })
+        .await
+    }
+
+    async fn script_result(&self, script: &str, args: &[String]) -> Result<Value> {
         let as_expression = format!("async (args) => (\n{}\n)", script.trim().trim_end_matches(';'));
         // Naming a function only parses it, so nothing runs twice.
         let function =
@@ -80,8 +108,8 @@ impl Frame {
     /// Has the element that holds the frame send an event of this name, by which a script around it can tell which it is.
     pub async fn signal(&self, event: &str) -> Result<()> {
         let Some((id, around)) = self.path.split_last() else { return Ok(()) };
-        let ask = json!({ "id": id, "task": { "do": "signal", "event": event } });
-        Ok(self.page.backend.call(around, "perform", &ask).await.map(drop)?)
+        let request = Perform { id: id.clone(), task: Task::Signal { event: event.into() }, search: None };
+        Ok(self.page.call(around, &request).await.map(drop)?)
     }
 
     /// Calls a JavaScript function, given as source such as `async (x) => x + 1`, and gives its result

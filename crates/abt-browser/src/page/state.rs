@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use abt_scripts::agent::Wait;
+use abt_scripts::storage::{KeepKeysExtractable, RestoreStorage, SaveStorage, Stored};
 use url::Url;
 
 use super::Page;
-use super::survey::Care;
+use super::query::{Question, decode};
+use super::wait::Stop;
 use crate::backend::{Cookie, Destination, Fault, Reply};
 use crate::{Error, Result, scripts};
 
@@ -17,8 +19,8 @@ pub struct SavedState(Arc<Contents>);
 #[derive(Default)]
 struct Contents {
     cookies: Vec<Cookie>,
-    /// Each origin, with what `js/storage.js` copied from it, or null.
-    origins: Vec<(String, Value)>,
+    /// Each origin, with what was copied from it.
+    origins: Vec<(String, Option<String>)>,
 }
 
 impl Cookie {
@@ -35,7 +37,7 @@ impl Page {
     /// The cookies of every site. Where the browser tells no more, those of the current page.
     pub async fn cookies(&self) -> Result<Vec<Cookie>> {
         if self.notes().navigated {
-            self.until(|| self.glance(Care::Check)).await?;
+            self.until(|| self.query_top(Wait::Check)).await?;
         }
         Ok(self.backend.cookies().await?)
     }
@@ -70,14 +72,35 @@ impl Page {
             cookie.path = "/".into();
         }
         let name = cookie.name.clone();
+        self.notes().rechecks.clear();
         self.backend.set_cookies(&[cookie]).await.map_err(|fault| match Error::from(fault) {
             error if self.is_broken() => error,
             error => Error::action(format!("The cookie `{name}` cannot be set. {error}")),
         })
     }
 
+    /// Waits until `judge` is content with the current site's cookie of this name, or with its absence.
+    pub async fn check_cookie(
+        &self,
+        name: &str,
+        judge: impl Fn(Option<&Cookie>) -> Result<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let (topic, name, judge) = (format!("cookie {name}"), name.to_owned(), Arc::new(judge));
+        let attempt = move |page: Page| {
+            let (name, judge) = (name.clone(), judge.clone());
+            async move {
+                let url = page.query_top(Wait::Leave).await?.url;
+                let cookies = page.backend.cookies().await?;
+                judge(cookies.iter().find(|cookie| cookie.name == name && cookie.belongs_to(&url)))
+                    .map_err(Stop::Wait)
+            }
+        };
+        self.check_outside(topic, attempt).await
+    }
+
     /// Deletes the cookies of that name, or all.
     pub async fn delete_cookies(&self, name: Option<&str>) -> Result<()> {
+        self.notes().rechecks.clear();
         for cookie in
             self.cookies().await?.iter().filter(|cookie| name.is_none_or(|name| name == cookie.name))
         {
@@ -91,7 +114,7 @@ impl Page {
             return Ok(SavedState::default());
         }
         // Signing in often ends with a reply whose token the page then stores.
-        let url = self.until(|| self.survey_page(Care::Check, None)).await?.documents.remove(0).1.url;
+        let url = self.until(|| self.query(Question::after(Wait::Check))).await?.0.remove(0).view.url;
         let current = Url::parse(&url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
         let mut contents = Contents { cookies: self.backend.cookies().await?, origins: vec![] };
         let mut others = self.notes().origins.clone();
@@ -123,16 +146,27 @@ impl Page {
         Ok(())
     }
 
-    async fn stored(&self) -> Reply<Value> {
-        self.backend
-            .evaluate(&[], &scripts::storage("saveStorage", &Value::Null), self.timeout)
-            .await
-            .map_err(|fault| match fault {
-                Fault::Script(cause) => {
-                    Error::action(format!("The browser state cannot be saved: {cause}")).into()
+    async fn stored(&self) -> Reply<Option<String>> {
+        let stored: Stored =
+            match self.backend.evaluate(&[], &scripts::storage(&SaveStorage), self.timeout).await {
+                Err(Fault::Script(cause)) => {
+                    return Err(Error::action(format!("The browser state cannot be saved: {cause}")).into());
                 }
-                fault => fault,
-            })
+                stored => decode(stored?)?,
+            };
+        let warning = |kind| {
+            format!(
+                "The application keeps a {kind} in IndexedDB that cannot be copied. Fresh states have null in its place."
+            )
+        };
+        self.notes().warnings.extend(stored.left_out.iter().map(warning));
+        Ok(stored.json)
+    }
+
+    /// Call this before the first page of a state that is to be saved. Sign-in libraries make keys that could not be
+    /// copied otherwise.
+    pub async fn prepare_for_saving(&self) -> Result<()> {
+        Ok(self.backend.add_script(&scripts::storage(&KeepKeysExtractable)).await?)
     }
 
     pub(crate) async fn restore(&self, SavedState(contents): &SavedState) -> Result<()> {
@@ -149,14 +183,14 @@ impl Page {
                 .cloned()
                 .collect();
             self.notes().origins.insert(origin.clone());
-            if stored.is_null() && cookies.is_empty() {
+            if stored.is_none() && cookies.is_empty() {
                 continue;
             }
             has_moved = true;
             self.backend.go(Destination::Origin(origin)).await?;
             self.backend.set_cookies(&cookies).await?;
-            if !stored.is_null() {
-                self.backend.evaluate(&[], &scripts::storage("restoreStorage", stored), self.timeout).await?;
+            if let Some(json) = stored.clone() {
+                self.backend.evaluate(&[], &scripts::storage(&RestoreStorage { json }), self.timeout).await?;
             }
         }
         // Otherwise going to the same address with a #fragment would load nothing.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
+use abt_scripts::agent::{AwaitChange, StopLoading};
 use tokio::time::{Instant, sleep};
 
 use super::Page;
@@ -89,6 +89,9 @@ impl Waiter<'_> {
             Stop::Retry(error) => self.not_yet(error, timeout.max(RETRY_GRACE)).await,
             Stop::Unsettled(what) => self.unsettled(&what).await,
             Stop::Fault(Fault::Gone | Fault::Unreachable) => self.unsettled("the next page").await,
+            Stop::Fault(Fault::Dialog(_)) if self.page.backend.asks_to_leave() => {
+                self.page.agree_to_leave().await
+            }
             Stop::Fault(Fault::Dialog(text)) => Err(self.page.unanswered(text).await),
             Stop::Fault(fault) => Err(fault.into()),
         };
@@ -112,7 +115,7 @@ impl Waiter<'_> {
         self.back_off().await;
         let pause =
             (waited / 4).clamp(Duration::from_millis(25), Duration::from_millis(200)).min(limit - waited);
-        match self.page.backend.call(&[], "change", &(pause.as_millis() as u64).into()).await {
+        match self.page.call(&[], &AwaitChange { ms: pause.as_millis() as u64 }).await {
             Err(Fault::Failed(error)) if error.kind == ErrorKind::Broken => Err(error),
             _ => Ok(()),
         }
@@ -121,8 +124,8 @@ impl Waiter<'_> {
     async fn unsettled(&mut self, what: &str) -> Result<()> {
         self.note(format!("Waiting for {what}."));
         let waited = self.unsettled_since.get_or_insert_with(Instant::now).elapsed();
-        if waited > LOAD_LIMIT.max(self.page.timeout.saturating_add(RETRY_GRACE)) {
-            let _ = self.page.backend.call(&[], "stop", &Value::Null).await;
+        if waited > LOAD_LIMIT.max(self.page.timeout.saturating_mul(2).saturating_add(RETRY_GRACE)) {
+            let _ = self.page.call(&[], &StopLoading).await;
             let seconds = waited.as_secs();
             return Err(Error::action(format!(
                 "The application did not answer: after {seconds} s the browser was still waiting for {what}."

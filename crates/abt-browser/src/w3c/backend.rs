@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use abt_scripts::agent::Resource;
 use async_trait::async_trait;
 use base64::prelude::*;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -13,7 +14,7 @@ use super::cookies;
 use super::input::{key_actions, pointer_actions};
 use super::windows::{COMMAND_LIMIT, Windows};
 use crate::backend::*;
-use crate::json::{items, text};
+use crate::json::{items, text, without_nulls};
 use crate::keys::Stroke;
 use crate::launch::Refusal;
 use crate::{Error, locked, scripts};
@@ -54,9 +55,6 @@ impl Windows {
 
     async fn act(&self, frame: &FramePath, actions: Value) -> Reply<()> {
         self.enter_frame(frame).await?;
-        if let Some((bidi, _)) = &self.bidi {
-            locked(&bidi.heard).scripts.note_input();
-        }
         match self.post("/actions", actions).await {
             // The input itself opened the dialog, or ended the document.
             Ok(_) | Err(Fault::Gone | Fault::Dialog(_)) => Ok(()),
@@ -64,9 +62,16 @@ impl Windows {
         }
     }
 
-    async fn storage(&self, method: &str, mut params: Value) -> Option<Reply<Value>> {
+    /// `partition` is the top-level origin under which a partitioned cookie counts.
+    async fn storage(
+        &self,
+        method: &str,
+        mut params: Value,
+        partition: Option<&String>,
+    ) -> Option<Reply<Value>> {
         let (bidi, context) = self.bidi.as_ref()?;
-        params["partition"] = json!({ "type": "storageKey", "userContext": context });
+        params["partition"] =
+            without_nulls(json!({ "type": "storageKey", "userContext": context, "sourceOrigin": partition }));
         Some(bidi.command(method, params).await)
     }
 
@@ -94,16 +99,16 @@ impl Windows {
 
 #[async_trait]
 impl Backend for Windows {
-    async fn call(&self, frame: &FramePath, operation: &str, argument: &Value) -> Reply<Value> {
-        let mut call = scripts::call(operation, argument);
+    async fn call(&self, frame: &FramePath, function: &str, request: &Value) -> Reply<Value> {
+        let mut call = scripts::call(function, request);
         if self.bidi.as_ref().is_some_and(|(bidi, _)| std::mem::take(&mut locked(&bidi.heard).stayed)) {
-            call = format!("{}, {call}", scripts::call("stayed", &Value::Null));
+            call = format!("{}, {call}", scripts::method("stayed", ""));
         }
         let result = self.run(frame, &call, COMMAND_LIMIT).await?;
         if result != scripts::ABSENT {
             return Ok(result);
         }
-        let install = scripts::for_main_world(self.chromium.is_some());
+        let install = scripts::for_main_world(self.chromium.is_some(), self.bidi.is_some());
         self.run(frame, &format!("(() => {{ {install} }})(), {call}"), COMMAND_LIMIT).await
     }
 
@@ -113,19 +118,38 @@ impl Backend for Windows {
 
     /// chromedriver waits for navigations by itself, and in other browsers the agent sees them start.
     async fn arrive(&self) -> Reply<()> {
-        while self.is_loading() {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
         Ok(())
     }
 
-    fn is_loading(&self) -> bool {
-        self.bidi.as_ref().is_some_and(|(bidi, _)| locked(&bidi.heard).scripts.awaited_until().is_some())
+    fn is_navigating(&self) -> bool {
+        false
+    }
+
+    fn resources(&self) -> Vec<Resource> {
+        self.bidi.as_ref().map(|(bidi, _)| locked(&bidi.heard).loads.report(|_| true)).unwrap_or_default()
+    }
+
+    async fn add_script(&self, source: &str) -> Reply<()> {
+        if let Some((bidi, _)) = &self.bidi {
+            let script = json!({ "functionDeclaration": format!("() => {{ {source} }}"), "contexts": [self.enter_tab().await?] });
+            bidi.command("script.addPreloadScript", script).await?;
+        } else if self.chromium.is_some() {
+            self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).await?;
+        }
+        Ok(())
     }
 
     async fn go(&self, to: Destination<'_>) -> Reply<()> {
         let path = match to {
             Destination::Url(url) => return self.navigate(url).await,
+            Destination::WithLogin(url, login) => {
+                match &self.bidi {
+                    Some((bidi, _)) => bidi.answer_challenges(login).await?,
+                    // The browser keeps a login that has worked.
+                    None => self.navigate(&login.address).await?,
+                }
+                return self.navigate(url).await;
+            }
             Destination::Origin(origin) => return self.enter_origin(origin).await,
             Destination::Back => "/back",
             Destination::Forward => "/forward",
@@ -149,13 +173,22 @@ impl Backend for Windows {
     async fn dialog(&self) -> Reply<Option<String>> {
         self.enter_tab().await?;
         match self.get("/alert/text").await {
+            Ok(_) if self.asks_to_leave() => Ok(Some(LEAVE_DIALOG.into())),
             Ok(said) => Ok(Some(text(&said))),
             Err(Fault::Gone) => Ok(None),
             Err(fault) => Err(fault),
         }
     }
 
+    fn asks_to_leave(&self) -> bool {
+        self.bidi.as_ref().is_some_and(|(bidi, _)| locked(&bidi.heard).asks_to_leave)
+    }
+
     async fn answer_dialog(&self, accept: bool, answer: Option<&str>) -> Reply<()> {
+        if let Some((bidi, _)) = self.bidi.as_ref().filter(|_| self.asks_to_leave()) {
+            let mut heard = locked(&bidi.heard);
+            (heard.asks_to_leave, heard.stayed) = (false, !accept);
+        }
         if let Some(answer) = answer {
             // A dialog that is no prompt takes no text, and is answered all the same.
             let _ = self.post("/alert/text", json!({ "text": answer })).await;
@@ -183,7 +216,10 @@ impl Backend for Windows {
             if self.position().window.as_ref() != Some(&id) {
                 self.enter_window(&id).await?;
             }
-            let (title, url) = (text(&self.get("/title").await?), text(&self.get("/url").await?));
+            let (title, url) = (
+                text(&self.run(&[], "document.title", COMMAND_LIMIT).await?),
+                text(&self.get("/url").await?),
+            );
             tabs.push(Tab { current: id == current, id, title, url });
         }
         Ok(tabs)
@@ -225,17 +261,37 @@ impl Backend for Windows {
     }
 
     async fn cookies(&self) -> Reply<Vec<Cookie>> {
-        let all = match self.storage("storage.getCookies", json!({})).await {
-            Some(reply) => reply?["cookies"].take(),
-            None => self.enter_frame(&[]).await.and(self.get("/cookie").await)?,
+        let Some((bidi, _)) = &self.bidi else {
+            let all = self.enter_frame(&[]).await.and(self.get("/cookie").await)?;
+            return Ok(items(&all).iter().map(cookies::read).collect());
         };
-        Ok(items(&all).iter().map(cookies::read).collect())
+        let origins = locked(&bidi.heard).origins.clone();
+        let mut all: Vec<Cookie> = vec![];
+        for partition in [None].into_iter().chain(origins.iter().map(Some)) {
+            let Some(reply) = self.storage("storage.getCookies", json!({}), partition).await else {
+                continue;
+            };
+            let found: Vec<_> = items(&reply?["cookies"])
+                .iter()
+                .map(cookies::read)
+                .filter(|cookie| !all.contains(cookie))
+                .collect();
+            all.extend(found.into_iter().map(|cookie| Cookie { partition: partition.cloned(), ..cookie }));
+        }
+        Ok(all)
     }
 
     async fn set_cookies(&self, all: &[Cookie]) -> Reply<()> {
         self.enter_frame(&[]).await?;
         for cookie in all {
-            match self.storage("storage.setCookie", json!({ "cookie": cookies::for_bidi(cookie) })).await {
+            match self
+                .storage(
+                    "storage.setCookie",
+                    json!({ "cookie": cookies::for_bidi(cookie) }),
+                    cookie.partition.as_ref(),
+                )
+                .await
+            {
                 Some(reply) => reply?,
                 None => self.post("/cookie", json!({ "cookie": cookies::for_classic(cookie) })).await?,
             };
@@ -245,7 +301,10 @@ impl Backend for Windows {
 
     async fn delete_cookie(&self, cookie: &Cookie) -> Reply<()> {
         let filter = json!({ "name": cookie.name, "domain": cookie.domain, "path": cookie.path });
-        if let Some(reply) = self.storage("storage.deleteCookies", json!({ "filter": filter })).await {
+        if let Some(reply) = self
+            .storage("storage.deleteCookies", json!({ "filter": filter }), cookie.partition.as_ref())
+            .await
+        {
             return reply.map(drop);
         }
         let path = format!("/cookie/{}", utf8_percent_encode(&cookie.name, NON_ALPHANUMERIC));

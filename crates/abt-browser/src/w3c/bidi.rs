@@ -1,14 +1,16 @@
 //! The session's WebDriver BiDi socket.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use abt_scripts::agent::ResourceKind;
 use serde_json::{Value, json};
 
-use crate::backend::{DocumentResponse, HANG_LIMIT, LogEntry, Reply, hung, note};
+use crate::backend::{DocumentResponse, HANG_LIMIT, LogEntry, Login, Reply, hung, note};
 use crate::json::{items, text};
 use crate::launch::Session;
-use crate::lazy::LazyScripts;
+use crate::loading::Loads;
 use crate::socket::{Event, Listener, Socket, SocketError};
 use crate::{Error, locked, scripts};
 
@@ -19,7 +21,13 @@ pub struct Heard {
     pub responses: HashMap<String, DocumentResponse>,
     /// A navigation has ended without a new document.
     pub stayed: bool,
-    pub scripts: LazyScripts,
+    pub loads: Loads,
+    /// Of the documents that have come.
+    pub origins: BTreeSet<String>,
+    pub asks_to_leave: bool,
+    login: Option<Login>,
+    /// The requests that have been given it.
+    logged_in: HashSet<String>,
     pub is_closed: bool,
 }
 
@@ -27,6 +35,7 @@ pub struct Bidi {
     session: Arc<Session>,
     socket: Arc<Socket>,
     pub heard: Arc<Mutex<Heard>>,
+    intercepts: AtomicBool,
 }
 
 impl Bidi {
@@ -34,14 +43,18 @@ impl Bidi {
     pub async fn connect(session: &Arc<Session>) -> Option<Self> {
         let heard = Arc::new(Mutex::default());
         let socket = Socket::connect(&session.socket_url("webSocketUrl")?, heard.clone()).await?;
-        let bidi = Self { session: session.clone(), socket, heard };
+        let bidi = Self { session: session.clone(), socket, heard, intercepts: AtomicBool::new(false) };
         let events = [
             "log.entryAdded",
             "network.beforeRequestSent",
             "network.responseStarted",
             "network.responseCompleted",
             "network.fetchError",
+            "network.authRequired",
             "browsingContext.navigationFailed",
+            "browsingContext.contextDestroyed",
+            "browsingContext.userPromptOpened",
+            "browsingContext.userPromptClosed",
         ];
         bidi.command("session.subscribe", json!({ "events": events })).await.ok()?;
         // Older browsers do not know this one.
@@ -49,9 +62,18 @@ impl Bidi {
             .command("session.subscribe", json!({ "events": ["browsingContext.downloadWillBegin"] }))
             .await;
         bidi.command("browser.getUserContexts", json!({})).await.ok()?;
-        let preload = format!("() => {{ {} }}", scripts::for_main_world(false));
+        let preload = format!("() => {{ {} }}", scripts::for_main_world(false, true));
         bidi.command("script.addPreloadScript", json!({ "functionDeclaration": preload })).await.ok()?;
         Some(bidi)
+    }
+
+    /// Gives the login to its server whenever that asks.
+    pub async fn answer_challenges(&self, login: &Login) -> Reply<()> {
+        locked(&self.heard).login = Some(login.clone());
+        if !self.intercepts.swap(true, Ordering::Relaxed) {
+            self.command("network.addIntercept", json!({ "phases": ["authRequired"] })).await?;
+        }
+        Ok(())
     }
 
     pub async fn command(&self, method: &str, params: Value) -> Reply<Value> {
@@ -70,18 +92,41 @@ impl Bidi {
 }
 
 impl Listener for Mutex<Heard> {
-    fn hear(&self, _: &Socket, Event { method, params, .. }: Event) {
+    fn hear(&self, socket: &Socket, Event { method, params, .. }: Event) {
         let mut heard = locked(self);
         let request = format!("{} {}", text(&params["request"]["method"]), text(&params["request"]["url"]));
         let id = text(&params["request"]["request"]);
         if matches!(method.as_str(), "network.responseCompleted" | "network.fetchError") {
-            heard.scripts.ended(&id);
+            heard.loads.ended(&id);
         }
         match method.as_str() {
-            "network.beforeRequestSent" if params["request"]["destination"] == "script" => {
-                let page = heard.responses.get(&text(&params["context"])).map(|page| page.url.clone());
-                heard.scripts.started(&id, &text(&params["request"]["url"]), &page.unwrap_or_default());
+            "network.beforeRequestSent" => {
+                let kind = match params["request"]["destination"].as_str() {
+                    Some("script") => ResourceKind::Script,
+                    Some("iframe" | "frame" | "object" | "embed") => ResourceKind::Frame,
+                    Some("style" | "image" | "font") => ResourceKind::Other,
+                    _ => return,
+                };
+                heard.loads.started(&id, kind, &text(&params["request"]["url"]), &text(&params["context"]));
             }
+            "network.authRequired" if params["isBlocked"] == true => {
+                let is_first = heard.logged_in.insert(id.clone());
+                let answer = match heard
+                    .login
+                    .as_ref()
+                    .filter(|login| is_first && login.is_for(&text(&params["request"]["url"])))
+                {
+                    Some(Login { user, password, .. }) => json!({
+                        "request": id, "action": "provideCredentials",
+                        "credentials": { "type": "password", "username": user, "password": password },
+                    }),
+                    None => json!({ "request": id, "action": "cancel" }),
+                };
+                socket.post("", "network.continueWithAuth", answer);
+            }
+            "browsingContext.contextDestroyed" => heard.loads.forget(&text(&params["context"])),
+            "browsingContext.userPromptOpened" => heard.asks_to_leave = params["type"] == "beforeunload",
+            "browsingContext.userPromptClosed" => heard.asks_to_leave = false,
             "log.entryAdded" => note(
                 &mut heard.log,
                 LogEntry::Console { level: text(&params["level"]), text: text(&params["text"]) },
@@ -93,6 +138,11 @@ impl Listener for Mutex<Heard> {
                     note(&mut heard.log, LogEntry::FailedRequest(format!("{request} ({status})")));
                 }
                 if !params["navigation"].is_null() {
+                    heard.loads.forget(&text(&params["context"]));
+                    let origin = url::Url::parse(&text(&response["url"])).ok().map(|url| url.origin());
+                    heard.origins.extend(
+                        origin.filter(url::Origin::is_tuple).map(|origin| origin.ascii_serialization()),
+                    );
                     heard.stayed |= matches!(status, 204 | 205);
                     let headers = items(&response["headers"]).iter().map(|header| {
                         (text(&header["name"]).to_lowercase(), text(&header["value"]["value"]))

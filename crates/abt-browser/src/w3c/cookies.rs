@@ -20,6 +20,7 @@ pub fn read(cookie: &Value) -> Cookie {
         // Firefox reports None for a cookie that said nothing, and would refuse to take that back.
         same_site: same_site.filter(|name| secure || *name != "None").map(Into::into),
         expires: cookie["expiry"].as_i64(),
+        partition: None,
     }
 }
 

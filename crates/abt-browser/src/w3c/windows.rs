@@ -17,6 +17,11 @@ use crate::{Error, ErrorKind, locked, scripts};
 /// Drivers hold a command back while a page loads.
 pub const COMMAND_LIMIT: Duration = Duration::from_secs(LOAD_LIMIT.as_secs() + 5);
 
+/// Half of a surrogate pair would have the driver refuse the whole reply.
+const MEND: &str = "(value, depth = 0) => typeof value === 'string' ? value.toWellFormed() : depth > 20 ? value \
+    : Array.isArray(value) ? value.map((part) => mend(part, depth + 1)) : value?.constructor?.name === 'Object' \
+    ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, mend(part, depth + 1)])) : value";
+
 #[derive(Default)]
 pub struct Position {
     /// Window handles, oldest first.
@@ -157,6 +162,7 @@ impl Windows {
 
     async fn open_dialog(&self) -> Fault {
         match self.session.send(Method::GET, "/alert/text", None, COMMAND_LIMIT).await {
+            Ok(_) if self.asks_to_leave() => Fault::Dialog(LEAVE_DIALOG.into()),
             Ok(said) => Fault::Dialog(text(&said)),
             Err(_) => self.gone(),
         }
@@ -235,12 +241,21 @@ impl Windows {
             _ => self.post("/frame", json!({ "id": null })).await.map(|_| 0)?,
         };
         for element in &path[depth..] {
-            let script = format!("return {}", scripts::call("element", &json!(element)));
+            // An `<object>` can be entered only by its number among the window's frames.
+            let script = format!(
+                "const held = {}; if (!held?.matches?.('object, embed')) return held;
+                const is = (frame) => {{ try {{ return frame === held.contentWindow || frame.frameElement === held }} catch {{}} }};
+                return Array.from({{ length }}, (_, at) => window[at]).findIndex(is)",
+                scripts::element(element)
+            );
             let found = self.post("/execute/sync", json!({ "script": script, "args": [] })).await?;
-            if !found.is_object() {
+            if !found.is_object() && !found.is_number() {
                 return Err(Fault::Gone);
             }
-            self.post("/frame", json!({ "id": found })).await?;
+            match self.post("/frame", json!({ "id": found })).await {
+                Err(_) if found.is_number() => return Err(Fault::Unreachable),
+                entered => entered?,
+            };
         }
         self.position().frame = Some(path.into());
         Ok(())
@@ -249,7 +264,7 @@ impl Windows {
     pub async fn run(&self, frame: &FramePath, expression: &str, limit: Duration) -> Reply<Value> {
         self.enter_frame(frame).await?;
         let script = format!(
-            "return (async () => ({expression}\n))().then((value) => ({{ done: true, value }}), (error) => ({{ thrown: String(error) }}))"
+            "const mend = {MEND}; return (async () => ({expression}\n))().then((value) => ({{ done: true, value: mend(value) }}), (error) => ({{ thrown: mend(String(error)) }}))"
         );
         let mut result = self
             .send(Method::POST, "/execute/sync", Some(json!({ "script": script, "args": [] })), limit)
@@ -267,7 +282,7 @@ impl Windows {
         if is_new && self.chromium.is_some() && self.bidi.is_none() {
             self.devtools(
                 "Page.addScriptToEvaluateOnNewDocument",
-                json!({ "source": scripts::for_main_world(true) }),
+                json!({ "source": scripts::for_main_world(true, false) }),
             )
             .await?;
         }

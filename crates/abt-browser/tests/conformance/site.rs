@@ -14,7 +14,7 @@ use futures_util::{StreamExt, stream};
 
 use crate::support::RUNTIME;
 
-type Params = Query<HashMap<String, String>>;
+pub type Params = Query<HashMap<String, String>>;
 
 static PAGES: Mutex<Vec<String>> = Mutex::new(vec![]);
 
@@ -27,8 +27,12 @@ static PORT: LazyLock<u16> = LazyLock::new(|| {
     port
 });
 
-async fn delay(params: &Params) {
-    tokio::time::sleep(Duration::from_millis(params.get("ms").map_or(0, |ms| ms.parse().unwrap()))).await;
+pub fn ms_of(params: &Params) -> Duration {
+    Duration::from_millis(params.get("ms").map_or(0, |ms| ms.parse().unwrap()))
+}
+
+pub async fn delay(params: &Params) {
+    tokio::time::sleep(ms_of(params)).await;
 }
 
 fn routes() -> Router {
@@ -54,7 +58,19 @@ fn routes() -> Router {
     let cookies = async |headers: HeaderMap| {
         format!("Cookies: [{}]", headers.get("cookie").map_or("", |value| value.to_str().unwrap()))
     };
-    Router::new()
+    // The login is ann:p@ss.
+    let private = async |headers: HeaderMap| match headers
+        .get("authorization")
+        .is_some_and(|login| login == "Basic YW5uOnBAc3M=")
+    {
+        true => Ok(Html(
+            "<body>Private<script>fetch('private').then(reply => reply.ok && document.body.append('Fetched'))</script>",
+        )),
+        false => Err((StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Basic realm=shop")])),
+    };
+    crate::channels::routes()
+        .route("/private", get(private))
+        .route("/failing", get(async || (StatusCode::INTERNAL_SERVER_ERROR, "Sorry")))
         .route("/page/{number}", any(page))
         .route("/say/{text}", any(say))
         .route("/trickle/{text}", any(trickle))

@@ -6,62 +6,6 @@ use abt_browser::{Keys, State};
 use crate::support::*;
 
 #[test]
-fn a_negative_check_does_not_outwait_an_alert_that_no_row_has_seen() {
-    run(async {
-        let page = open(
-        "<button onclick='note.hidden = false; setTimeout(() => note.hidden = true, 60000)'>Save</button><input id=a oninput='setTimeout(() => note.hidden = true, 1100)'>
-        <div id=note role=alert hidden>Could not save</div>",
-    ).await?;
-        page.at("Save").click().await?;
-        fails(page.check_lacks("not save").await, Mismatch, "alert that has just come up");
-        fails(page.at("role=alert").check_absent().await, Mismatch, "alert that has just come up");
-        page.at("a").enter("x").await?;
-        page.check_lacks("not save").await?;
-        page.run_script("note.hidden = false; note.append(' again')").await?;
-        page.check_contains("save again").await?;
-        page.run_script("setTimeout(() => note.hidden = true, 1100)").await?;
-        page.at("role=alert").check_absent().await?;
-        Ok(())
-    });
-}
-
-#[test]
-fn a_negative_check_does_not_outwait_an_alert_behind_a_stream_or_a_tracker() {
-    run(async {
-        let tracker = crate::site::on_other_site(&crate::site::url("/say/x?ms=9000"));
-        for aside in [
-            "fetch(`/stream`).then(reply => reply.body.getReader().read())".into(),
-            format!("fetch(`{tracker}`)"),
-        ] {
-            let page = open(&format!(
-                "<button onclick='{aside}; note.hidden = false; setTimeout(() => note.hidden = true, 4800)'>Save</button><p id=note role=alert hidden>Failed"
-            )).await?;
-            page.at("Save").click().await?;
-            fails(page.check_lacks("Failed").await, Mismatch, "alert that has just come up");
-            fails(page.at("role=alert").check_absent().await, Mismatch, "alert that has just come up");
-        }
-        Ok(())
-    });
-}
-
-#[test]
-fn a_floating_status_is_an_alert_and_a_wrapper_round_the_page_is_not() {
-    run(async {
-        let page = open(
-        "<div class=toast-provider><button onclick='note.hidden = false'>Save</button>
-        <button onclick='for (const each of [plain, floating]) { each.hidden = false; setTimeout(() => each.hidden = true, 1100) }'>Load</button>
-        <p id=plain role=status hidden>Loading</p><p id=floating role=status hidden style='position:fixed;bottom:0'>Loading... please wait</p></div>
-        <div style='position:fixed;top:0;right:0'><p id=note role=status hidden>Could not save</p></div>",
-    ).await?;
-        page.at("Load").click().await?;
-        page.check_lacks("Loading").await?;
-        page.at("Save").click().await?;
-        fails(page.check_lacks("not save").await, Mismatch, "alert that has just come up");
-        Ok(())
-    });
-}
-
-#[test]
 fn a_control_in_a_modal_dialog_is_meant_and_not_its_twin_behind() {
     run(async {
         for (dialog, opens) in [

@@ -52,6 +52,7 @@ impl Context {
             let error = Error::new(format!("`{action}` is called with {} arguments", arguments.len()));
             return Err(error.with_hint(format!("it is written: {}", signature.usage())));
         }
+        self.log.spend(&job.run.options.out)?;
         let depth = self.log.depth();
         self.log.begin(self.log.place(), [action].iter().chain(arguments).map(|&text| text.into()).collect());
         let result = match self.invoke(callee, given).boxed().await {
@@ -161,7 +162,7 @@ impl Context {
         let (run, depth) = (self.job.run.registry.words[index].run, self.variables.depth());
         let result = caught(run(self, Arguments(arguments))).await;
         self.variables.leave_to(depth);
-        self.tab.collect_passwords();
+        self.collect_from_page();
         if result.as_ref().is_err_and(|error| error.0.browser_kind == Some(ErrorKind::Missing)) {
             self.hide_arguments(signature, &given, Secrecy::Possible);
         }

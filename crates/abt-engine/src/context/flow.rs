@@ -1,7 +1,5 @@
 //! Runs steps in order, with their branches and loops.
 
-mod budget;
-
 use std::time::Instant;
 
 use abt_cluster::name::key;
@@ -9,10 +7,7 @@ use abt_cluster::{Argument, Branch, RoutineId, Row, Step, StepKind, Value};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
-pub(super) use budget::Budget;
-
 use super::Context;
-use super::log::Mark;
 use crate::{Error, Result};
 
 const MOST_ROUNDS: u64 = 200_000;
@@ -68,7 +63,7 @@ impl Context {
             StepKind::Call(call) if self.is_other_outcome(call) => return Ok(()),
             _ => {}
         }
-        let spent = self.variables.budget.spend(&self.log, &self.job.run.options.out);
+        let spent = self.log.spend(&self.job.run.options.out);
         self.log.begin_row(row);
         if let Err(error) = spent {
             return Err(Halt::Problem(self.record(error, None).await));
@@ -139,7 +134,7 @@ impl Context {
     }
 
     async fn run_while(&mut self, condition: &Argument, body: &[Step]) -> Flow {
-        let (mut last_change, mut kept) = ((0, Instant::now()), self.mark());
+        let (mut last_change, mut kept) = ((0, Instant::now()), self.log.mark());
         for round in 1.. {
             let (touches, changes) = (self.variables.touches, self.variables.changes);
             if !self.holds(condition).await? {
@@ -148,7 +143,7 @@ impl Context {
             }
             self.run_round(round, body).await?;
             if round <= ROUNDS_IN_REPORT {
-                kept = self.mark();
+                kept = self.log.mark();
             }
             if self.variables.changes > changes {
                 last_change = (round, Instant::now());
@@ -173,8 +168,8 @@ impl Context {
             } else {
                 continue;
             };
-            if self.log.problems == kept.0.problems {
-                self.wind_back(kept);
+            if self.log.problems == kept.problems {
+                self.log.wind_back(kept);
             }
             return Err(Halt::Problem(
                 self.record(Error::new(message).with_hint(hint), Some(condition.column)).await,
@@ -210,26 +205,16 @@ impl Context {
     }
 
     async fn run_round(&mut self, round: u64, body: &[Step]) -> Flow {
-        let mark = self.mark();
+        let mark = self.log.mark();
         tokio::task::coop::consume_budget().await;
         self.run_steps(body).await?;
         let tells = |step: &abt_journal::Step| {
             step.problem.is_some() || !step.notes.is_empty() || !step.attachments.is_empty()
         };
-        if round > ROUNDS_IN_REPORT && !self.log.steps[mark.0.steps..].iter().any(tells) {
-            self.wind_back(mark);
+        if round > ROUNDS_IN_REPORT && !self.log.steps[mark.steps..].iter().any(tells) {
+            self.log.wind_back(mark);
         }
         Ok(())
-    }
-
-    fn mark(&self) -> (Mark, Budget) {
-        (self.log.mark(), self.variables.budget)
-    }
-
-    /// Steps that leave the report cost nothing.
-    fn wind_back(&mut self, (mark, budget): (Mark, Budget)) {
-        self.log.wind_back(mark);
-        self.variables.budget = budget;
     }
 
     fn note_rounds(&mut self, rounds: u64) {
@@ -265,7 +250,7 @@ impl Context {
     /// Forgets the rows that were running when the case was cut short.
     pub(crate) fn unwind(&mut self) {
         self.log.end_to(0);
-        self.variables.budget.renew(&mut self.log);
+        self.log.renew_budget();
         self.variables.leave_to(0);
         self.scope = self.job.cluster().scope.clone();
         self.timeout = self.job.cluster().settings.timeout.unwrap_or(self.job.part.timeout);

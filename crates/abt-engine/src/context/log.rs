@@ -1,12 +1,13 @@
 //! The steps of a case as they happen, and the problems that they meet.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use abt_browser::ErrorKind;
 use abt_cluster::Row;
 use abt_journal::{Caller, Place, Status, Step, StepStatus};
 
 use super::Context;
+use super::budget::Budget;
 use crate::Error;
 
 /// Later problems of a case mostly follow from these, and screenshots are large.
@@ -24,6 +25,8 @@ pub(crate) struct Log {
     pub is_disturbed: bool,
     /// A problem lies outside the case's own rows, so no known bug of the case explains it.
     pub has_outside_problem: bool,
+    pub warnings: Vec<String>,
+    pub(super) budget: Budget,
 }
 
 /// A moment to which the log can be wound back.
@@ -32,6 +35,7 @@ pub(crate) struct Mark {
     pub steps: usize,
     worst: StepStatus,
     pub problems: usize,
+    budget: Budget,
 }
 
 impl Log {
@@ -62,6 +66,17 @@ impl Log {
         (depth..self.open.len()).for_each(|_| self.end());
     }
 
+    /// The indexes of the open steps, outermost first.
+    pub fn open_steps(&self) -> Vec<usize> {
+        self.open.iter().map(|(index, _)| *index).collect()
+    }
+
+    /// Opens steps that have ended, so that the innermost can be given a problem. They keep their durations.
+    pub fn reopen(&mut self, steps: &[usize]) {
+        let began = |index: usize| Instant::now() - Duration::from_millis(self.steps[index].duration_ms);
+        self.open = steps.iter().map(|&index| (index, began(index))).collect();
+    }
+
     /// The innermost step that is open. Handlers only run inside one.
     pub fn current(&mut self) -> &mut Step {
         &mut self.steps[self.open.last().expect("a step is open").0]
@@ -82,12 +97,12 @@ impl Log {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { steps: self.steps.len(), worst: self.worst, problems: self.problems }
+        Mark { steps: self.steps.len(), worst: self.worst, problems: self.problems, budget: self.budget }
     }
 
     /// Takes back the steps since the mark, all of which have ended.
     pub fn wind_back(&mut self, mark: Mark) -> Vec<Step> {
-        (self.worst, self.problems) = (mark.worst, mark.problems);
+        (self.worst, self.problems, self.budget) = (mark.worst, mark.problems, mark.budget);
         self.steps.split_off(mark.steps)
     }
 

@@ -1,11 +1,13 @@
 //! A case while it runs, and what a handler can ask of it.
 
 pub(crate) mod address;
+mod budget;
 mod calls;
 mod control;
 mod flow;
 mod log;
 mod secrets;
+mod standing;
 mod tab;
 mod table;
 mod variables;
@@ -23,6 +25,7 @@ use abt_journal::{Attachment, Parameter, Status};
 pub use control::Control;
 pub(crate) use flow::Halt;
 pub(crate) use log::Log;
+use standing::StandingRows;
 pub(crate) use tab::Tab;
 pub use table::Table;
 pub(crate) use variables::{Values, Variables};
@@ -38,6 +41,7 @@ pub struct Context {
     pub(crate) tab: Arc<Tab>,
     pub(crate) variables: Variables,
     pub(crate) log: Log,
+    standing: StandingRows,
     /// Of the rows that are running.
     scope: Scope,
     pub(crate) timeout: Duration,
@@ -60,6 +64,7 @@ impl Context {
             tab,
             variables,
             log: Log::default(),
+            standing: StandingRows::default(),
             scope: cluster.scope.clone(),
             timeout: cluster.settings.timeout.unwrap_or(job.part.timeout),
             outcome: None,

@@ -44,6 +44,9 @@ impl Tab {
             Ok(page) => {
                 run.had_browser.store(true, Ordering::Relaxed);
                 run.failed_starts.store(0, Ordering::Relaxed);
+                if self.saved.get().is_none() && self.job.cluster().initial.is_some() {
+                    page.prepare_for_saving().await?;
+                }
                 Ok(slot.insert(page).clone())
             }
             Err(error) => {

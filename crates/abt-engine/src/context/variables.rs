@@ -5,8 +5,6 @@ use std::collections::HashMap;
 use abt_cluster::{Env, Value};
 use chrono::NaiveDateTime;
 
-use super::flow::Budget;
-
 /// By key.
 pub(crate) type Values = HashMap<String, Value>;
 
@@ -20,8 +18,6 @@ pub(crate) struct Variables {
     pub touches: u64,
     /// The same, without setting a variable to the value that it had.
     pub changes: u64,
-    /// Rows that are only tried give it back, together with what they have set.
-    pub(super) budget: Budget,
 }
 
 #[derive(Clone)]
@@ -42,7 +38,6 @@ impl Variables {
             date_format,
             touches: 0,
             changes: 0,
-            budget: Budget::default(),
         }
     }
 

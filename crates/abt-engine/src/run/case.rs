@@ -124,8 +124,9 @@ impl Job {
                 .await;
         }
         if state.tab.replace_if_broken().await {
-            case.warnings
-                .push("The browser had crashed, so this case started from what `initial` left.".into());
+            case.warnings.push(
+                "The browser had crashed or was stuck, so this case started from what `initial` left.".into(),
+            );
         }
         let (values, date_format) =
             (std::mem::take(&mut state.values), self.cluster().settings.date_format.clone());
@@ -140,6 +141,8 @@ impl Job {
             .collect();
 
         self.run_phases(&mut cx, &case, body, &rows).await;
+        cx.collect_from_page();
+        case.warnings.append(&mut cx.log.warnings);
         if closes {
             state.tab.close().await;
         }
@@ -226,6 +229,7 @@ impl Job {
             ended = page.end_case() => ended,
             () = self.run.stop.reached(Level::Teardowns) => Ok(()),
         };
+        cx.record_failed_checks().await;
         if let Err(error) = ended
             && cx.status() != Status::Error
         {

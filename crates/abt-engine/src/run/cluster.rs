@@ -65,13 +65,13 @@ struct Runner {
 
 /// Why cases get their verdict without running.
 #[derive(Clone)]
-pub enum Excuse {
+pub enum NotRun {
     Skipped(String),
     /// Holds the place of its first problem.
     BadInitial(Place),
 }
 
-impl Excuse {
+impl NotRun {
     pub fn apply(&self, case: Case) -> Case {
         match self {
             Self::Skipped(reason) => Case { status: Status::Skipped, reason: Some(reason.clone()), ..case },
@@ -94,7 +94,7 @@ impl Runner {
         let job = self.job.clone();
         let (cluster, picked) = (job.cluster(), &job.entry.picked);
         let is_needed = picked.iter().any(|picked| job.skip_reason(picked.block).is_none());
-        let (mut excuse, mut has_begun) = (None, false);
+        let (mut not_run, mut has_begun) = (None, false);
         if is_needed {
             let initial = job
                 .run_once(
@@ -106,7 +106,7 @@ impl Runner {
                 )
                 .await;
             has_begun = initial.status != Status::Skipped;
-            excuse = initial.problems().next().map(|problem| Excuse::BadInitial(problem.place.clone()));
+            not_run = initial.problems().next().map(|problem| NotRun::BadInitial(problem.place.clone()));
             self.settle(initial).await;
         }
         // A page that nothing will use again would hold a browser, or the only slot of a Grid.
@@ -114,8 +114,8 @@ impl Runner {
         if cluster.finally.is_none() && (cluster.settings.independent || !picked.iter().any(is_chained)) {
             shared.tab.close().await;
         }
-        if excuse.is_none() || !self.has_retry() {
-            self.run_blocks(&mut shared, excuse).await;
+        if not_run.is_none() || !self.has_retry() {
+            self.run_blocks(&mut shared, not_run).await;
         }
         if has_begun && cluster.finally.is_some() {
             let mut finally = job
@@ -147,20 +147,20 @@ impl Runner {
         self.job.blank_case((block, 0), name.into(), place.clone(), kind)
     }
 
-    async fn run_blocks(&mut self, shared: &mut State, excuse: Option<Excuse>) {
+    async fn run_blocks(&mut self, shared: &mut State, not_run: Option<NotRun>) {
         let job = self.job.clone();
         let (cluster, after_initial) = (job.cluster(), shared.fresh());
         let room = if cluster.settings.independent { job.run.options.workers + LOOKAHEAD } else { 0 };
         let (mut tasks, mut names) = (JoinSet::new(), Unique::default());
         for picked in &job.entry.picked {
             let block = &cluster.blocks[picked.block];
-            let excuse = job.skip_reason(picked.block).map(Excuse::Skipped).or(excuse.clone());
+            let not_run = job.skip_reason(picked.block).map(NotRun::Skipped).or(not_run.clone());
             let is_chained = matches!(block, Block::Case(_)) && !cluster.settings.independent;
             if self.has_run_others && !is_chained {
                 continue;
             }
             if let Block::Game(game) = block {
-                game::play(&job, picked, game, &after_initial, excuse, &mut names).await;
+                game::play(&job, picked, game, &after_initial, not_run, &mut names).await;
                 continue;
             }
             let bug = Arc::new(KnownBug {
@@ -169,9 +169,9 @@ impl Runner {
             });
             for &index in &picked.cases {
                 let (blank, mut body) = case_of(&job, picked.block, index);
-                match (&excuse, is_chained) {
-                    (Some(excuse), true) => self.settle(excuse.apply(blank)).await,
-                    (Some(excuse), false) => job.run.finish_case(excuse.apply(blank)).await,
+                match (&not_run, is_chained) {
+                    (Some(not_run), true) => self.settle(not_run.apply(blank)).await,
+                    (Some(not_run), false) => job.run.finish_case(not_run.apply(blank)).await,
                     (None, true) => {
                         self.settle(
                             bug.speak_up(job.run_once(blank, &mut body, shared, false, self.attempt).await),

@@ -10,7 +10,7 @@ use abt_journal::{Case, CaseKind, Event, MoveStatus, NOT_REACHED, Status};
 use tokio::task::JoinSet;
 
 use super::case::{Body, State, passes_now, with_problem};
-use super::cluster::Excuse;
+use super::cluster::NotRun;
 use super::job::game_seed;
 use super::round::{Clock, Guide, Record, RoundPlay};
 use super::{Job, Picked, Schedule};
@@ -45,7 +45,7 @@ pub async fn play(
     picked: &Picked,
     game: &Arc<Game>,
     state: &State,
-    excuse: Option<Excuse>,
+    not_run: Option<NotRun>,
     names: &mut Unique,
 ) {
     let (seed, plan) = (job.run.options.seed, &job.part.plan);
@@ -72,11 +72,11 @@ pub async fn play(
         false_starts: 0,
         blemished_paths: 0,
     };
-    let stopped = job.run.stop.reason().map(|reason| Excuse::Skipped(format!("{NOT_REACHED}{reason}")));
-    if let Some(excuse) = excuse.or(stopped) {
+    let stopped = job.run.stop.reason().map(|reason| NotRun::Skipped(format!("{NOT_REACHED}{reason}")));
+    if let Some(not_run) = not_run.or(stopped) {
         let rounds = referee.player.forecast().0;
         for index in &picked.cases {
-            job.run.finish_case(excuse.apply(referee.blank(Some(&rounds[*index])))).await;
+            job.run.finish_case(not_run.apply(referee.blank(Some(&rounds[*index])))).await;
         }
     } else {
         referee.play_rounds(picked).await;

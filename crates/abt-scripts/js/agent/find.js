@@ -2,7 +2,7 @@
 import { fold } from '../dom/text.js';
 import { elementsIn, innermost, isWithin } from '../dom/tree.js';
 import { everElementOf } from './ids.js';
-import { isFrame, isPresent, roleOf, targetFor } from './kinds.js';
+import { holdsDocument, isPresent, roleOf, targetFor } from './kinds.js';
 import { optionsOf, withoutOptionHolders } from './lists.js';
 import { frontOfPage } from './modal.js';
 import { attributeNames, isCalled, spokenNames, visibleNames, waysOfSeeing } from './names.js';
@@ -10,31 +10,9 @@ import { rowsFor, rowsShowing } from './rows.js';
 import { textOf, withText } from './text.js';
 import { allElements, isShown } from './visible.js';
 
-/** @import { Purpose } from './kinds.js' */
+/** @import { Departure } from './history.js' */
+/** @import { Filter, Purpose, Search, Step } from './messages.js' */
 /** @typedef {Element | Document} Scope */
-
-/**
- * @typedef {object} Filter
- * @property {'css'|'xpath'|'attribute'|'property'|'text'|'caption'|'label'|'role'|'index'|'row'|'seen'|'hidden'|'option'} by
- * @property {string} name The attribute or property.
- * @property {string} value
- * @property {'exact' | 'contains' | 'pattern'} mode
- */
-
-/**
- * One level of a recognition string.
- * @typedef {{ document: 'top' | 'any' | null, filters: Filter[] }} Step
- */
-
-/**
- * @typedef {object} Search
- * @property {Step[]} steps
- * @property {Step | null} whole A reading of the same words in which "in row" is part of the name.
- * @property {Purpose} purpose
- * @property {boolean} single The step needs one control, and does not count them.
- * @property {number[]} entries The steps that may start at this document.
- * @property {number[]} counts For each step, how many matches its Index has passed in earlier documents.
- */
 
 /** A mistake in a recognition string that only a browser can see. */
 export class BadRecognition extends Error {}
@@ -251,6 +229,59 @@ function windowsOf({ filters }, ranks, scopes) {
 
 export function visibleFrames() {
   return allElements().filter(
-    (element) => isFrame(element) && isShown(element) && element.clientWidth > 1 && element.clientHeight > 1,
+    (element) => holdsDocument(element) && isShown(element) && element.clientWidth > 1 && element.clientHeight > 1,
   );
+}
+
+/**
+ * Whether the search would have found an element that has gone, or that showed another text.
+ * @param {Search} search
+ * @param {Departure} departure
+ */
+export function matchesDeparted({ steps, whole }, { element, text, isGone }) {
+  const passes = (/** @type {Filter} */ filter) => {
+    const names = [text, ...(isGone ? [...attributeNames(element), fold(element.getAttribute('aria-label'))] : [])];
+    if (/^(seen|label|caption)$/.test(filter.by)) return names.some(testOf(filter));
+    if (filter.by === 'text') return testOf(filter)(text);
+    if (filter.by === 'xpath' && !element.isConnected) return isOnPath(element, filter.value);
+    return filter.by === 'index' ? filter.value === '1' : narrow(filter, [element], [document]).length > 0;
+  };
+  const fits = (/** @type {Step} */ { filters }) =>
+    (isGone || filters.some(({ by }) => /^(seen|text)$/.test(by))) && filters.every(passes);
+  const isInRow = steps.some(({ filters }) => filters.some(({ by }) => by === 'row'));
+  return !isInRow && [steps[steps.length - 1], whole].some((step) => !!step && !step.document && fits(step));
+}
+
+/**
+ * For an element that is in no document any more.
+ * @param {Element} element
+ * @param {string} path
+ */
+function isOnPath(element, path) {
+  const root = /** @type {Element} */ (element.getRootNode());
+  return byXPath(path.replace(/(^|[(|]\s*)\/\//g, '$1descendant-or-self::'), [root]).has(element);
+}
+
+/**
+ * A key that is no attribute on the page, with a value that names a control, is a misspelt one.
+ * @param {Search} search
+ */
+export function refuseUnknownKeys({ steps }) {
+  for (const { filters } of steps) {
+    for (const { name, value } of filters.filter(({ by, name }) => by === 'attribute' && /^[a-z]+$/.test(name))) {
+      const kinds = filters.filter(({ by }) => by === 'css' || by === 'role');
+      const pool = kinds.reduce((left, kind) => narrow(kind, left, [document]), kinds.length ? allElements() : []);
+      const isKnown = (/** @type {Element} */ element) => element.hasAttribute(name) || name in element;
+      if (name === 'class' || !pool.length || allElements().some(isKnown)) continue;
+      if (
+        pool.some((element) =>
+          [...textOf(element), ...visibleNames(element), ...attributeNames(element)].includes(value),
+        )
+      ) {
+        throw new BadRecognition(
+          `\`${name}=\` is no key, and no attribute on the page, but a control is called "${value}".`,
+        );
+      }
+    }
+  }
 }

@@ -1,10 +1,16 @@
 // Confirms at event time that a click reaches its control, and holds back one that would not.
-import { isDisabled, isFileField, isOn } from './kinds.js';
+import { now } from '../dom/clock.js';
+import { closest, focusedElement, shadowRootOf } from '../dom/tree.js';
+import { OPEN_ENDED } from './bounds.js';
+import { hasEditedFields } from './history.js';
+import { isDisabled, isField, isFileField, isOn } from './kinds.js';
+import { pause } from './pause.js';
 import { elementAt, isUnder, lands } from './reach.js';
-import { announceInput, pause } from './settle.js';
+import { isGivenUp, noteWait } from './settle.js';
 import { forgetLayout, surfacesOf } from './visible.js';
+import { announceInput, ask } from './watcher.js';
 
-/** @import { Point } from './reach.js' */
+/** @import { Api, Point } from './messages.js' */
 
 /**
  * @typedef {object} PointerGuard
@@ -32,7 +38,10 @@ export function holdBack(event) {
 
 /** @param {Event} event */
 export function originOf(event) {
-  return event.composedPath().find((node) => node instanceof Element) ?? null;
+  const origin = event.composedPath().find((node) => node instanceof Element) ?? null;
+  // The path stops at the host of a closed shadow root.
+  if (!origin || origin.shadowRoot || !shadowRootOf(origin)) return origin;
+  return event instanceof MouseEvent ? elementAt({ x: event.clientX, y: event.clientY }) : focusedElement();
 }
 
 /**
@@ -139,8 +148,32 @@ export function guardPointer(aim) {
   pointerGuard = { ...aim, ...untouched, state: 'armed' };
 }
 
-/** Whether the click landed. Null when the document is a new one, which the click brought. */
-export async function pointerVerdict() {
+/**
+ * Some pages ignore their buttons until a socket has greeted them. A click that has done nothing at all by the time
+ * of that greeting is made again.
+ * @param {Element} target
+ */
+async function cameTooEarly(target) {
+  const actsByItself = (/** @type {Element} */ up) =>
+    isField(up) ||
+    up.matches('a[href], label, summary, canvas, [popovertarget], form :is(button:not([type=button]), input)');
+  const key = `a greeting at ${location.host}\nbrief`;
+  const { unheard = 0, hasReacted = true } = ask('reaction') ?? {};
+  if (!unheard || hasReacted || isGivenUp(key) || closest(target, actsByItself) || hasEditedFields()) return false;
+  for (const began = now(); now() - began < OPEN_ENDED; await pause(20)) {
+    const reaction = ask('reaction');
+    if (reaction?.hasReacted) return false;
+    if (Number(reaction?.unheard) < unheard) return true;
+  }
+  noteWait("the first message of the page's socket, as a click did nothing", OPEN_ENDED, 'givenUp', key);
+  return false;
+}
+
+/**
+ * Null when the document is a new one, which the click brought.
+ * @type {Api['confirmClick']}
+ */
+export async function confirmClick() {
   const guard = pointerGuard;
   if (!guard) return null;
   if (guard.dropped) completeClick(guard, guard.dropped);
@@ -149,5 +182,9 @@ export async function pointerVerdict() {
   for (let waited = 0; !isOver() && waited < 300; waited += 10) await pause(10);
   disarmPointer();
   const landed = guard.state === 'clicked' || (guard.state === 'pressed' && !hasSlipped(guard));
-  return { landed, chosen: guard.chosen, on: guard.target.isConnected ? isOn(guard.target) : null };
+  return {
+    landed: landed && (!!guard.choose || !(await cameTooEarly(guard.target))),
+    chosen: guard.chosen,
+    on: guard.target.isConnected ? isOn(guard.target) : null,
+  };
 }

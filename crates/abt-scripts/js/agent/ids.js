@@ -1,17 +1,15 @@
 // The names by which the host refers to elements.
 
-// The prefix keeps an id of a replaced document from naming an element of the new one.
-const idPrefix = Math.random().toString(36).slice(2);
+/** It starts each id, so that one of a replaced document names no element of the new one. */
+export const DOCUMENT_ID = Math.random().toString(36).slice(2);
 /** @type {WeakMap<Element, string>} */
 const ids = new WeakMap();
 /** @type {Map<string, WeakRef<Element>>} */
 const held = new Map();
 
-/**
- * @param {Element} element
- */
+/** @param {Element} element */
 export function idOf(element) {
-  const id = ids.get(element) ?? `${idPrefix}.${held.size}`;
+  const id = ids.get(element) ?? `${DOCUMENT_ID}.${held.size}`;
   ids.set(element, id);
   held.set(id, new WeakRef(element));
   return id;

@@ -1,8 +1,8 @@
 // What sort of control an element is, and which actions it fits.
-import { closest, elementsIn, parentOf } from '../dom/tree.js';
-import { isRendered, isShown, surfacesOf } from './visible.js';
+import { closest, elementsIn, isFrame, parentOf } from '../dom/tree.js';
+import { isRendered, isShown, labelsFor, surfacesOf } from './visible.js';
 
-/** @typedef {'click' | 'enter' | 'select' | 'set' | 'upload' | 'value' | 'text' | 'any'} Purpose */
+/** @import { Purpose } from './messages.js' */
 
 /** The roles that HTML gives without a `role` attribute; the first selector that matches decides. */
 const IMPLIED_ROLES = Object.entries({
@@ -58,9 +58,17 @@ export const PRESSABLE =
   `[role=button], [role=link], [role=tab], [role=menuitem], [role=option], [role=treeitem], ${TOGGLES}`;
 const CHOOSERS = 'select, [role=combobox], [role=listbox], [aria-haspopup=listbox]';
 
-/** @param {Element} element */
-export function isFrame(element) {
-  return element.localName === 'iframe' || element.localName === 'frame';
+/**
+ * A frame, or an `<object>` or `<embed>` that shows a page.
+ * @param {Element} element
+ */
+export function holdsDocument(element) {
+  if (isFrame(element)) return true;
+  const address = element.getAttribute(element.localName === 'object' ? 'data' : 'src') ?? '';
+  const isPlugIn =
+    /pdf|image|video|audio/.test(element.getAttribute('type') ?? '') || /\.(pdf|svg)($|[?#])/i.test(address);
+  if (element instanceof HTMLObjectElement) return !isPlugIn && !!element.contentWindow;
+  return element.localName === 'embed' && !isPlugIn && !!address;
 }
 
 /** @param {Element} element */
@@ -82,9 +90,24 @@ export function isFileField(element) {
   return element instanceof HTMLInputElement && element.type === 'file';
 }
 
-/** @param {Element} element */
+/**
+ * Search boxes say `new-password` to keep the browser from filling them in, so that alone makes no secret.
+ * @param {Element} element
+ */
 export function isSecret(element) {
-  return element.matches('input:is([type=password], [autocomplete$=-password])');
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (element.matches('[type=password], [autocomplete$=current-password]')) return true;
+  const isMasked = !/^(none|)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+  const names = [
+    element.id,
+    element.name,
+    element.placeholder,
+    ...labelsFor(element).map((label) => label.textContent),
+  ];
+  return (
+    isMasked ||
+    (element.matches('[autocomplete$=new-password]') && /pass|pwd|secret|kennwort|contrase|senha/i.test(names.join()))
+  );
 }
 
 /** @param {Element} element */

@@ -1,6 +1,234 @@
 // Made from the Rust types by `UPDATE=1 cargo test -p abt-scripts`.
-export type Stop = null;
+export type Answer = { 
+/**
+ * Differs for each document.
+ */
+document: string, waited: Array<Waited>, 
+/**
+ * Keys of `given_up` whose work has since ended in time.
+ */
+recovered: Array<string>, changes: Array<Change>, state: State, };
+export type AwaitChange = { ms: number, };
+export type By = "css" | "xpath" | "attribute" | "property" | "text" | "caption" | "label" | "role" | "index" | "row" | "seen" | "hidden" | "option";
+export type Change = { check: number, reading: Reading, subject: Subject, 
+/**
+ * The work of the check's action did it, and not a later action or the page by itself.
+ */
+byAction: boolean, 
+/**
+ * That work descends from an answer.
+ */
+byAnswer: boolean, 
+/**
+ * What had come up has gone by itself, and so it has been shown.
+ */
+wasShown: boolean, };
+export type Check = { id: number, negative: boolean, 
+/**
+ * The text that the row names, if it names one.
+ */
+text: string | null, };
+export type ChildFrame = { id: string, entries: Array<number>, };
+export type ClickResult = { landed: boolean, 
+/**
+ * A file chooser opened, and was given its files.
+ */
+chosen: boolean, 
+/**
+ * Whether the control is checked now, if it is still there and is wholly on or off.
+ */
+on: boolean | null, };
+export type Commit = null;
+export type ConfirmClick = null;
+export type ConfirmKeys = { 
+/**
+ * A character that no key types, to add if every key arrived.
+ */
+insert: string, 
+/**
+ * How many were still to be typed before this run.
+ */
+keys: number, };
+export type Documents = "top" | "any";
+export type DrawnList = { offered: string, 
+/**
+ * It is open in a way that covers the page.
+ */
+blocks: boolean, };
+export type Ending = "ended" | "runEarly" | "quiet" | "givenUp";
+export type EventKey = { key: string, code: string, keyCode: number, which: number, };
+export type Field = { value: string, resumed: boolean, 
+/**
+ * The text is selected, and a key has to put the caret at its end.
+ */
+needsCaret: boolean, };
+export type Filter = { by: By, 
+/**
+ * The attribute or property.
+ */
+name: string, value: string, mode: Mode, };
+export type FocusedFrame = null;
+export type Found = { 
+/**
+ * Lower is better.
+ */
+rank: number, count: number, 
+/**
+ * The first few.
+ */
+matches: Array<Match>, 
+/**
+ * Visible matches of the wrong kind.
+ */
+unfit: Array<string>, hidden: boolean, counts: Array<number>, };
+export type InspectList = { id: string, };
+export type KeysResult = { seen: number, typed: number, inserted: boolean, 
+/**
+ * The page acts on each character a moment late.
+ */
+lags: boolean, 
+/**
+ * The next keys are guarded too.
+ */
+goesOn: boolean, 
+/**
+ * A navigation has begun.
+ */
+leaving: boolean, value: string, };
+export type Linger = null;
+export type ListNames = { purpose: Purpose, };
+export type Match = { id: string, description: string, secret: boolean, };
+export type Mode = "exact" | "contains" | "pattern";
+export type Names = { seen: string | null, id: string | null, name: string | null, };
+export type Outcome = { "is": "done" } | { "is": "aimed", point: Point, } | { "is": "mixed", point: Point, } | { "is": "option", point: Point | null, several: boolean, } | { "is": "field", field: Field, } | { "is": "focused" } | { "is": "list", id: string, open: boolean, } | { "is": "prepared" } | { "is": "blocked", reason: string, away: Point | null, } | { "is": "refused", reason: string, };
+export type Perform = { id: string, task: Task, 
+/**
+ * To find the control again if it has been replaced.
+ */
+search: Search | null, };
+export type Point = { x: number, y: number, };
+export type Purpose = "click" | "enter" | "select" | "set" | "upload" | "value" | "text" | "any";
+export type Query = { wait: Wait, timeout: number, 
+/**
+ * An action follows, to which the page's work belongs from now on.
+ */
+acts: boolean, search: Search | null, 
+/**
+ * Done at once if the top document has the only match.
+ */
+task: Task | null, read: Read | null, 
+/**
+ * The check that reads, if one does.
+ */
+check: Check | null, resources: Array<Resource>, 
+/**
+ * The keys of the work that has run to its bound before.
+ */
+givenUp: Array<string>, 
+/**
+ * The checks that still stand.
+ */
+standing: Array<number>, 
+/**
+ * Those that no action has followed, which hold for new documents too.
+ */
+inherited: Array<Watch>, 
+/**
+ * Some check of the last action stands, perhaps in another document.
+ */
+isGuarded: boolean, };
+export type ReachThrough = { id: string, point: Point, };
+export type Read = { "is": "text" } | { "is": "value" } | { "is": "attribute", name: string, } | { "is": "style", name: string, } | { "is": "state", name: string, } | { "is": "items" } | { "is": "table" } | { "is": "count" } | { "is": "phrase", text: string, } | { "is": "pageText" } | { "is": "title" } | { "is": "address" };
+export type Reading = { "is": "text", spellings: Array<string>, } | { "is": "value", kind: string, spellings: Array<string>, } | { "is": "items", items: Array<Array<string>>, } | { "is": "table", rows: Array<TableRow>, } | { "is": "count", count: number, first: string, } | { "is": "unreadable", reason: string, } | { "is": "blank" };
+export type Resource = { id: string, kind: ResourceKind, url: string, age: number, };
+export type ResourceKind = "script" | "frame" | "other";
+export type Scroll = "top" | "bottom" | "up" | "down";
+export type ScrollPage = { to: Scroll, };
+export type Search = { steps: Array<Step>, 
+/**
+ * A second reading of the same words, for where the steps find nothing.
+ */
+whole: Step | null, purpose: Purpose, 
+/**
+ * The step needs one control, and does not count them.
+ */
+single: boolean, 
+/**
+ * The steps that may start at this document.
+ */
+entries: Array<number>, 
+/**
+ * For each step, how many matches its Index has passed in earlier documents.
+ */
+counts: Array<number>, };
+export type State = { "is": "waiting", what: string, } | { "is": "unanswered", request: string, } | { "is": "mistake", message: string, } | { "is": "errorPage" } | { "is": "ready", view: View, };
+export type Step = { document: Documents | null, filters: Array<Filter>, };
+export type StopLoading = null;
+export type Subject = { element: string | null, text: string, 
+/**
+ * Its text before the last action, if it was there.
+ */
+earlier: string | null, 
+/**
+ * The last action has changed what is read of it.
+ */
+changed: boolean, };
+export type TableRow = { heading: boolean, footer: boolean, 
+/**
+ * One cell across the columns.
+ */
+remark: boolean, 
+/**
+ * Each cell as shown, and then its other spellings.
+ */
+cells: Array<Array<string>>, };
+export type Task = { "do": "signal", event: string, } | { "do": "reach" } | { "do": "scroll" } | { "do": "hover" } | { "do": "focus" } | { "do": "send", event: string, key: EventKey | null, } | { "do": "click", offset: Point | null, } | { "do": "set", on: boolean, mayBeMixed: boolean, } | { "do": "enter", text: string, 
+/**
+ * The text as each type of date field takes it.
+ */
+dates: { [key in string]: string }, 
+/**
+ * What the field held when typing was interrupted.
+ */
+resume: string | null, erase: boolean, left: number, hasWaited: boolean, } | { "do": "select", option: string, on: boolean, } | { "do": "pick", list: string, } | { "do": "upload", uploads: Array<Upload>, } | { "do": "lift" } | { "do": "drop" };
+export type Upload = { name: string, mime: string, base64: string, };
+export type View = { url: string, title: string, 
+/**
+ * Grows with each move through the history inside the document.
+ */
+traversals: number, frames: Array<ChildFrame>, found: Found, outcome: Outcome | null, reading: Reading | null, subject: Subject, 
+/**
+ * What a negative check is about came up after the action, and went by itself. This was its text.
+ */
+shown: string | null, 
+/**
+ * Finishes the sentence "The page ...".
+ */
+broken: string | null, 
+/**
+ * The action's message has had no answer that changed the page, so what shows may yet be taken back.
+ */
+provisional: boolean, };
+export type Wait = "action" | "check" | "negative" | "rest" | "leave" | "end";
+export type Waited = { what: string, ms: number, ending: Ending, 
+/**
+ * By which the same work is known again.
+ */
+key: string, };
+export type Watch = { id: number, negative: boolean, search: Search | null, read: Read, };
 type Reply<T> = (T extends null ? null | void : T) | Promise<T extends null ? null | void : T>;
 export interface Api {
-  stop(request: Stop): Reply<null>;
+  query(request: Query): Reply<Answer>;
+  perform(request: Perform): Reply<Outcome>;
+  commit(request: Commit): Reply<boolean>;
+  reachThrough(request: ReachThrough): Reply<Outcome>;
+  confirmClick(request: ConfirmClick): Reply<ClickResult | null>;
+  confirmKeys(request: ConfirmKeys): Reply<KeysResult | null>;
+  listNames(request: ListNames): Reply<Array<Names>>;
+  inspectList(request: InspectList): Reply<DrawnList>;
+  awaitChange(request: AwaitChange): Reply<null>;
+  linger(request: Linger): Reply<null>;
+  stopLoading(request: StopLoading): Reply<null>;
+  focusedFrame(request: FocusedFrame): Reply<string | null>;
+  scrollPage(request: ScrollPage): Reply<null>;
 }

@@ -1,12 +1,20 @@
-// Which of the page's brief animations a step has to wait for.
+// The facts about the page's animations.
+import { now } from '../dom/clock.js';
+import { OWN } from '../watcher/protocol.js';
+import { lastTouch } from './changes.js';
 import { PRESSABLE } from './kinds.js';
+import { finiteAnimations } from './visible.js';
+
+/** @import { Fact } from '../watcher/protocol.js' */
+/** @import { Wait } from './messages.js' */
 
 const LONGEST_ANIMATION = 1000;
 const SLIDING = /^(transform|translate|left|right|top|bottom|margin)/;
 const REVEALING = /^(opacity|visibility|scale|clip|(max|min)?(height|width))/i;
 
-/** @type {WeakSet<Element>} */
-const restless = new WeakSet();
+/** @type {Map<string, Animation>} Those of the last report. */
+let reported = new Map();
+let movingSince = Infinity;
 
 /**
  * A dialog, panel or slide. A ripple or a floating label is not worth the wait.
@@ -20,34 +28,53 @@ function isPanel(element) {
 }
 
 /**
- * The elements in motion. An action waits for panels, which ignore input or are on their way out. A negative
- * check waits for what is about to fade in or is sliding in, which must not count as absent, and for what a script
- * animates, since it may go on afterwards.
- * @param {'action' | 'negative'} care
+ * An action waits for panels, which ignore input or are on their way out. A page at rest has nothing that is about
+ * to fade in or is sliding, and nothing that a script animates, since it may go on afterwards.
+ * @param {ReturnType<typeof finiteAnimations>[number]} running
+ * @param {Wait} wait
  */
-export function inMotion(care) {
-  return document.getAnimations().flatMap((animation) => {
-    const { effect, playState, currentTime } = animation;
-    if (playState !== 'running' || !(effect instanceof KeyframeEffect)) return [];
-    const { target } = effect;
-    const { endTime, delay = 0 } = effect.getComputedTiming();
-    if (!target || restless.has(target) || Number(endTime) > LONGEST_ANIMATION) return [];
-    const changes = (/** @type {RegExp} */ kind) =>
-      effect
-        .getKeyframes()
-        .flatMap(Object.keys)
-        .some((name) => kind.test(name));
-    const matters =
-      care === 'negative'
-        ? changes(SLIDING) ||
-          Number(currentTime) <= delay ||
-          !(animation instanceof CSSAnimation || animation instanceof CSSTransition)
-        : !effect.pseudoElement && (changes(SLIDING) || changes(REVEALING)) && isPanel(target);
-    return matters ? [target] : [];
-  });
+function matters({ animation, effect, target, end }, wait) {
+  if (wait === 'end') return true;
+  if (end > LONGEST_ANIMATION) return false;
+  const names = effect.getKeyframes().flatMap(Object.keys);
+  const changes = (/** @type {RegExp} */ kind) => names.some((name) => kind.test(name));
+  if (wait === 'action') return !effect.pseudoElement && (changes(SLIDING) || changes(REVEALING)) && isPanel(target);
+  const isScripted = !(animation instanceof CSSAnimation || animation instanceof CSSTransition);
+  return changes(SLIDING) || Number(animation.currentTime) <= (effect.getComputedTiming().delay ?? 0) || isScripted;
 }
 
-/** @param {Element[]} elements They never come to rest, and no later step waits for them. */
-export function giveUpOn(elements) {
-  for (const element of elements) restless.add(element);
+/**
+ * @param {Wait} wait
+ * @param {number} lastAction
+ * @returns {Fact[]}
+ */
+export function motionFacts(wait, lastAction) {
+  if (wait !== 'action' && wait !== 'rest' && wait !== 'end') return [];
+  reported = new Map();
+  const key = `animations on ${location.pathname}`;
+  const facts = finiteAnimations().flatMap((running, at) => {
+    const action = lastTouch(running.target)?.action ?? lastAction;
+    if (action === OWN || !matters(running, wait)) return [];
+    const [id, dueIn] = [`animation ${at}`, running.end - Number(running.animation.currentTime)];
+    reported.set(id, running.animation);
+    const age = Math.max(now() - movingSince, 0);
+    return [
+      {
+        id,
+        kind: /** @type {const} */ ('animation'),
+        what: 'an animation to end',
+        key,
+        action: wait === 'end' ? action : lastAction,
+        age,
+        dueIn,
+      },
+    ];
+  });
+  movingSince = facts.length ? Math.min(movingSince, now()) : Infinity;
+  return facts;
+}
+
+/** @param {string} id */
+export function finishAnimation(id) {
+  reported.get(id)?.finish();
 }

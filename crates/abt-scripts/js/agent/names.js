@@ -5,7 +5,7 @@ import { PRESSABLE, isField, isOperable, isToggle, isTypable, roleOf } from './k
 import { mayShow, spellingsOf, textOf, withText } from './text.js';
 import { labelsFor } from './visible.js';
 
-/** @import { Purpose } from './kinds.js' */
+/** @import { Purpose } from './messages.js' */
 
 /** @param {Element} element */
 function labelsOf(element) {

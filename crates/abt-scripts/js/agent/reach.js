@@ -1,17 +1,18 @@
 // Finding a point at which the pointer reaches a control.
-import { closest, isWithin, parentOf } from '../dom/tree.js';
+import { closest, isWithin, parentOf, shadowRootOf } from '../dom/tree.js';
 import { PRESSABLE } from './kinds.js';
 import { describe } from './names.js';
+import { blocked } from './outcome.js';
 import { boxOf, standInFor, surfacesOf } from './visible.js';
 
-/** @typedef {{ x: number, y: number }} Point */
-/** @typedef {{ point: Point } | { blocked: string }} Reach */
+/** @import { Outcome, Point } from './messages.js' */
+/** @typedef {Extract<Outcome, { is: 'aimed' | 'blocked' }>} Reach */
 
 /** @param {Point} point */
 export function elementAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(x, y);
+  while (hit) {
+    const inner = shadowRootOf(hit)?.elementFromPoint(x, y);
     if (!inner || inner === hit) break;
     hit = inner;
   }
@@ -42,7 +43,7 @@ export function lands(hit, target) {
   if (taker instanceof HTMLLabelElement) return taker.control === target;
   if (taker ? isWithin(target, taker) : isMarkOf(hit, target)) return true;
   // Text that is slotted into a component's button is hit as the component.
-  return !!hit.shadowRoot && isWithin(target, hit) && !!target.querySelector('slot');
+  return !!shadowRootOf(hit) && isWithin(target, hit) && !!target.querySelector('slot');
 }
 
 /**
@@ -102,11 +103,15 @@ function pointsInArea(area, image) {
  * @param {Element} target
  */
 function obstacle(hit, target) {
-  if (!hit) return { blocked: 'is outside the window, and scrolling does not bring it in' };
+  if (!hit) return blocked('is outside the window, and scrolling does not bring it in');
   if (getComputedStyle(target).pointerEvents === 'none' || target.closest('[inert]')) {
-    return { blocked: 'does not respond to the mouse' };
+    return blocked('does not respond to the mouse');
   }
-  return { blocked: `is covered by ${describe(layerOver(target, hit) ?? hit)}` };
+  const cover = layerOver(target, hit) ?? hit;
+  // A toast stays for as long as the mouse rests on it.
+  const corners = [1, innerHeight - 2].flatMap((y) => [1, innerWidth - 20].map((x) => ({ x, y })));
+  const away = cover.matches(':hover') ? corners.find((corner) => !isWithin(elementAt(corner), cover)) : null;
+  return blocked(`is covered by ${describe(cover)}`, away);
 }
 
 /**
@@ -128,7 +133,7 @@ export function obstacleToChoosing(field) {
   const way = surface && reach(field);
   const isVeiled = (/** @type {Point} */ point) =>
     Number(layerOver(field, elementAt(point))?.clientHeight) > innerHeight / 2;
-  return way && 'blocked' in way && pointsOn(surface).some(isVeiled) ? way : null;
+  return way && way.is === 'blocked' && pointsOn(surface).some(isVeiled) ? way : null;
 }
 
 /** @type {(ScrollLogicalPosition | null)[]} */
@@ -150,11 +155,11 @@ export function reach(target) {
       const points = isArea ? pointsInArea(target, surface) : pointsOn(surface);
       for (const point of points) {
         const hit = elementAt(point);
-        if (lands(hit, target)) return { point };
+        if (lands(hit, target)) return { is: 'aimed', point };
         if (block) inTheWay ??= hit;
       }
       // Firefox names the image, and tells the area only as it is clicked.
-      if (isArea && points.length && elementAt(points[0]) === surface) return { point: points[0] };
+      if (isArea && points.length && elementAt(points[0]) === surface) return { is: 'aimed', point: points[0] };
     }
   }
   return obstacle(inTheWay, target);
@@ -169,7 +174,9 @@ export function reach(target) {
 export function reachAt(target, offset) {
   const { left, top } = target.getBoundingClientRect();
   const point = { x: Math.ceil(left + offset.x), y: Math.ceil(top + offset.y) };
-  return lands(elementAt(point), target) ? { point } : { blocked: `cannot be reached at ${offset.x}, ${offset.y}` };
+  return lands(elementAt(point), target)
+    ? { is: 'aimed', point }
+    : blocked(`cannot be reached at ${offset.x}, ${offset.y}`);
 }
 
 /**
@@ -196,7 +203,7 @@ export function reachThrough(frame, inner) {
     if (isPage || boxOf(up).scrolls) (isPage ? window : up).scrollBy({ left, top, behavior: 'instant' });
   }
   const hit = elementAt(outer());
-  return hit === frame ? { point: outer() } : obstacle(hit, frame);
+  return hit === frame ? { is: 'aimed', point: outer() } : obstacle(hit, frame);
 }
 
 /**

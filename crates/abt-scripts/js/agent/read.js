@@ -6,8 +6,10 @@ import { choiceShownOver, holderOfOptions, isOpen, optionsIn, optionsOf, shownOp
 import { spellingsOf, textOf } from './text.js';
 import { boxOf, isShown } from './visible.js';
 
+/** @import { Read, Reading } from './messages.js' */
+
 /** A control cannot be read in this way now. The message finishes a sentence about it. */
-export class Unreadable extends Error {}
+class Unreadable extends Error {}
 
 /**
  * @param {Element} element
@@ -157,17 +159,48 @@ function itemsOf(list) {
   return (items.length ? items : [...list.children].filter(isShown)).map((item) => spellingsOf(item));
 }
 
-/** @type {Record<string, (element: Element, name: string) => unknown>} */
-export const READERS = {
-  text: (element) => {
-    const isFormField = element.matches('select') || (isTypable(element) && element.matches('input, textarea'));
-    return isFormField ? [fold(valueOf(element)[0])] : textOf(element);
-  },
-  value: valueOf,
-  typedValue: (element) => [element instanceof HTMLInputElement ? element.type : '', valueOf(element)],
-  attribute: (element, name) => element.getAttribute(name),
-  style: (element, name) => getComputedStyle(element).getPropertyValue(name),
-  states: statesOf,
-  items: itemsOf,
-  table: gridOf,
-};
+/**
+ * @param {Element} element
+ * @param {Read} read
+ * @returns {Reading}
+ */
+function readingOf(element, read) {
+  /** @type {(...spellings: unknown[]) => Reading} */
+  const text = (...spellings) => ({ is: 'text', spellings: spellings.filter((each) => each !== null).map(String) });
+  switch (read.is) {
+    case 'value':
+      return {
+        is: 'value',
+        kind: element instanceof HTMLInputElement ? element.type : '',
+        spellings: valueOf(element),
+      };
+    case 'attribute':
+      return text(element.getAttribute(read.name));
+    case 'style':
+      return text(getComputedStyle(element).getPropertyValue(read.name));
+    case 'state':
+      return text(Reflect.get(statesOf(element), read.name));
+    case 'items':
+      return { is: 'items', items: itemsOf(element) };
+    case 'table':
+      return { is: 'table', rows: gridOf(element) };
+    default: {
+      const isFormField = element.matches('select') || (isTypable(element) && element.matches('input, textarea'));
+      return isFormField ? text(fold(valueOf(element)[0])) : text(...textOf(element));
+    }
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {Read} read
+ * @returns {Reading}
+ */
+export function readControl(element, read) {
+  try {
+    return readingOf(element, read);
+  } catch (error) {
+    if (error instanceof Unreadable) return { is: 'unreadable', reason: error.message };
+    throw error;
+  }
+}

@@ -1,35 +1,30 @@
 // What an action does to its control, or how it prepares the control for real input.
 import { fold } from '../dom/text.js';
 import { closest, elementsIn, focusedElement, isWithin } from '../dom/tree.js';
-import { everElementOf, idOf } from './ids.js';
+import { find } from './find.js';
 import { guardPointer } from './guard.js';
-import { isDisabled, isFileField, isFrame, isOn, isOperable, isReadOnly, roleOf } from './kinds.js';
+import { everElementOf, idOf } from './ids.js';
+import { isDisabled, isFileField, holdsDocument, isOn, isOperable, isReadOnly, roleOf } from './kinds.js';
 import { isAmongChosen, isOpen, offered, shownOptions } from './lists.js';
 import { describe } from './names.js';
+import { DONE, blocked, refused } from './outcome.js';
 import { elementAt, obstacleToChoosing, reach, reachAt } from './reach.js';
-import { READERS, Unreadable, valueOf } from './read.js';
-import { announceInput, hasTypingTimer } from './settle.js';
+import { valueOf } from './read.js';
 import { textOf } from './text.js';
-import { guardKeys, placeCaret, takeFocus } from './typing.js';
-import { isShown, standInFor } from './visible.js';
+import { guardKeys, hasTypingTimer, placeCaret, takeFocus } from './typing.js';
+import { forgetLayout, isShown, standInFor } from './visible.js';
+import { announceInput } from './watcher.js';
 
-/** @import { Point } from './reach.js' */
-
-/**
- * `blocked` may pass with time and `refused` will not. Both finish a sentence about the control.
- * `commit` asks the host to call `commit()`.
- * @typedef {{ done: unknown } | { blocked: string } | { refused: string } | { commit: null }} Outcome
- */
-/** @typedef {(element: Element, task: any, findAgain: () => Element | null) => Outcome} Task */
-/** @typedef {{ name: string, type: string, base64: string }} Upload */
+/** @import { EventKey, Outcome, Point, Search, Task, Upload } from './messages.js' */
+/** @typedef {() => Element | null} FindAgain */
 
 /**
  * @param {Element} element
  * @param {boolean} changes
  */
 function operable(element, changes) {
-  if (isDisabled(element)) return { blocked: 'is disabled' };
-  return changes && isReadOnly(element) ? { blocked: 'is read-only' } : reach(element);
+  if (isDisabled(element)) return blocked('is disabled');
+  return changes && isReadOnly(element) ? blocked('is read-only') : reach(element);
 }
 
 /**
@@ -51,6 +46,8 @@ function disabledBehind(target, point) {
 
 /** @type {(() => boolean) | null} */
 let prepared = null;
+/** @type {(() => boolean) | null} Prepares the last change anew, for a control that has been redrawn since. */
+let prepareAgain = null;
 
 /**
  * Keeps a change for a call of its own. The change may open a dialog or another page, which cuts
@@ -65,14 +62,18 @@ function prepare(element, change) {
     change();
     return true;
   };
-  return { commit: null };
+  return { is: 'prepared' };
+}
+
+function makeChange() {
+  const change = prepared;
+  prepared = null;
+  return change?.() ?? false;
 }
 
 /** Whether the prepared change was made. */
 export function commit() {
-  const change = prepared;
-  prepared = null;
-  return change?.() ?? false;
+  return makeChange() || (!!prepareAgain?.() && makeChange());
 }
 
 /** @param {Element} element */
@@ -86,11 +87,11 @@ function announceChange(element) {
  * Fields with a picker, whose keystrokes differ with the browser and its language.
  * @param {HTMLInputElement} field
  * @param {string} text
- * @param {Record<string, string> | null} dates The text as each type of date field takes it.
+ * @param {Record<string, string | undefined>} dates The text as each type of date field takes it.
  * @returns {Outcome}
  */
 function pick(field, text, dates) {
-  const value = dates?.[field.type] ?? text;
+  const value = dates[field.type] ?? text;
   const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
   trial.value = value;
   const isTaken = field.type === 'range' ? Number(trial.value) === Number(value) : trial.value === value.toLowerCase();
@@ -98,7 +99,7 @@ function pick(field, text, dates) {
     const forms = { date: '2030-12-31', time: '23:59', month: '2030-12', week: '2030-W52', color: '#ff8800' };
     const range = `a number from ${field.min || 0} to ${field.max || 100} in steps of ${field.step || 1}`;
     const form = field.type === 'range' ? range : (Reflect.get(forms, field.type) ?? '2030-12-31 23:59');
-    return { refused: `cannot take "${text}", which it could read in no way or in two. It takes a value like ${form}` };
+    return refused(`cannot take "${text}", which it could read in no way or in two. It takes a value like ${form}`);
   }
   takeFocus(field);
   return prepare(field, () => {
@@ -111,7 +112,7 @@ function pick(field, text, dates) {
 /** @param {Upload[]} uploads */
 function transferOf(uploads) {
   const transfer = new DataTransfer();
-  for (const { name, type, base64 } of uploads) {
+  for (const { name, mime: type, base64 } of uploads) {
     const text = atob(base64);
     const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
     transfer.items.add(new File([bytes], name, { type }));
@@ -146,7 +147,7 @@ function sendDrag(target, type, dataTransfer) {
 /**
  * @param {Element} element
  * @param {string} type
- * @param {{ key: string, code: string, keyCode: number } | null} key
+ * @param {EventKey | null} key
  */
 function sendEvent(element, type, key) {
   announceInput();
@@ -189,116 +190,109 @@ function optionsByKey(options, wanted) {
 /** @type {{ source: Element, transfer: DataTransfer } | null} */
 let dragged = null;
 
-/** @type {Record<string, Task>} */
-export const TASKS = {
-  read(element, { what, name }) {
-    try {
-      return { done: READERS[what](element, name) };
-    } catch (error) {
-      if (error instanceof Unreadable) return { blocked: error.message };
-      throw error;
-    }
-  },
+/**
+ * @param {Element} target
+ * @param {FindAgain} findAgain
+ * @param {{ offset?: Point | null, uploads?: Upload[] }} [how]
+ */
+function aim(target, findAgain, { offset, uploads } = {}) {
+  const usual = operable(target, false);
+  const way = offset && usual.is !== 'blocked' ? reachAt(target, offset) : usual;
+  if (way.is === 'blocked') return way;
+  const disabled = disabledBehind(target, way.point);
+  if (disabled) return blocked(`leads to the ${describe(disabled)}, which is disabled`);
+  const choose = uploads ? (/** @type {HTMLInputElement} */ field) => attach(field, uploads) : null;
+  // The events of a click on a frame go to another document.
+  if (!holdsDocument(target) && !target.matches('embed, object'))
+    guardPointer({ target, findAgain, choose, point: way.point });
+  return way;
+}
 
+/** @type {{ [Do in Task['do']]: (element: Element, task: Extract<Task, { do: Do }>, findAgain: FindAgain) => Outcome }} */
+const TASKS = {
   signal(element, { event }) {
     element.dispatchEvent(new Event(event, { composed: true }));
-    return { done: null };
+    return DONE;
   },
 
-  reach(element) {
-    const way = reach(element);
-    return 'blocked' in way ? way : { done: way };
-  },
+  reach,
 
   scroll(element) {
     announceInput();
     element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
-    return { done: null };
+    return DONE;
   },
 
-  hover(element, task, findAgain) {
-    announceInput();
-    return TASKS.reach(element, task, findAgain);
-  },
+  hover: reach,
 
   focus(element) {
     const way = operable(element, false);
-    if ('blocked' in way) return way;
-    return takeFocus(element) ? { done: null } : { blocked: 'does not take the keyboard focus' };
+    if (way.is === 'blocked') return way;
+    return takeFocus(element) ? DONE : blocked('does not take the keyboard focus');
   },
 
   send(element, { event, key }) {
     return prepare(element, () => sendEvent(element, event, key));
   },
 
-  click(target, { uploads, offset }, findAgain) {
-    const usual = operable(target, false);
-    const way = offset && !('blocked' in usual) ? reachAt(target, offset) : usual;
-    if ('blocked' in way) return way;
-    const disabled = disabledBehind(target, way.point);
-    if (disabled) return { blocked: `leads to the ${describe(disabled)}, which is disabled` };
-    const choose = uploads ? (/** @type {HTMLInputElement} */ field) => attach(field, uploads) : null;
-    // The events of a click on a frame go to another document.
-    if (!isFrame(target) && !target.matches('embed, object')) guardPointer({ target, findAgain, choose, ...way });
-    return { done: way };
-  },
+  click: (target, { offset }, findAgain) => aim(target, findAgain, { offset }),
 
   set(element, { on, mayBeMixed }, findAgain) {
     const way = operable(element, true);
-    if ('blocked' in way) return way;
+    if (way.is === 'blocked') return way;
     const state = isOn(element);
-    if (state === on) return { done: null };
-    if (state === null && !mayBeMixed) return { blocked: 'stays partly checked when it is clicked' };
+    if (state === on) return DONE;
+    if (state === null && !mayBeMixed) return blocked('stays partly checked when it is clicked');
     if (!on && /radio/.test(roleOf(element))) {
-      return { refused: 'is a radio button, which goes off only when another one of its group is set on' };
+      return refused('is a radio button, which goes off only when another one of its group is set on');
     }
-    const aim = TASKS.click(element, {}, findAgain);
-    return 'done' in aim ? { done: { ...Object(aim.done), mixed: state === null } } : aim;
+    const aimed = aim(element, findAgain);
+    return aimed.is === 'aimed' && state === null ? { is: 'mixed', point: aimed.point } : aimed;
   },
 
   enter(field, { text, dates, resume, erase, left, hasWaited }) {
     const way = operable(field, false);
-    if ('blocked' in way) return way;
+    if (way.is === 'blocked') return way;
     const hadFocus = isWithin(focusedElement(), field);
     // To keep the browser from filling them in, some fields are read-only until they get the focus.
     if (isReadOnly(field)) takeFocus(field);
-    if (isReadOnly(field)) return { blocked: 'is read-only. If it opens a picker, `click` it and then the value' };
+    if (isReadOnly(field)) return blocked('is read-only. If it opens a picker, `click` it and then the value');
     if (field instanceof HTMLInputElement) {
       if (/^(date|time|datetime-local|month|week|color|range)$/.test(field.type)) return pick(field, text, dates);
-      if (text.includes('\n')) return { refused: 'holds one line, and the value has several' };
+      if (text.includes('\n')) return refused('holds one line, and the value has several');
     }
-    if (!takeFocus(field)) return { blocked: 'does not keep the keyboard focus' };
-    if (!hadFocus && !hasWaited && hasTypingTimer()) return { done: { waking: true } };
+    if (!takeFocus(field)) return blocked('does not keep the keyboard focus');
+    if (!hadFocus && !hasWaited && hasTypingTimer()) return { is: 'focused' };
     const [value] = valueOf(field);
     const resumed = value === resume;
     const placed = placeCaret(field, !resumed && !erase);
     guardKeys({ field, keys: resumed ? left : [...text].length, replaces: !resumed && !erase });
     // A number field that holds no number reports no value.
     const unreadable = field instanceof HTMLInputElement && field.validity.badInput;
-    return { done: { value: unreadable ? '?' : value, resumed, placed } };
+    return { is: 'field', field: { value: unreadable ? '?' : value, resumed, needsCaret: !placed } };
   },
 
   select(list, { option: wanted, on }) {
     if (!(list instanceof HTMLSelectElement) || standInFor(list)) {
-      if (!on) return { refused: 'is drawn by the page. Take its option out with `click`' };
+      if (!on) return refused('is drawn by the page. Take its option out with `click`');
       // The field of a list says so where it merely cannot be searched.
-      if (list.matches('[aria-readonly=true]:not(input)')) return { blocked: 'is read-only' };
-      return isDisabled(list) ? { blocked: 'is disabled' } : { done: { list: idOf(list), open: isOpen(list) } };
+      if (list.matches('[aria-readonly=true]:not(input)')) return blocked('is read-only');
+      return isDisabled(list) ? blocked('is disabled') : { is: 'list', id: idOf(list), open: isOpen(list) };
     }
     const way = operable(list, true);
-    if ('blocked' in way) return way;
-    if (!on && !list.multiple) return { refused: 'always has one option selected. Select another one' };
+    if (way.is === 'blocked') return way;
+    if (!on && !list.multiple) return refused('always has one option selected. Select another one');
     const options = shownOptions(list);
     const byText = options.filter((option) => fold(option.label) === wanted);
     const byValue = options.filter((option) => option.value === wanted);
     const matches = [byText, byValue].find((found) => found.length) ?? optionsByKey([...list.options], wanted);
-    if (!matches.length) return { blocked: `has no option "${wanted}". It offers ${offered(options)}` };
+    if (!matches.length) return blocked(`has no option "${wanted}". It offers ${offered(options)}`);
     if (new Set(matches.map((option) => option.value)).size > 1) {
-      return { blocked: `has ${matches.length} options "${wanted}"` };
+      return blocked(`has ${matches.length} options "${wanted}"`);
     }
-    if (matches[0].matches(':disabled')) return { blocked: `has its option "${wanted}" disabled` };
+    if (matches[0].matches(':disabled')) return blocked(`has its option "${wanted}" disabled`);
     takeFocus(list);
-    if (matches[0].selected === on) return { done: null };
+    if (matches[0].selected === on) return DONE;
     return prepare(matches[0], () => {
       matches[0].selected = on;
       announceChange(list);
@@ -308,36 +302,36 @@ export const TASKS = {
   pick(option, task, findAgain) {
     const list = everElementOf(task.list);
     const several = option.matches('[aria-multiselectable=true] *');
-    if (list && isAmongChosen(option, list)) return { done: { several } };
-    const aim = TASKS.click(option, {}, findAgain);
-    return 'done' in aim ? { done: { ...Object(aim.done), several } } : aim;
+    if (list && isAmongChosen(option, list)) return { is: 'option', point: null, several };
+    const aimed = aim(option, findAgain);
+    return aimed.is === 'aimed' ? { is: 'option', point: aimed.point, several } : aimed;
   },
 
   upload(element, task, findAgain) {
-    if (!isFileField(element)) return TASKS.click(element, task, findAgain);
-    if (isDisabled(element)) return { blocked: 'is disabled' };
-    if (task.uploads.length > 1 && !element.multiple) return { refused: 'takes only one file' };
+    if (!isFileField(element)) return aim(element, findAgain, task);
+    if (isDisabled(element)) return blocked('is disabled');
+    if (task.uploads.length > 1 && !element.multiple) return refused('takes only one file');
     return obstacleToChoosing(element) ?? prepare(element, () => attach(element, task.uploads));
   },
 
   // No protocol drives the browser's own drag and drop everywhere, so its events are made here.
   lift(element) {
     const way = operable(element, false);
-    if ('blocked' in way) return way;
+    if (way.is === 'blocked') return way;
     const source = closest(elementAt(way.point) ?? element, (up) => up.matches('[draggable=true]'));
-    if (!source) return { done: way };
+    if (!source) return way;
     dragged = { source, transfer: new DataTransfer() };
-    return sendDrag(source, 'dragstart', dragged.transfer) ? { refused: 'cannot be dragged' } : { done: null };
+    return sendDrag(source, 'dragstart', dragged.transfer) ? refused('cannot be dragged') : DONE;
   },
 
   drop(named) {
-    if (!dragged) return { refused: 'is in another frame than what is dragged' };
+    if (!dragged) return refused('is in another frame than what is dragged');
     const way = reach(named);
-    if ('blocked' in way) return way;
+    if (way.is === 'blocked') return way;
     const target = elementAt(way.point) ?? named;
     const { source, transfer } = dragged;
     sendDrag(target, 'dragenter', transfer);
-    if (!sendDrag(target, 'dragover', transfer)) return { blocked: 'does not accept the drop' };
+    if (!sendDrag(target, 'dragover', transfer)) return blocked('does not accept the drop');
     return prepare(target, () => {
       dragged = null;
       sendDrag(target, 'drop', transfer);
@@ -345,3 +339,23 @@ export const TASKS = {
     });
   },
 };
+
+/**
+ * @param {Element} element
+ * @param {Task} task
+ * @param {Search | null} search
+ * @returns {Outcome}
+ */
+export function perform(element, task, search) {
+  const findAgain = () => {
+    forgetLayout();
+    const matches = search ? find(search).matches : [];
+    return matches.length === 1 ? matches[0] : null;
+  };
+  const run = (/** @type {Element} */ target) => TASKS[task.do](target, /** @type {never} */ (task), findAgain);
+  prepareAgain = () => {
+    const twin = findAgain();
+    return !!twin && run(twin).is === 'prepared';
+  };
+  return run(element);
+}

@@ -1,7 +1,7 @@
 // The text that a person reads.
 import { fold } from '../dom/text.js';
-import { childrenOf } from '../dom/tree.js';
-import { allElements, boxOf, isShown } from './visible.js';
+import { childrenOf, closest } from '../dom/tree.js';
+import { allElements, alphaOf, boxOf, incomingElements, isShown } from './visible.js';
 
 /**
  * Text as it is shown, and as it is written, before the style sheet changes its capitals.
@@ -18,6 +18,7 @@ import { allElements, boxOf, isShown } from './visible.js';
 /** Icon fonts and help buttons add text that nobody reads as part of a name. */
 const ORNAMENTS = 'button, [aria-hidden=true], [class*=material-icons], [class*=material-symbols]';
 const MOST_BLANKS = 50;
+const FAINTEST = 0.03;
 const NO_TEXT = /^(script|style|noscript|template|iframe|canvas|video|audio|title|desc|defs|datalist)$/;
 
 /**
@@ -33,11 +34,31 @@ function styled(text, element) {
   return [text, text];
 }
 
+/**
+ * Letters with no colour of their own may still show by a shadow, an outline or a background that is cut to them.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function hasInk(element, style) {
+  if (element instanceof SVGElement)
+    return (
+      style.stroke !== 'none' || (style.fill !== 'none' && alphaOf(style.fill) * Number(style.fillOpacity) > FAINTEST)
+    );
+  if (alphaOf(style.webkitTextFillColor || style.color) > FAINTEST) return true;
+  const isCutOut = (/** @type {Element} */ up) => getComputedStyle(up).backgroundClip.includes('text');
+  return style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0 || !!closest(element, isCutOut);
+}
+
 /** @param {Element} element */
 function drawsText(element) {
   const style = getComputedStyle(element);
   const isIndentedAway = parseFloat(style.textIndent) <= -999;
-  return style.fontSize !== '0px' && !isIndentedAway && style.getPropertyValue('content-visibility') !== 'hidden';
+  return (
+    style.fontSize !== '0px' &&
+    !isIndentedAway &&
+    hasInk(element, style) &&
+    style.getPropertyValue('content-visibility') !== 'hidden'
+  );
 }
 
 /**
@@ -180,4 +201,11 @@ export function withText(pool, test, longest) {
     },
   });
   return pool.filter((element) => passed.has(element));
+}
+
+/** The text of what is fading or sliding in. */
+export function incomingText() {
+  return incomingElements()
+    .map((element) => fold(element instanceof HTMLElement ? element.innerText || element.textContent : ''))
+    .join('\n');
 }

@@ -1,9 +1,18 @@
 // Readies a field for keys, and confirms at event time that each one reaches it.
 import { focusedElement, isWithin } from '../dom/tree.js';
+import { now } from '../dom/clock.js';
+import { LONGEST_KEY_TIMER } from '../watcher/protocol.js';
+import { sample } from './changes.js';
 import { holdBack, originOf } from './guard.js';
+import { forgetTransients } from './history.js';
+import { isLeaving } from './loading.js';
+import { nextFrame, pauseUntilWoken } from './pause.js';
 import { isReadOnly, isTypable } from './kinds.js';
 import { valueOf } from './read.js';
-import { announceInput, betweenKeys, nextFrame } from './settle.js';
+import { watchedFacts } from './settle.js';
+import { announceInput } from './watcher.js';
+
+/** @import { Api } from './messages.js' */
 
 /**
  * @typedef {object} KeyGuard
@@ -23,6 +32,7 @@ import { announceInput, betweenKeys, nextFrame } from './settle.js';
 const BOXES = { fewest: 4, widest: 80 };
 /** Masks are shorter, and a longer text is spared the wait between its keys. */
 const LONGEST_MASK = 40;
+const LONGEST_PAUSE = 250;
 
 /** @type {KeyGuard | null} */
 let keyGuard = null;
@@ -155,7 +165,7 @@ async function onBlur() {
 /** Safe to repeat, which is needed because `document.open()` removes every listener. */
 export function listenToKeys() {
   for (const type of ['keydown', 'beforeinput', 'keyup']) addEventListener(type, onKey, true);
-  addEventListener('abt:reacting', onReacting);
+  addEventListener('abt:keyTimer', onReacting);
   addEventListener('blur', onBlur);
 }
 
@@ -178,13 +188,21 @@ export function guardKeys(aim) {
   };
 }
 
+export function hasTypingTimer() {
+  return watchedFacts().some(({ debounces }) => debounces);
+}
+
+/** Waits for what the page does between two keys of a person. */
+async function betweenKeys() {
+  const isReacting = () => watchedFacts().some(({ debounces, delay = 0 }) => debounces && delay <= LONGEST_KEY_TIMER);
+  for (const began = now(); isReacting() && now() - began < LONGEST_PAUSE;) await pauseUntilWoken(10);
+}
+
 /**
- * How far the typing got. Null when the document is a new one. With `goesOn`, the next keys are guarded too.
- * @param {object} run
- * @param {string} run.insert A character that no key types, to add if every key arrived.
- * @param {number} run.keys How many were still to be typed before this run.
+ * How far the typing got. Null when the document is a new one.
+ * @type {Api['confirmKeys']}
  */
-export async function keyVerdict({ insert, keys }) {
+export async function confirmKeys({ insert, keys }) {
   const guard = keyGuard;
   disarmKeys();
   if (!guard) return null;
@@ -198,5 +216,9 @@ export async function keyVerdict({ insert, keys }) {
   const left = keys - typed - Number(inserted);
   const goesOn = left > 0 && !strayed && (hasFocus || (field.isConnected && isFullBox(field)));
   if (goesOn) guardKeys({ field, keys: left, replaces: guard.replaces && typed === 0 && !inserted });
-  return { seen, typed, inserted, lags, goesOn, value: valueOf(field)[0] };
+  if (left > 0) {
+    sample();
+    forgetTransients();
+  }
+  return { seen, typed, inserted, lags, goesOn, leaving: isLeaving(), value: valueOf(field)[0] };
 }

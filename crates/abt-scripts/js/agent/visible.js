@@ -14,6 +14,8 @@ import { childrenOf, closest, elementsIn, parentOf } from '../dom/tree.js';
  * @property {boolean} [shown]
  */
 
+const LONGEST_ENTRANCE = 1000;
+
 /** @type {Map<Element, Box>} */
 let boxes = new Map();
 /** @type {Map<Node, Map<Element | null, Element[]>>} */
@@ -241,7 +243,7 @@ function showsContent(element) {
  * Scrolls to an element that is transparent and out of view, since many pages fade their parts in only then.
  * @param {Element} element
  */
-export function lureOut(element) {
+export function scrollToFadeIn(element) {
   const { top, height } = element.getBoundingClientRect();
   const isTransparent = element.checkVisibility({ checkVisibilityCSS: true }) && !isRendered(element);
   if (isTransparent && height > 0 && top > innerHeight * 0.75)
@@ -301,4 +303,40 @@ export function surfacesOf(element) {
   }
   if (element instanceof HTMLInputElement) surfaces.push(...labelsFor(element).filter(isShown));
   return surfaces;
+}
+
+/**
+ * @param {string} colour As a computed style gives it.
+ * @returns {number} From 0 for none to 1 for opaque.
+ */
+export function alphaOf(colour) {
+  const alpha = /(?:^rgba\(.*,|\/)\s*([\d.e-]+)\)$/.exec(colour)?.[1];
+  return alpha === undefined ? 1 : Number(alpha);
+}
+
+/** The running animations that will come to an end. */
+export function finiteAnimations() {
+  return document.getAnimations().flatMap((animation) => {
+    const { effect, playState, playbackRate } = animation;
+    if (playState !== 'running' || !playbackRate || !(effect instanceof KeyframeEffect) || !effect.target) return [];
+    // One that follows the scrolling has no end in time.
+    const end = effect.getComputedTiming().endTime;
+    return typeof end === 'number' && end < Infinity ? [{ animation, effect, target: effect.target, end }] : [];
+  });
+}
+
+/** What does not show yet, but is fading or sliding in. */
+export function incomingElements() {
+  const isComing = (/** @type {ReturnType<typeof finiteAnimations>[number]} */ { animation, effect, target, end }) => {
+    const { delay = 0 } = effect.getComputedTiming();
+    const last = effect.getKeyframes().at(-1);
+    const fadesOut = Number(last?.opacity) === 0 || last?.visibility === 'hidden';
+    const isSoon = end <= LONGEST_ENTRANCE || Number(animation.currentTime) >= delay;
+    return (
+      isSoon && !effect.pseudoElement && !(fadesOut && Number(animation.currentTime) > delay + 50) && !isShown(target)
+    );
+  };
+  return finiteAnimations()
+    .filter(isComing)
+    .map(({ target }) => target);
 }

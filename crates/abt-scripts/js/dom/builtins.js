@@ -6,3 +6,8 @@ export const addEventListener = scope.addEventListener.bind(scope);
 export const dispatchEvent = scope.dispatchEvent.bind(scope);
 export const getComputedStyle = scope.getComputedStyle?.bind(scope);
 export const getSelection = scope.getSelection?.bind(scope);
+
+// The watcher wraps these, and our own use of them is no work of the page.
+export const setTimeout = scope.setTimeout.bind(scope);
+export const clearTimeout = scope.clearTimeout.bind(scope);
+export const requestAnimationFrame = scope.requestAnimationFrame.bind(scope);

@@ -1,61 +1,200 @@
-// Whether what the page starts now follows from input, and the list of what is under way.
+// Which action the running script descends from.
+//
+// A callback is given the cause that was current when it was set up. `await` cannot be wrapped, so a cause stays
+// current until the end of the task, through all of its promises. What the page does by itself always starts from
+// a timer or a channel, so a task of unknown origin belongs to the last action.
+import { now } from '../dom/clock.js';
+import { LOAD, OWN, emit } from './protocol.js';
 
-/** @import { Activity } from '../settle.js' */
+/** @import { Stamp } from './protocol.js' */
 
-/** What begins within this many milliseconds of input, or of a reply, follows from it. */
-export const CAUSE_WINDOW = 150;
-const CAUSE_TICKS = 3;
-export const DEEPEST_TIMER = 3;
+/**
+ * @typedef {object} Action
+ * @property {number} id
+ * @property {number} at
+ * @property {boolean} hasReacted It has started work, or changed the page.
+ * @property {number} [firstLead] The lead that its first request had.
+ */
 
-export const now = performance.now.bind(performance);
-export const startTimer = setTimeout.bind(window);
+/**
+ * @typedef {object} Cause
+ * @property {Action} action
+ * @property {[kind: string, exact: string][]} trail The last work that it descends from, oldest first.
+ * @property {number} depth How much work lies between it and the action.
+ * @property {number} answer
+ * @property {boolean} isReply
+ * @property {number} lead How far ahead of the clock it runs.
+ * @property {number} chain The delays of its timers since the action or the last answer.
+ * @property {{ since: number, poll?: { what: string, key: string } }} [loop] With the request that it repeats.
+ * @property {boolean} [isTyping]
+ * @property {boolean} [isProbe]
+ * @property {boolean} [isAdopted]
+ * @property {number} [queuedAt] For a task that frameworks fill with whatever has changed by then.
+ * @property {{ shown?: boolean }} [source] Is told when the work changes the page.
+ */
 
-/** @type {Map<number | string, Omit<Activity, 'age'> & { since: number }>} */
-export const pending = new Map();
-export const cause = {
-  inputAt: -Infinity,
-  /** The last cause was a key that edits text. */
-  isTyping: false,
-  /** 0 outside timers, and Infinity inside one that no action started. */
-  timerDepth: 0,
+const LONGEST_TRAIL = 24;
+/** Work of one kind that differs in its details, such as a poll with a cursor, loops after so many rounds. */
+const LIKE_ROUNDS = 8;
+/** Any other work does at this depth. */
+const DEEPEST = 200;
+
+/** @type {Action} */
+const own = { id: OWN, at: 0, hasReacted: true };
+
+/**
+ * @param {Action} action
+ * @returns {Cause}
+ */
+function rootOf(action) {
+  return { action, trail: [], depth: 0, answer: 0, isReply: false, lead: 0, chain: 0 };
+}
+
+export const ownCause = rootOf(own);
+let latest = rootOf({ id: LOAD, at: 0, hasReacted: true });
+/** @type {Cause | null} */
+let running = null;
+let lastRun = latest;
+let lastOfAction = { cause: latest, at: 0 };
+let [answers, lastReply, lastReplyAt] = [0, 0, 0];
+
+const { port1, port2 } = new MessageChannel();
+const postEndOfTask = port2.postMessage.bind(port2, null);
+let posted = 0;
+port1.onmessage = () => {
+  if (--posted === 0) running = null;
 };
-let nextId = 0;
-let ticksLeft = 0;
 
-export function newId() {
-  return nextId++;
+export function currentCause() {
+  return running ?? latest;
 }
 
-// The window is counted in timers, not on the clock: however slow the machine, a cause's own tasks run inside it.
-function tick() {
-  startTimer(() => --ticksLeft && tick(), CAUSE_WINDOW / (CAUSE_TICKS - 1));
+export function latestCause() {
+  return latest;
 }
 
-export function noteCause() {
-  if (!ticksLeft) tick();
-  ticksLeft = CAUSE_TICKS;
+export function lastRunCause() {
+  return lastRun;
 }
 
-export function isSoonAfterCause() {
-  return ticksLeft > 0;
+/** @param {Cause} cause */
+export function isOwn(cause) {
+  return cause.action === own;
 }
 
-/** The page may still be about to act on the last cause, by a way that cannot be watched, such as its database. */
-export function mayYetReact() {
-  return ticksLeft > 1;
+export function currentLead() {
+  return running?.lead ?? 0;
 }
 
-export function isCaused() {
-  if (cause.timerDepth) return cause.timerDepth <= DEEPEST_TIMER;
-  // The last events of a click or a key may come after the window that its first one opened.
-  const isInInput = /^(submit|change|input|key|pointerup|mouseup)/.test(window.event?.type ?? '');
-  return isSoonAfterCause() || isInInput || document.readyState !== 'complete';
+/**
+ * @param {Cause} cause
+ * @returns {Stamp}
+ */
+export function stampOf({ action, loop, isProbe = false, answer, isReply, lead }) {
+  return {
+    action: action.id,
+    loops: !!loop,
+    isProbe,
+    answer,
+    isReply,
+    answers,
+    lastReply,
+    lastReplyAt,
+    at: now() + lead,
+  };
 }
 
-export function hasHadInput() {
-  return cause.inputAt >= 0;
+/**
+ * Makes a cause the current one. The agent first takes note of what other work has changed.
+ * @param {Cause} cause
+ */
+export function enter(cause) {
+  const isOther = cause.action !== lastRun.action || cause.isProbe !== lastRun.isProbe;
+  if (isOther || (!isOwn(cause) && (cause.answer !== lastRun.answer || cause.lead))) emit('switch', stampOf(lastRun));
+  running = lastRun = cause;
+  if (!isOwn(cause) && !cause.loop) lastOfAction = { cause, at: now() };
+  if (posted > 1) return;
+  posted++;
+  postEndOfTask();
 }
 
-export function progress() {
-  dispatchEvent(new Event('abt:progress'));
+/**
+ * Enters the work that an answer sets going.
+ * @param {Cause} cause Of what was asked.
+ * @param {boolean} isReply It comes from outside the page.
+ * @param {Cause['source']} [source]
+ */
+export function enterAnswer(cause, isReply, source = cause.source) {
+  const answer = answers + 1;
+  const answered = { ...cause, answer, source, queuedAt: undefined };
+  enter(isReply ? { ...answered, isReply, chain: 0, isTyping: false } : answered);
+  answers = answer;
+  if (isReply && !isOwn(cause)) [lastReply, lastReplyAt] = [answer, now() + cause.lead];
+}
+
+/**
+ * The cause for work that starts now. A loop that the load started is the page's own.
+ * @param {string} kind
+ * @param {string} exact Work loops when it descends from the same again. Empty for what is too common to tell.
+ * @param {Cause} parent
+ * @returns {Cause}
+ */
+export function derive(kind, exact, parent = currentCause()) {
+  parent.action.hasReacted = true;
+  const alike = parent.trail.filter((earlier) => earlier[0] === kind);
+  const loops =
+    parent.depth > DEEPEST || alike.length >= LIKE_ROUNDS || (!!exact && alike.some((earlier) => earlier[1] === exact));
+  /** @type {Cause} */
+  const cause = {
+    ...parent,
+    trail: [...parent.trail.slice(-LONGEST_TRAIL), [kind, exact]],
+    depth: parent.depth + 1,
+    queuedAt: undefined,
+  };
+  if (!loops) return /^(timer|frame)/.test(parent.trail.at(-1)?.[0] ?? '') ? cause : { ...cause, loop: undefined };
+  // The first round of such a loop shows itself by starting the second.
+  if (isOfPage(parent) && parent.trail.at(-1)?.[0] === kind) parent.action = own;
+  return looping(cause);
+}
+
+/** The cause for a task that only carries on the current one, as a framework's scheduler does. */
+export function continued() {
+  const parent = currentCause();
+  const cause = { ...parent, depth: parent.depth + 1, queuedAt: now() };
+  return cause.depth > DEEPEST ? looping(cause) : cause;
+}
+
+/** @param {Cause} cause */
+function isOfPage(cause) {
+  return cause.action.id === LOAD || !!cause.isAdopted;
+}
+
+/**
+ * @param {Cause} cause
+ * @returns {Cause}
+ */
+export function looping(cause) {
+  return isOfPage(cause) ? { ...cause, action: own } : { ...cause, loop: cause.loop ?? { since: now() } };
+}
+
+export function beginAction() {
+  latest = rootOf({ id: latest.action.id + 1, at: now(), hasReacted: false });
+  enter(latest);
+  return latest.action.id;
+}
+
+/** @param {boolean} isProbe */
+export function probe(isProbe) {
+  // A page may act on scrolling only after a delay, as it does on typing.
+  latest = { ...latest, isProbe: isProbe || undefined, isTyping: isProbe };
+  enter(latest);
+}
+
+/** Tells whose work has just changed the page. */
+export function noteChange() {
+  let cause = currentCause();
+  if (isOwn(cause) && lastOfAction.at > (cause.queuedAt ?? Infinity)) cause = lastOfAction.cause;
+  cause.action.hasReacted = true;
+  if (cause.source) cause.source.shown = true;
+  return cause;
 }

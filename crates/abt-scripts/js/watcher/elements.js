@@ -1,7 +1,25 @@
-// Notes what input has the page's elements load.
-import { hasHadInput, isCaused } from './causes.js';
+// Follows what the page's elements load and animate, and shows the agent what it cannot see by itself.
+import { currentCause, enter } from './causes.js';
+import { noteListener } from './channels.js';
+import { LOAD, emit } from './protocol.js';
 import { watchLoadOf } from './requests.js';
-import { wrap } from './wrap.js';
+import { listen, wrap, wrapAccessor } from './wrap.js';
+
+/** @import { Cause } from './causes.js' */
+
+let isScrollingHeard = false;
+/** @type {Cause | null} */
+let lastChange = null;
+
+/** @param {Cause} cause */
+export function noteChangeBy(cause) {
+  lastChange = cause;
+}
+
+/** Whether scrolling can have the page draw anything. */
+export function followsScrolling() {
+  return isScrollingHeard || !!(window.onscroll || document.onscroll || document.querySelector('[onscroll]'));
+}
 
 /** @param {Element} form */
 function noteSubmit(form) {
@@ -10,8 +28,8 @@ function noteSubmit(form) {
   if (frame) watchLoadOf(frame, form.getAttribute('action') ?? '');
 }
 
-/** Older pages save by sending a form into a hidden frame. */
-export function watchForms() {
+/** Older pages save by sending a form into a hidden frame, or by loading a picture. */
+function watchLoads() {
   addEventListener('submit', ({ target, defaultPrevented }) => {
     if (!defaultPrevented && target instanceof Element) noteSubmit(target);
   });
@@ -19,16 +37,79 @@ export function watchForms() {
     call(args);
     noteSubmit(form);
   });
+  wrapAccessor(HTMLImageElement.prototype, 'src', 'set', (call, args, image) => {
+    call(args);
+    const isHeard = !image.isConnected && (image.onload || image.onerror);
+    if (!image.isConnected && !image.complete)
+      watchLoadOf(image, image.src, !!isHeard && currentCause().action.id > LOAD);
+  });
+}
+
+/** What follows the end of an animation descends from the change that started it. */
+function watchAnimations() {
+  /** @type {WeakMap<EventTarget, Cause>} */
+  const causes = new WeakMap();
+  listen(window, 'transitionrun animationstart', ({ target }) => lastChange && causes.set(target, lastChange));
+  listen(window, 'transitionend animationend animationiteration', ({ target }) =>
+    enter(causes.get(target) ?? currentCause()),
+  );
+}
+
+function watchListeners() {
+  wrap(EventTarget.prototype, 'addEventListener', (call, args, target) => {
+    if (target instanceof EventSource) noteListener(target, String(args[0]));
+    isScrollingHeard ||= args[0] === 'scroll' || args[0] === 'scrollend';
+    return call(args);
+  });
+  /** @type {import('./wrap.js').Around} */
+  const hear = (call, args) => {
+    isScrollingHeard = true;
+    return call(args);
+  };
+  wrap(IntersectionObserver.prototype, 'observe', hear);
+  wrapAccessor(HTMLElement.prototype, 'onscroll', 'set', hear);
+}
+
+/** An event can carry an element to the agent, but no closed root. So the element is then put into the root. */
+function showShadowRoots() {
+  wrap(Element.prototype, 'attachShadow', (call, args) => {
+    const root = call(args);
+    if (root.mode === 'open') return root;
+    const carrier = document.createElement('i');
+    dispatchEvent(new FocusEvent('abt:carrier', { relatedTarget: carrier }));
+    root.append(carrier);
+    emit('closedRoot');
+    carrier.remove();
+    return root;
+  });
+}
+
+/** A file field that is not in the document is put there for its click, so that an upload can see it. */
+function showLooseFileFields() {
+  wrap(HTMLElement.prototype, 'click', (call, args, element) => {
+    const isLoose = element instanceof HTMLInputElement && element.type === 'file' && !element.parentNode;
+    if (!isLoose || dispatchEvent(new Event('abt:choosing', { cancelable: true }))) return call(args);
+    document.documentElement.append(element);
+    call(args);
+    element.remove();
+  });
+}
+
+export function watchElements() {
+  watchLoads();
+  watchAnimations();
+  watchListeners();
+  showShadowRoots();
+  showLooseFileFields();
 }
 
 /** For back ends that do not hear of requests. */
 export function watchScripts() {
   const observer = new MutationObserver((changes) => {
-    for (const node of hasHadInput() && isCaused() ? changes.flatMap((change) => [...change.addedNodes]) : []) {
+    for (const node of changes.flatMap((change) => [...change.addedNodes])) {
       if (node instanceof HTMLScriptElement && node.src && !node.noModule) watchLoadOf(node, node.src);
     }
   });
-  const observe = () =>
-    [document.head, document.body].forEach((holder) => holder && observer.observe(holder, { childList: true }));
-  for (const type of ['pointerdown', 'keydown', 'abt:input']) addEventListener(type, observe, true);
+  const observe = (/** @type {Node | null} */ holder) => holder && observer.observe(holder, { childList: true });
+  listen(window, 'pointerdown keydown', () => [document.head, document.body].forEach(observe));
 }

@@ -1,5 +1,60 @@
-import { watch } from './watch.js';
+// Runs among the page's own scripts, and tells the agent which action each piece of work descends from.
+import { beginAction, enter, lastRunCause, latestCause, noteChange, probe, stampOf } from './causes.js';
+import { countUnheard, watchChannels } from './channels.js';
+import { followsScrolling, noteChangeBy, watchElements } from './elements.js';
+import { emit, on } from './protocol.js';
+import { watchRequests } from './requests.js';
+import { watchTasks } from './tasks.js';
+import { resumeTime, runEarly, watchTimers } from './timers.js';
+import { noteActivity, report } from './work.js';
+import { listen, wrap } from './wrap.js';
 
 export { watchScripts } from './elements.js';
 
-if (!(Symbol.for('abt.watcher') in window)) watch();
+const INPUT_EVENTS = 'pointermove pointerdown pointerup touchstart touchend click keydown keyup beforeinput';
+
+/** @type {import('./protocol.js').WatcherApi} */
+const api = {
+  report,
+  beginAction() {
+    noteActivity();
+    return beginAction();
+  },
+  noteInput: () => enter(latestCause()),
+  noteChange() {
+    const cause = noteChange();
+    noteChangeBy(cause);
+    return stampOf(cause);
+  },
+  lastRun: () => stampOf(lastRunCause()),
+  runEarly,
+  resumeTime,
+  probe,
+  followsScrolling,
+  reaction: () => ({ hasReacted: latestCause().action.hasReacted, unheard: countUnheard() }),
+};
+
+/** @param {Event} event */
+function onInput(event) {
+  if (!event.isTrusted) return;
+  // The browser also sends this when the page changes under a mouse that rests.
+  if (event.type !== 'pointermove') noteActivity();
+  const edits = event.type === 'beforeinput' || /^(.|Backspace|Delete)$/u.test(String(Reflect.get(event, 'key') ?? ''));
+  enter({ ...latestCause(), isTyping: edits });
+}
+
+if (!(Symbol.for('abt.watcher') in window)) {
+  Object.defineProperty(window, Symbol.for('abt.watcher'), { value: true });
+  listen(window, 'load', noteActivity);
+  listen(window, INPUT_EVENTS, onInput);
+  on('ask', ([name, argument]) => emit('answer', Reflect.get(api, name)(argument) ?? null));
+  wrap(window, 'open', (call, args) => {
+    latestCause().action.hasReacted = true;
+    return call(args);
+  });
+  watchTimers();
+  watchRequests();
+  watchChannels();
+  watchTasks();
+  watchElements();
+}

@@ -1,142 +1,123 @@
-// Notes the requests that the page makes.
-import {
-  cause,
-  hasHadInput,
-  isCaused,
-  isSoonAfterCause,
-  newId,
-  noteCause,
-  now,
-  pending,
-  progress,
-  startTimer,
-} from './causes.js';
-import { wrap, wrapped } from './wrap.js';
+// Follows the requests that the page's scripts make.
+import { isForeign, urlOf } from '../dom/address.js';
+import { now } from '../dom/clock.js';
+import { currentCause, enter, enterAnswer, isOwn } from './causes.js';
+import { expectPush } from './channels.js';
+import { causeOfSending, holdFor } from './sending.js';
+import { begin, digest } from './work.js';
+import { afterNew, listen, wrap, wrapAccessor } from './wrap.js';
+
+/** @import { Cause } from './causes.js' */
+/** @import { Description } from './work.js' */
 
 /**
  * @typedef {object} Exchange
- * @property {string} request Its method and path.
+ * @property {Cause} cause
+ * @property {Description} description
  * @property {string} href
- * @property {boolean} own
- * @property {boolean} saves
- * @property {boolean} caused
- * @property {boolean} [openEnded]
+ * @property {number} hold
+ * @property {{ shown?: boolean }} source
  * @property {Promise<unknown>} [loaded] The whole reply has come.
  */
 
-/** A path is polled once it has been asked `most` times, or `least` times and for `lasting` milliseconds. */
-const READ_POLL = { least: 6, most: 20, lasting: 3000 };
-const SAVE_POLL = { least: 20, most: 40, lasting: 15000 };
-const OPEN_ENDED_BOUND = 5000;
-/** So many changes may one input have queued, for a running timer to send. */
-const MOST_QUEUED = 3;
-
-/** @type {Map<string, { since: number, hrefs: string[] }>} What has been answered since the last input. */
-const answered = new Map();
 /** @type {WeakMap<object, Exchange>} */
 const exchanges = new WeakMap();
-let lastEnded = '';
-let mayBeQueued = 0;
-
-export function startAfresh() {
-  lastEnded = '';
-  mayBeQueued = MOST_QUEUED;
-  answered.clear();
-}
+/** A body that is read as a stream is asked for this soon after its reply. */
+const READ_DELAY = 5000;
 
 /**
- * @param {string} request
- * @param {string} href
- * @param {boolean} reads
- */
-function isPoll(request, href, reads) {
-  const { since = 0, hrefs = [] } = answered.get(request) ?? {};
-  const { least, most, lasting } = reads ? READ_POLL : SAVE_POLL;
-  if (hrefs.length < least) return false;
-  const unstamped = (/** @type {string} */ address) => address.replace(/\d{10,}/g, '');
-  const repeats = reads && hrefs.filter((earlier) => unstamped(earlier) === unstamped(href)).length >= least;
-  return repeats || hrefs.length >= most || now() - since > lasting;
-}
-
-/**
- * Null for a request that is not waited for.
  * @param {string} method
  * @param {string} address
- * @returns {Exchange | null}
+ * @param {unknown} [body]
+ * @returns {Exchange}
  */
-function exchangeOf(method, address) {
-  const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : location;
-  const request = `${method.toUpperCase()} ${url.pathname}`;
-  const reads = /^(GET|HEAD) /.test(request);
-  const siteOf = (/** @type {string} */ host) => host.split('.').slice(-2).join('.');
-  const own = siteOf(url.hostname) === siteOf(location.hostname);
-  const saves = own && !reads;
-  if (isPoll(request, url.href, reads)) return null;
-  if (cause.timerDepth !== Infinity) return { request, href: url.href, own, saves, caused: isCaused() };
-  if (!saves || mayBeQueued <= 0 || !isSoonAfterCause()) return null;
-  mayBeQueued--;
-  // It may as well be a heartbeat or a long poll.
-  return { request, href: url.href, own, saves, caused: true, openEnded: true };
+function exchangeOf(method, address, body) {
+  const url = urlOf(address);
+  const foreign = isForeign(url);
+  const saves = !foreign && !/^(GET|HEAD)$/i.test(method);
+  const request = `${method.toUpperCase()} ${foreign ? url.host : ''}${url.pathname.slice(0, 200)}`;
+  const detail = digest(url.search) + digest(body);
+  const cause = causeOfSending(request, detail, saves);
+  const key = `${request} at ${url.host}`;
+  if (cause.loop) cause.loop.poll ??= { what: `the page to stop polling ${request}`, key };
+  /** @type {Description} */
+  const description = {
+    kind: 'request',
+    what: `the reply to ${request}`,
+    key,
+    detail,
+    foreign,
+    saves,
+    adopted: cause.isAdopted,
+  };
+  return { cause, description, href: url.href, hold: foreign ? 0 : holdFor(cause), source: {} };
 }
 
 /**
  * @param {Exchange} exchange
- * @returns {() => void} To call when this part of it has ended.
+ * @returns {(status?: number) => void} To call when this part of it has ended.
  */
-function begin({ request, own, saves, caused, openEnded }) {
-  const id = newId();
-  const direct = hasHadInput() && caused;
-  pending.set(id, { id, request, own, saves, direct, openEnded, repeats: lastEnded === request, since: now() });
-  const end = () => {
-    if (!pending.delete(id)) return;
-    lastEnded = request;
-    if (caused) noteCause();
-    cause.isTyping &&= !caused;
-    progress();
-  };
-  if (openEnded) startTimer(() => pending.delete(id), OPEN_ENDED_BOUND);
-  return end;
-}
-
-/** @param {Exchange} exchange */
-function send(exchange) {
-  const end = begin(exchange);
-  return () => {
-    const { since = now(), hrefs = [] } = answered.get(exchange.request) ?? {};
-    answered.set(exchange.request, { since, hrefs: [...hrefs, exchange.href] });
-    end();
+function awaitReply({ cause, description, hold, source }) {
+  const work = begin(cause, () => description, now() + hold);
+  return (status) => {
+    work.end(true);
+    if (status && status < 400 && description.saves) expectPush(cause, description, status === 202 ? {} : source);
   };
 }
 
 /**
  * Tells the end of a body without reading it.
- * @param {string} href
+ * @param {Exchange} exchange
  * @param {Promise<unknown>} reply
  */
-function whenLoaded(href, reply) {
+function whenLoaded(exchange, reply) {
   return new Promise((resolve) => {
-    const observer = new PerformanceObserver((entries) => entries.getEntriesByName(href).length && resolve(null));
+    const observer = new PerformanceObserver((entries) => {
+      if (!entries.getEntriesByName(exchange.href).length) return;
+      observer.disconnect();
+      resolve(null);
+    });
     observer.observe({ type: 'resource' });
-    const giveUp = () => startTimer(() => observer.disconnect(), OPEN_ENDED_BOUND);
+    const giveUp = () => setTimeout(() => exchange.loaded && observer.disconnect(), READ_DELAY);
     reply.then(giveUp, giveUp);
   });
+}
+
+/**
+ * @param {Exchange} exchange
+ * @param {Promise<any>} reply
+ */
+function followed(exchange, reply) {
+  const end = awaitReply(exchange);
+  const arrive = (/** @type {number | undefined} */ status) => {
+    enterAnswer(exchange.cause, true, exchange.source);
+    end(status);
+  };
+  return reply.then(
+    (value) => {
+      const isResponse = value instanceof Response;
+      if (isResponse) exchanges.set(value, { ...exchange, hold: 0 });
+      arrive(isResponse ? value.status : undefined);
+      return value;
+    },
+    (error) => {
+      arrive(undefined);
+      throw error;
+    },
+  );
 }
 
 function watchFetch() {
   wrap(window, 'fetch', (call, args) => {
     const [resource, options] = args;
-    const reply = call(args);
-    const exchange = exchangeOf(
-      String(options?.method ?? resource?.method ?? 'GET'),
-      String(resource?.url ?? resource),
-    );
-    if (!exchange || (!exchange.own && (options?.mode ?? resource?.mode) === 'no-cors')) return reply;
-    if (exchange.caused && hasHadInput()) exchange.loaded = whenLoaded(exchange.href, reply);
-    const note = (/** @type {Response} */ response) => {
-      if (response) exchanges.set(response, exchange);
-      return response;
-    };
-    return reply.then(note).finally(send(exchange));
+    const method = String(options?.method ?? resource?.method ?? 'GET');
+    const exchange = exchangeOf(method, String(resource?.url ?? resource), options?.body);
+    // Nothing can be read of such a reply.
+    if (exchange.description.foreign && (options?.mode ?? resource?.mode) === 'no-cors') return call(args);
+    const held = exchange.hold && new Promise((resolve) => setTimeout(resolve, exchange.hold));
+    const reply = held ? held.then(() => call(args)) : call(args);
+    if (!isOwn(exchange.cause)) exchange.loaded = whenLoaded(exchange, reply);
+    return followed(exchange, reply);
   });
   wrap(Response.prototype, 'clone', (call, args, response) => {
     const [copy, exchange] = [call(args), exchanges.get(response)];
@@ -144,37 +125,55 @@ function watchFetch() {
     return copy;
   });
   // A body that is read whole is part of the reply. One that is read as a stream may have no end.
-  for (const name of ['text', 'json', 'blob', 'arrayBuffer', 'formData']) {
+  for (const name of ['text', 'json', 'blob', 'bytes', 'arrayBuffer', 'formData']) {
     wrap(Response.prototype, name, (call, args, response) => {
-      const exchange = exchanges.get(response);
-      return exchange ? call(args).finally(begin(exchange)) : call(args);
+      const [exchange, cause] = [exchanges.get(response), currentCause()];
+      return exchange ? followed(exchange, call(args)) : call(args).finally(() => enterAnswer(cause, true));
     });
   }
-  const readBody = Object.getOwnPropertyDescriptor(Response.prototype, 'body')?.get;
-  if (!readBody) return;
-  const get = wrapped(readBody, (call, args, response) => {
+  wrapAccessor(Response.prototype, 'body', 'get', (call, args, response) => {
     const [body, exchange] = [call(args), exchanges.get(response)];
-    if (body && exchange) {
-      exchange.loaded?.then(begin({ ...exchange, openEnded: true }));
+    if (body && exchange?.loaded) {
+      const { what, key } = exchange.description;
+      const work = begin(exchange.cause, () => ({ kind: 'stream', what: `the end of ${what}`, key: `stream ${key}` }));
+      exchange.loaded.then(() => work.end(true));
       exchange.loaded = undefined;
     }
     return body;
   });
-  Object.defineProperty(Response.prototype, 'body', { get: /** @type {() => unknown} */ (get) });
+  wrap(ReadableStreamDefaultReader.prototype, 'read', (call, args) => {
+    const cause = currentCause();
+    return call(args).finally(() => enterAnswer(cause, true));
+  });
 }
 
 function watchXhr() {
-  /** @type {WeakMap<object, [method: string, address: string]>} */
-  const opened = new WeakMap();
+  /** @type {WeakMap<object, { opened: any[], exchange?: Exchange, end?: (status?: number) => void }>} */
+  const states = new WeakMap();
+  afterNew('XMLHttpRequest', (request) => {
+    listen(request, 'readystatechange progress load error abort timeout loadend', (event) => {
+      const state = states.get(request);
+      if (!state?.exchange || request.readyState <= XMLHttpRequest.OPENED) return;
+      enterAnswer(state.exchange.cause, true, state.exchange.source);
+      if (request.readyState === XMLHttpRequest.DONE && event.type === 'readystatechange') state.end?.(request.status);
+    });
+  });
   wrap(XMLHttpRequest.prototype, 'open', (call, args, request) => {
-    opened.set(request, [String(args[0]), String(args[1])]);
+    states.get(request)?.end?.();
+    states.set(request, { opened: args });
     return call(args);
   });
   wrap(XMLHttpRequest.prototype, 'send', (call, args, request) => {
-    const source = opened.get(request);
-    call(args);
-    const exchange = source && request.readyState === XMLHttpRequest.OPENED && exchangeOf(source[0], source[1]);
-    if (exchange) request.addEventListener('loadend', send(exchange), { once: true });
+    const state = states.get(request);
+    const isSync = !!state && state.opened.length > 2 && !state.opened[2];
+    if (!state || isSync || state.exchange || request.readyState !== XMLHttpRequest.OPENED) return call(args);
+    const exchange = exchangeOf(String(state.opened[0]), String(state.opened[1]), args[0]);
+    if (exchange.hold) setTimeout(() => states.get(request) === state && call(args), exchange.hold);
+    else call(args);
+    const end = awaitReply(exchange);
+    Object.assign(state, { exchange, end });
+    // One that was made before our scripts ran has no other listener of ours.
+    listen(request, 'loadend', () => states.get(request) === state && end());
   });
 }
 
@@ -187,10 +186,17 @@ export function watchRequests() {
  * What an element loads may end without an event, as a download in a frame does.
  * @param {Element} element
  * @param {string} address
+ * @param {boolean} isAwaited
  */
-export function watchLoadOf(element, address) {
-  const exchange = exchangeOf('GET', address);
-  if (!exchange?.own) return;
-  const end = begin({ ...exchange, openEnded: true });
-  for (const type of ['load', 'error']) element.addEventListener(type, end, { once: true });
+export function watchLoadOf(element, address, isAwaited = true) {
+  const { cause, description } = exchangeOf('GET', address);
+  const work = isAwaited && !description.foreign ? begin(cause, () => ({ ...description, kind: 'stream' })) : null;
+  let hasEnded = false;
+  listen(element, 'load error', () => {
+    if (hasEnded) return;
+    hasEnded = true;
+    if (work) enterAnswer(cause, true);
+    else enter(cause);
+    work?.end(true);
+  });
 }

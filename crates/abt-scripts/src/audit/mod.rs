@@ -2,26 +2,6 @@
 //!
 //! An `id` in a message is the number that the script has given to an element or a range of text.
 
-/// Gives each type the derives of a message. serde's renaming does not apply to a unit struct.
-macro_rules! messages {
-    (@one $(#[$attribute:meta])* pub struct $name:ident;) => {
-        #[derive(Clone, Copy, Debug, serde::Serialize)]
-        #[cfg_attr(test, derive(ts_rs::TS))]
-        $(#[$attribute])*
-        pub struct $name;
-    };
-    (@one $(#[$attribute:meta])* pub $keyword:tt $name:ident $body:tt) => {
-        #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
-        #[cfg_attr(test, derive(ts_rs::TS))]
-        #[serde(rename_all = "camelCase")]
-        $(#[$attribute])*
-        pub $keyword $name $body
-    };
-    ($($(#[$attribute:meta])* pub $keyword:tt $name:ident $body:tt)*) => {
-        $(messages!(@one $(#[$attribute])* pub $keyword $name $body);)*
-    };
-}
-
 mod argument;
 mod content;
 mod frames;

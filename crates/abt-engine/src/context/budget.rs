@@ -30,9 +30,23 @@ pub(crate) struct Budget {
     has_overflowed: bool,
 }
 
+impl Log {
+    /// Counts the steps that are new. `out` is the folder of their attachments.
+    pub fn spend(&mut self, out: &Path) -> Result {
+        let mut budget = self.budget;
+        let spent = budget.spend(self, out);
+        self.budget = budget;
+        spent
+    }
+
+    /// Starts afresh, and thins out a log that grew too large. No step may be open.
+    pub fn renew_budget(&mut self) {
+        self.budget = self.budget.renewed(self);
+    }
+}
+
 impl Budget {
-    /// Counts the steps that are new in the log. `out` is the folder of their attachments.
-    pub fn spend(&mut self, log: &Log, out: &Path) -> Result {
+    fn spend(&mut self, log: &Log, out: &Path) -> Result {
         for step in log.steps.iter().skip(self.earlier_steps + self.steps) {
             let sizes = step.attachments.iter().flat_map(|file| out.join(&file.path).metadata());
             self.steps += 1;
@@ -60,8 +74,7 @@ impl Budget {
         ))
     }
 
-    /// Starts afresh, and thins out a log that grew too large. No step may be open.
-    pub fn renew(&mut self, log: &mut Log) {
+    fn renewed(self, log: &mut Log) -> Self {
         if self.has_overflowed {
             let own = log.steps.split_off(self.earlier_steps);
             let mut bytes = 0;
@@ -72,7 +85,7 @@ impl Budget {
             log.steps.extend(kept.map(|(_, step)| step));
             log.steps.shrink_to_fit();
         }
-        *self = Self { earlier_steps: log.steps.len(), earlier_problems: log.problems, ..Self::default() };
+        Self { earlier_steps: log.steps.len(), earlier_problems: log.problems, ..Self::default() }
     }
 }
 

@@ -1,0 +1,270 @@
+//! Judging a check: it is tried until it holds, and then it stands against the rest of its action's work.
+
+use std::sync::Arc;
+
+use abt_scripts::agent::{Check, Purpose, Read, Reading, Wait, Watch};
+use futures_util::future::BoxFuture;
+
+use super::Page;
+use super::query::{Document, Findings, Question};
+use super::wait::{Attempt, Stop};
+use crate::standing::{CheckId, Judge, Row, Standing};
+use crate::{Error, Expected, Locator, Result};
+
+const CAME_AND_WENT: &str =
+    "It came up after the action, and went away by itself. If that is right, first check that it is there.";
+const LATE: &str = "The check held at first, and then the rest of the action's work made it untrue. If that is right, add a row that checks the new state.";
+
+/// What a check says.
+#[derive(Clone)]
+pub struct Claim {
+    pub read: Read,
+    /// The page could satisfy it by not having reacted.
+    pub negative: bool,
+    /// The text that it names.
+    pub text: Option<String>,
+    /// It is about a part of what is read, which an action may leave as it was while it changes the rest.
+    pub is_partial: bool,
+    /// The step only reads.
+    pub is_reading: bool,
+}
+
+/// A check of what lies outside the documents, such as the console. It is made again when the case ends.
+pub struct Recheck {
+    pub id: CheckId,
+    /// A later check of the same takes its place.
+    topic: String,
+    judge: Arc<dyn Fn(Page) -> BoxFuture<'static, Result<()>> + Send + Sync>,
+}
+
+impl Claim {
+    pub fn new(read: Read) -> Self {
+        Self { read, negative: false, text: None, is_partial: false, is_reading: false }
+    }
+
+    pub fn reading(read: Read) -> Self {
+        Self { is_reading: true, ..Self::new(read) }
+    }
+
+    pub fn of(read: Read, expected: &Expected) -> Self {
+        let is_partial = matches!(expected, Expected::Containing(_)) || read == Read::Table;
+        Self { negative: expected.is_negative(), text: expected.literal(), is_partial, ..Self::new(read) }
+    }
+
+    fn is_about_presence(&self) -> bool {
+        self.negative && matches!(self.read, Read::Count | Read::Phrase { .. })
+    }
+}
+
+/// The spellings of a text, or none.
+pub fn spellings(reading: &Reading) -> &[String] {
+    match reading {
+        Reading::Text { spellings } | Reading::Value { spellings, .. } => spellings,
+        _ => &[],
+    }
+}
+
+/// A reading, with the one document that it comes from or else the top one.
+pub struct Source<'a> {
+    pub reading: Reading,
+    pub document: &'a Document,
+    /// No other document has a part in it.
+    pub is_whole: bool,
+}
+
+impl Page {
+    fn next_check(&self, claim: &Claim) -> Check {
+        let mut notes = self.notes();
+        notes.checks += 1;
+        Check { id: notes.checks, negative: claim.negative, text: claim.text.clone() }
+    }
+
+    fn wait_for(&self, claim: &Claim) -> Wait {
+        match (claim.is_reading, self.timeout.is_zero()) {
+            (true, _) if claim.read == Read::Count => Wait::Rest,
+            (true, _) => Wait::Check,
+            (false, true)
+                if claim.negative
+                    || !matches!(claim.read, Read::Text | Read::Value | Read::Phrase { .. }) =>
+            {
+                Wait::Rest
+            }
+            (false, _) if claim.is_about_presence() => Wait::Negative,
+            (false, _) => Wait::Check,
+        }
+    }
+
+    /// `source` takes the reading from the documents' answers, and `judge` says whether it will do.
+    pub(crate) async fn check<T>(
+        &self,
+        control: Option<(&Locator, Purpose)>,
+        claim: Claim,
+        source: impl for<'a> Fn(&'a Findings) -> Attempt<Source<'a>>,
+        judge: impl Fn(&Reading) -> Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        let (check, judge) = (self.next_check(&claim), Arc::new(judge));
+        let top_only = matches!(claim.read, Read::Title | Read::Address);
+        let question = Question {
+            control,
+            read: Some(&claim.read),
+            check: Some(&check),
+            top_only,
+            ..Question::after(self.wait_for(&claim))
+        };
+        self.until(|| async {
+            let findings = self.query(question).await?;
+            let source = source(&findings)?;
+            let held = judge(&source.reading).map_err(Stop::Wait)?;
+            self.refuse_broken_page(&claim, &findings)?;
+            if let Some(shown) = findings.0.iter().find_map(|document| document.view.shown.clone()) {
+                let reading = match claim.read {
+                    Read::Count => Reading::Count { count: 1, first: shown },
+                    _ => Reading::Text { spellings: vec![shown] },
+                };
+                judge(&reading).map_err(|error| error.with_hint(CAME_AND_WENT))?;
+            }
+            let judge = judge.clone();
+            self.stand(question, &claim, &check, source, Arc::new(move |reading| judge(reading).map(drop)));
+            Ok(held)
+        })
+        .await
+    }
+
+    fn refuse_broken_page(&self, claim: &Claim, findings: &Findings) -> Attempt<()> {
+        let (top, mut notes) = (&findings.0[0], self.notes());
+        let Some(why) = &top.view.broken else { return Ok(()) };
+        if !claim.negative && !claim.is_reading {
+            notes.expected_broken = Some(top.id.clone());
+        }
+        if !claim.negative || notes.expected_broken.as_ref() == Some(&top.id) {
+            return Ok(());
+        }
+        let error = Error::mismatch(
+            format!("The page {why}, so a negative check proves nothing."),
+            "a page that works",
+            format!("a page that {why}"),
+        )
+        .with_hint(
+            "If the case expects this page, first check something on it, such as its title or address.",
+        );
+        // A page that shows nothing may still be starting.
+        Err(if why.contains("status") { error.into() } else { Stop::Wait(error) })
+    }
+
+    fn stand(&self, question: Question<'_>, claim: &Claim, check: &Check, source: Source<'_>, judge: Judge) {
+        let view = &source.document.view;
+        let row = Row {
+            control: question.control.map(|(locator, _)| locator.to_string()),
+            subject: view.subject.clone(),
+            text: claim.text.clone(),
+            negative: claim.negative,
+            check: Some((claim.read.clone(), judge)),
+        };
+        if claim.is_reading {
+            return;
+        }
+        let mut notes = self.notes();
+        notes.standing.note_row(&row);
+        let part = claim.text.as_deref().unwrap_or_default();
+        let has_part =
+            claim.is_partial && view.subject.earlier.as_ref().is_some_and(|earlier| earlier.contains(part));
+        let is_untouched = claim.negative || !view.subject.changed || has_part;
+        let is_everywhere = claim.is_about_presence();
+        if self.timeout.is_zero()
+            || !(is_untouched || view.provisional)
+            || !(is_everywhere || source.is_whole)
+        {
+            return;
+        }
+        tracing::debug!("check {} holds, and stands", check.id);
+        let watch = Watch {
+            id: check.id,
+            negative: claim.negative,
+            search: question.search(vec![0], vec![]),
+            read: claim.read.clone(),
+        };
+        let document = (!is_everywhere).then(|| source.document.id.clone());
+        notes.standing.add(Standing {
+            watch,
+            row,
+            held: source.reading,
+            document,
+            only_answers: !is_untouched,
+        });
+        notes.new_standing.push(CheckId(check.id));
+    }
+
+    /// Judges something outside the documents until it holds. It stands until the next action.
+    pub(crate) async fn check_outside<F: Future<Output = Attempt<()>> + Send + 'static>(
+        &self,
+        topic: String,
+        attempt: impl Fn(Page) -> F + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.until(|| async {
+            self.query(Question::after(Wait::Rest)).await?;
+            attempt(self.clone()).await
+        })
+        .await?;
+        let mut notes = self.notes();
+        notes.rechecks.retain(|earlier| earlier.topic != topic);
+        if !self.timeout.is_zero() {
+            notes.checks += 1;
+            let judge = move |page: Page| -> BoxFuture<'static, Result<()>> {
+                let attempt = attempt(page);
+                Box::pin(async {
+                    match attempt.await {
+                        Err(Stop::Wait(error) | Stop::Fault(crate::backend::Fault::Failed(error))) => {
+                            Err(error)
+                        }
+                        _ => Ok(()),
+                    }
+                })
+            };
+            let id = CheckId(notes.checks);
+            notes.rechecks.push(Recheck { id, topic, judge: Arc::new(judge) });
+            notes.new_standing.push(id);
+        }
+        Ok(())
+    }
+
+    /// An action is about to be done, to this control if to any.
+    pub(super) fn note_action(&self, control: Option<&Locator>, findings: &Findings) {
+        let subject =
+            findings.matching().next().map(|document| document.view.subject.clone()).unwrap_or_default();
+        let mut notes = self.notes();
+        notes.standing.note_row(&Row { control: control.map(Locator::to_string), subject, ..Row::default() });
+        notes.rechecks.clear();
+    }
+
+    /// A row leaves the page, for another or for another tab.
+    pub(super) fn release_checks(&self) {
+        let mut notes = self.notes();
+        notes.standing.release_all();
+        notes.rechecks.clear();
+    }
+
+    /// The checks that have begun to stand since the last call.
+    pub fn take_standing_checks(&self) -> Vec<CheckId> {
+        std::mem::take(&mut self.notes().new_standing)
+    }
+
+    /// The standing checks that their action's work made untrue. [`end_case`](Self::end_case) settles them.
+    pub fn take_failed_checks(&self) -> Vec<(CheckId, Error)> {
+        std::mem::take(&mut self.notes().failed_checks)
+    }
+
+    pub(super) async fn conclude_checks(&self) {
+        let (mut failed, rechecks) = {
+            let mut notes = self.notes();
+            (notes.standing.take_failed(), std::mem::take(&mut notes.rechecks))
+        };
+        for Recheck { id, judge, .. } in rechecks.into_iter().filter(|_| !self.is_broken()) {
+            failed.extend(judge(self.clone()).await.err().map(|error| (id, error)));
+        }
+        let late = |(id, mut error): (CheckId, Error)| {
+            error.kind = crate::ErrorKind::Mismatch;
+            (id, error.with_hint(LATE))
+        };
+        self.notes().failed_checks = failed.into_iter().map(late).collect();
+    }
+}

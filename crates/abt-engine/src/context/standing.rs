@@ -1,0 +1,72 @@
+//! The rows whose checks stand, and may yet fail when their case ends.
+
+use std::collections::BTreeMap;
+
+use abt_browser::CheckId;
+use abt_journal::Place;
+
+use super::Context;
+
+/// A page settles its checks within their timeout, so older ones cannot fail any more.
+const MOST_ROWS: usize = 10_000;
+const MOST_WARNINGS: usize = 20;
+
+#[derive(Default)]
+pub(super) struct StandingRows(BTreeMap<CheckId, Row>);
+
+struct Row {
+    /// The indexes of its step and of those around it, outermost first.
+    steps: Vec<usize>,
+    place: Place,
+    cells: Vec<String>,
+}
+
+impl Context {
+    /// Takes over from the page what the word that has just run left there.
+    pub(crate) fn collect_from_page(&mut self) {
+        self.tab.collect_passwords();
+        let Some(page) = self.tab.if_open() else { return };
+        for warning in page.take_warnings() {
+            if self.log.depth() > 0 {
+                self.note(&warning);
+            }
+            if !self.log.warnings.contains(&warning) && self.log.warnings.len() < MOST_WARNINGS {
+                self.log.warnings.push(warning);
+            }
+        }
+        for check in
+            page.take_standing_checks().into_iter().filter(|_| self.log.depth() > 0).collect::<Vec<_>>()
+        {
+            let (steps, step) = (self.log.open_steps(), self.log.current());
+            self.standing
+                .0
+                .insert(check, Row { steps, place: step.place.clone(), cells: step.cells.clone() });
+            if self.standing.0.len() > MOST_ROWS {
+                self.standing.0.pop_first();
+            }
+        }
+    }
+
+    /// Fails the rows whose checks the page has found untrue. No step may be open.
+    pub(crate) async fn record_failed_checks(&mut self) {
+        self.collect_from_page();
+        let mut rows = std::mem::take(&mut self.standing.0);
+        for (check, error) in self.tab.if_open().map(|page| page.take_failed_checks()).unwrap_or_default() {
+            let Row { steps, place, cells } = rows.remove(&check).unwrap_or_else(|| Row {
+                steps: vec![],
+                place: self.log.place(),
+                cells: vec!["(end of the case)".into()],
+            });
+            // The report leaves out the later rounds of a long loop.
+            let step = steps.last().and_then(|index| self.log.steps.get(*index));
+            if step.is_some_and(|step| step.place == place && step.cells == cells && step.problem.is_none()) {
+                self.log.reopen(&steps);
+            } else {
+                self.log.begin(place.clone(), cells.clone());
+            }
+            let last_cell = cells.iter().rposition(|cell| !cell.is_empty()).unwrap_or_default();
+            self.record(error.into(), Some(place.column + last_cell as u32)).await;
+            self.log.end_to(0);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+// Notices the changes of the document, and whose work they are.
+import { now } from '../dom/clock.js';
+import { closest } from '../dom/tree.js';
+import { LOAD, OWN, on } from '../watcher/protocol.js';
+import { pauseUntilWoken, wake } from './pause.js';
+import { NO_STAMP, ask } from './watcher.js';
+
+/** @import { Stamp } from '../watcher/protocol.js' */
+
+/** Changes are taken note of this long after the first, or later where that is slow. */
+const SAMPLE_DELAY = 40;
+const MOST_ATTRIBUTES = 1000;
+
+let action = LOAD;
+/** @type {Stamp | null} Of the changes since the last sample. */
+let changedBy = NO_STAMP;
+let hasChangedSinceQuery = false;
+let isSampling = false;
+let timer = 0;
+let lastCost = 0;
+/** Sampling may take a third of the time, and has some in hand. */
+let credit = { left: 300, at: 0 };
+/** @type {(stamp: Stamp, hasMutated: boolean) => void} */
+let onSample = () => {};
+/** @type {() => boolean} */
+let isWatching = () => false;
+
+/** @type {WeakMap<Node, Stamp>} */
+const touches = new WeakMap();
+/** @type {Map<Element, Map<string, string | null>>} What attributes were before the last action. */
+let attributes = new Map();
+/** @type {WeakSet<Node>} */
+const observed = new WeakSet();
+
+export function lastAction() {
+  return action;
+}
+
+/** @param {Stamp} stamp */
+export function isOfAction({ action: id, isProbe }) {
+  return id !== OWN && !isProbe;
+}
+
+/** @param {Stamp} stamp */
+function noteChange(stamp) {
+  if (!changedBy || isOfAction(stamp) || !isOfAction(changedBy)) changedBy = stamp;
+  hasChangedSinceQuery = true;
+  wake();
+  if (timer || !isSampling || !isOfAction(stamp)) return;
+  timer = Number(setTimeout(() => sample(), Math.max(SAMPLE_DELAY, 8 * lastCost)));
+}
+
+/** @param {MutationRecord[]} records */
+function onMutations(records) {
+  if (!records.length) return;
+  const stamp = ask('noteChange') ?? NO_STAMP;
+  for (const { type, target, addedNodes, attributeName, oldValue } of isSampling ? records : []) {
+    if (type !== 'attributes') {
+      for (const node of type === 'childList' ? addedNodes : [target]) {
+        touches.set(node instanceof Element ? node : (node.parentNode ?? target), stamp);
+      }
+    } else if (target instanceof Element && attributeName) {
+      touches.set(target, stamp);
+      const before = attributes.get(target) ?? new Map();
+      if (!before.has(attributeName)) before.set(attributeName, oldValue);
+      if (attributes.size < MOST_ATTRIBUTES) attributes.set(target, before);
+    }
+  }
+  noteChange(stamp);
+}
+
+const observer = new MutationObserver(onMutations);
+
+/** @param {Document | ShadowRoot} root */
+export function observe(root) {
+  if (observed.has(root)) return;
+  observed.add(root);
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    attributeOldValue: true,
+    characterData: true,
+  });
+}
+
+/**
+ * The last change of the element or, failing that, of what is around it.
+ * @param {Element} element
+ */
+export function lastTouch(element) {
+  const touched = closest(element, (up) => touches.has(up));
+  return touched ? touches.get(touched) : undefined;
+}
+
+/**
+ * The elements whose attributes of this kind are not what they were before the last action.
+ * @param {(name: string) => boolean} counts
+ */
+export function withChangedAttributes(counts) {
+  const differs = (/** @type {Element} */ element) =>
+    [...(attributes.get(element) ?? [])].some(([name, value]) => counts(name) && element.getAttribute(name) !== value);
+  return [...attributes.keys()].filter(differs);
+}
+
+/**
+ * Takes note of the page as it is now.
+ * @param {Stamp | null} [lastRun] Whose work has just run. It may have set a field's value, which is no mutation.
+ */
+export function sample(lastRun) {
+  if (!document.documentElement) return;
+  observe(document);
+  onMutations(observer.takeRecords());
+  clearTimeout(timer);
+  const [stamp, began] = [changedBy, now()];
+  [changedBy, timer, isSampling] = [null, 0, true];
+  if (!stamp && !isWatching()) return;
+  onSample(stamp ?? lastRun ?? ask('lastRun') ?? NO_STAMP, !!stamp);
+  lastCost = now() - began;
+  credit = { left: creditLeft() - lastCost, at: now() };
+}
+
+function creditLeft() {
+  return Math.min(credit.left + (now() - credit.at) / 3, 300);
+}
+
+/** From here on, the page's work belongs to a new action. */
+export function countAction() {
+  attributes = new Map();
+  action = ask('beginAction') ?? action + 1;
+}
+
+export function watchForChange() {
+  hasChangedSinceQuery = false;
+}
+
+/**
+ * Returns at the first change since the last query. Not every change is a mutation, hence the limit.
+ * @param {number} ms
+ */
+export async function change(ms) {
+  if (!hasChangedSinceQuery) await pauseUntilWoken(ms);
+}
+
+/**
+ * @param {typeof onSample} listener
+ * @param {typeof isWatching} wantsEveryRun
+ */
+export function listenToChanges(listener, wantsEveryRun) {
+  [onSample, isWatching] = [listener, wantsEveryRun];
+  on('progress', wake);
+  on('switch', (lastRun) => {
+    // Until the page has loaded, only an answer is worth telling from what went before it.
+    const isReady = isSampling || (document.readyState !== 'loading' && lastRun.action !== OWN);
+    if (isReady && creditLeft() > 0) sample(lastRun);
+  });
+  addEventListener('load', () => {
+    wake();
+    if (location.href !== 'about:blank') timer ||= Number(setTimeout(() => sample(), SAMPLE_DELAY));
+  });
+  // What slides or fades shows differently at its end, with no mutation.
+  const onMotion = (/** @type {Event} */ { target }) => {
+    const stamp = (target instanceof Element && lastTouch(target)) || NO_STAMP;
+    if (isSampling) noteChange({ ...stamp, at: Math.max(stamp.at, now()) });
+  };
+  for (const type of ['transitionend', 'animationend']) addEventListener(type, onMotion, true);
+}

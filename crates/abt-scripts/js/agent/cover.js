@@ -1,0 +1,62 @@
+// Whether an opaque sheet, such as an error page, lies over an element. A dialog's veil does not hide what is under it.
+import { closest, isWithin } from '../dom/tree.js';
+import { allElements, alphaOf, boxOf, isShown } from './visible.js';
+
+/** Of the window. A dialog or a menu is smaller. */
+const LEAST_SHARE = 0.5;
+const OPAQUE = 0.97;
+
+/** @param {Element} element */
+function isSheet(element) {
+  if (!/fixed|absolute/.test(boxOf(element).position)) return false;
+  const { width, height } = element.getBoundingClientRect();
+  if (width * height < innerWidth * innerHeight * LEAST_SHARE || !isShown(element)) return false;
+  const isFaint = (/** @type {Element} */ part) => Number(getComputedStyle(part).opacity) < OPAQUE;
+  const isPainted = (/** @type {Element} */ part) => {
+    const place = part.getBoundingClientRect();
+    if (place.width < width - 2 || place.height < height - 2 || isFaint(part)) return false;
+    const inner = part instanceof HTMLIFrameElement ? [part.contentDocument?.body ?? []].flat() : [];
+    return (
+      [part, ...inner].some((each) => alphaOf(getComputedStyle(each).backgroundColor) >= OPAQUE) ||
+      [...part.children].some(isPainted)
+    );
+  };
+  return isPainted(element) && !closest(element, isFaint);
+}
+
+/**
+ * @param {Element} element It is in view.
+ * @param {Element} sheet
+ */
+function liesUnder(element, sheet) {
+  const [place, over] = [element.getBoundingClientRect(), sheet.getBoundingClientRect()];
+  const [left, top] = [Math.max(place.left, 0), Math.max(place.top, 0)];
+  const [right, bottom] = [Math.min(place.right, innerWidth - 20), Math.min(place.bottom, innerHeight)];
+  if (left < over.left - 1 || top < over.top - 1 || right > over.right + 1 || bottom > over.bottom + 1) return false;
+  // The hit test passes over what ignores the mouse, whether it is on top or not.
+  if (getComputedStyle(element).pointerEvents === 'none') return false;
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const stack = root.elementsFromPoint((left + right) / 2, (top + bottom) / 2);
+  const isOwn = (/** @type {Element} */ hit) =>
+    isWithin(hit, element) || (isWithin(element, hit) && !isWithin(sheet, hit));
+  const first = stack.find((hit) => isOwn(hit) || isWithin(hit, sheet));
+  return !!first && !isOwn(first);
+}
+
+/**
+ * The sheet that hides the element wherever the page is scrolled to.
+ * @param {Element} element
+ */
+export function sheetOver(element) {
+  const sheets = allElements().filter((each) => isSheet(each) && !isWithin(element, each) && !isWithin(each, element));
+  if (!sheets.length) return null;
+  const scrolled = [];
+  for (let up = /** @type {Element | null} */ (element); up; up = up.parentElement) {
+    scrolled.push({ part: up, left: up.scrollLeft, top: up.scrollTop });
+  }
+  const { top, bottom } = element.getBoundingClientRect();
+  if (bottom <= 0 || top >= innerHeight) element.scrollIntoView({ block: 'center', behavior: 'instant' });
+  const sheet = sheets.find((each) => liesUnder(element, each)) ?? null;
+  for (const { part, ...place } of scrolled) part.scrollTo({ ...place, behavior: 'instant' });
+  return sheet;
+}

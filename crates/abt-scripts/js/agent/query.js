@@ -1,0 +1,212 @@
+// Answers one question of the host: waits as the decisions say, and then finds and reads.
+import { now } from '../dom/clock.js';
+import { fold } from '../dom/text.js';
+import { isWithin } from '../dom/tree.js';
+import { beginAction, endInput, lastActionHovers } from './actions.js';
+import { isErrorPage, whyBroken } from './broken.js';
+import { lastAction, sample, watchForChange } from './changes.js';
+import { sheetOver } from './cover.js';
+import { BadRecognition, find, matchesDeparted, refuseUnknownKeys, visibleFrames } from './find.js';
+import { disarmPointer } from './guard.js';
+import { noteChecked, phraseWasShown, shownDepartures } from './history.js';
+import { DOCUMENT_ID, idOf } from './ids.js';
+import { holdersOf, inspect, subjectOf } from './inspect.js';
+import { isSecret } from './kinds.js';
+import { describe } from './names.js';
+import { nextFrame } from './pause.js';
+import { scrollThrough } from './scrolling.js';
+import { remember, settle, takeRecord, watchedFacts } from './settle.js';
+import { isPresent, keepStanding, readAgain, stand, takeChanges } from './standing.js';
+import { perform } from './tasks.js';
+import { incomingText } from './text.js';
+import { disarmKeys } from './typing.js';
+import { forgetLayout, incomingElements, scrollToFadeIn } from './visible.js';
+import { NO_STAMP, ask } from './watcher.js';
+
+/** @import { Inspection } from './inspect.js' */
+/** @import { Api, Query, State, View } from './messages.js' */
+
+const MOST_DESCRIBED = 6;
+/** A check that finds nothing scrolls for it only after this long, and again after as long. */
+const SCROLL_DELAY = 500;
+
+let queries = 0;
+let traversals = 0;
+/** The check that has found nothing so far, and when it may scroll next. */
+let missing = { check: -1, scrollsAt: 0 };
+
+export function listenToHistory() {
+  addEventListener('popstate', () => traversals++);
+}
+
+/** @param {Query} query */
+function examine({ search, read, check }) {
+  forgetLayout();
+  const found = search && find(search);
+  const inspection = read && inspect(read, found?.matches ?? [], !!check?.negative);
+  const isMissing = found
+    ? !found.matches.length
+    : read?.is === 'phrase' && !!inspection && !isPresent(inspection.reading);
+  return { found, inspection, isMissing };
+}
+
+/** @param {Query} query */
+function isTimeToScroll({ check, read }) {
+  if (!check || lastActionHovers()) return false;
+  const isAboutPresence = check.negative && (read?.is === 'phrase' || read?.is === 'count');
+  if (missing.check !== check.id)
+    missing = { check: check.id, scrollsAt: now() + (isAboutPresence ? 0 : SCROLL_DELAY) };
+  return now() >= missing.scrollsAt;
+}
+
+/**
+ * @param {Query} query
+ * @param {number} turn
+ */
+async function scrollFor(query, turn) {
+  const negative = !!query.check?.negative;
+  const hasScrolled = await scrollThrough({
+    negative,
+    settle: async (wait) => !(await settle({ ...query, resources: [] }, wait)),
+    isWanted: () => turn === queries,
+    find() {
+      const { found, inspection } = examine(query);
+      return found?.matches[0] ?? inspection?.element ?? null;
+    },
+  });
+  missing.scrollsAt = negative ? Infinity : now() + SCROLL_DELAY;
+  return hasScrolled;
+}
+
+/**
+ * Whether what a negative check is about is fading or sliding in.
+ * @param {Query} query
+ * @param {Element | null | undefined} hidden
+ */
+function isIncoming({ read, check }, hidden) {
+  if (!check?.negative) return false;
+  if (read?.is === 'phrase') return incomingText().includes(read.text);
+  return !!hidden && incomingElements().some((element) => isWithin(hidden, element));
+}
+
+/**
+ * The text of what a negative check is about, if that came up and went by itself.
+ * @param {Query} query
+ */
+function shownText({ read, search, check }) {
+  if (!check?.negative) return null;
+  if (read?.is === 'phrase') return phraseWasShown(read.text) ? read.text : null;
+  if (read?.is !== 'count' || !search) return null;
+  const departure = shownDepartures().find((each) => matchesDeparted(search, each));
+  return departure ? departure.text || describe(departure.element) : null;
+}
+
+/**
+ * @param {Query} query
+ * @param {Inspection} inspection
+ * @param {boolean} isBroken
+ */
+function noteCheck({ check, search, read, timeout }, inspection, isBroken) {
+  if (!check || !read) return;
+  const { element, reading } = inspection;
+  if (element && !check.negative) {
+    const [holder = element] = check.text && read.is !== 'phrase' ? holdersOf(check.text, element) : [];
+    noteChecked(check.id, holder, check.text ?? '');
+  }
+  // What a positive check is about may be in another document.
+  const isElsewhere = !check.negative && /phrase|count/.test(read.is) && !isPresent(reading);
+  if (!isElsewhere) stand({ id: check.id, negative: check.negative, search, read }, inspection, timeout, isBroken);
+}
+
+/**
+ * @param {Query} query
+ * @param {ReturnType<typeof examine>} examined
+ * @returns {View}
+ */
+function viewOf(query, { found, inspection }) {
+  const { search, task, read, check, acts } = query;
+  const { matches = [], rank = 0, unfit = [], hidden = null, counts = [] } = found ?? {};
+  const isTop = window === window.top;
+  const frames = (found?.frames ?? visibleFrames().map((element) => ({ element, entries: [] })))
+    .filter(({ element }) => !check || check.negative || !sheetOver(element))
+    .map(({ element, entries }) => ({ id: idOf(element), entries }));
+  const isOnly = matches.length === 1 && !frames.length && isTop;
+  const broken = check && isTop ? whyBroken() : null;
+  if (hidden && !matches.length && !(check?.negative && read?.is === 'count')) scrollToFadeIn(hidden);
+  if (inspection) noteCheck(query, inspection, !!broken);
+  const listed = matches.slice(0, MOST_DESCRIBED).map((element) => ({
+    id: idOf(element),
+    description: isOnly && search?.single ? '' : describe(element),
+    secret: isSecret(element),
+  }));
+  const isUnconfirmed = (/** @type {import('../watcher/protocol.js').Fact} */ { kind, action, shown }) =>
+    kind === 'message' && action === lastAction() && !shown;
+  const subject = subjectOf(inspection?.element ?? (acts && matches.length === 1 ? matches[0] : null), read);
+  if (acts && (!search || matches.length || frames.length || !isTop)) beginAction(task?.do === 'hover');
+  return {
+    url: location.href,
+    title: fold(document.title),
+    traversals,
+    frames,
+    found: {
+      rank,
+      count: matches.length,
+      matches: listed,
+      unfit: unfit.slice(0, 1).map(describe),
+      hidden: !!hidden,
+      counts,
+    },
+    reading: inspection?.reading ?? null,
+    subject,
+    shown: shownText(query),
+    broken,
+    provisional: !!check && watchedFacts().some(isUnconfirmed),
+    outcome: isOnly && task && search ? perform(matches[0], task, search) : null,
+  };
+}
+
+/**
+ * @param {Query} query
+ * @returns {Promise<State>}
+ */
+async function stateFor(query) {
+  const turn = ++queries;
+  const { wait, search, check } = query;
+  if (isErrorPage() && wait !== 'leave' && wait !== 'end') return { is: 'errorPage' };
+  for (;;) {
+    const unsettled = await settle(query, wait);
+    if (unsettled) return unsettled;
+    // The host gave this query up, because a dialog or a navigation came in between.
+    if (turn !== queries || !document.documentElement) return { is: 'waiting', what: 'the next page' };
+    sample();
+    if (wait === 'end') ask('resumeTime');
+    forgetLayout();
+    // A check that a new document has inherited has not been read in it yet.
+    if (query.inherited.length) readAgain(ask('lastRun') ?? NO_STAMP);
+    watchForChange();
+    const examined = examine(query);
+    if (examined.isMissing && isIncoming(query, examined.found?.hidden)) {
+      await nextFrame();
+      return { is: 'waiting', what: 'an animation to end' };
+    }
+    if (examined.isMissing && search && check?.negative) refuseUnknownKeys(search);
+    if (!examined.isMissing || !isTimeToScroll(query) || !(await scrollFor(query, turn))) {
+      return { is: 'ready', view: viewOf(query, examined) };
+    }
+  }
+}
+
+/** @type {Api['query']} */
+export async function query(request) {
+  disarmPointer();
+  disarmKeys();
+  endInput();
+  remember(request.givenUp);
+  keepStanding(request.standing, request.inherited, request.timeout);
+  /** @type {State} */
+  const state = await stateFor(request).catch((error) => {
+    if (error instanceof BadRecognition) return { is: 'mistake', message: error.message };
+    throw error;
+  });
+  return { document: DOCUMENT_ID, ...takeRecord(), changes: takeChanges(), state };
+}

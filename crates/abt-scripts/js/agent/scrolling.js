@@ -1,0 +1,109 @@
+// Scrolls through a page for what it draws only then, and back to where it was.
+import { now } from '../dom/clock.js';
+import { closest, isWithin } from '../dom/tree.js';
+import { SCROLLING } from './bounds.js';
+import { nextFrame, nextTask } from './pause.js';
+import { isGivenUp, noteWait } from './settle.js';
+import { allElements, boxOf, forgetLayout, isShown } from './visible.js';
+import { ask } from './watcher.js';
+
+/** @import { Wait } from './messages.js' */
+
+const MOST_SCROLLERS = 6;
+/** How often a feed may grow before it is taken for endless, and how often once it is known to be. */
+const MOST_GROWTHS = { unknown: 12, endless: 3 };
+const POP_UPS = ':popover-open, dialog:modal, [aria-modal=true], [role=menu], [role=listbox], [role=tooltip]';
+
+/** Scrolling what lies behind a pop-up would close it. */
+function scrollers() {
+  const floats = (/** @type {Element} */ part) => !!closest(part, (up) => /fixed|absolute/.test(boxOf(up).position));
+  const popUps = allElements().filter((part) => part.matches(POP_UPS) && isShown(part) && floats(part));
+  const page = document.scrollingElement ?? document.documentElement;
+  const parts = allElements().filter(
+    (part) => part !== page && boxOf(part).scrolls && !part.matches('textarea, select') && isShown(part),
+  );
+  const isInFront = (/** @type {Element} */ part) =>
+    popUps.some((popUp) => isWithin(part, popUp) || (part !== page && isWithin(popUp, part) && floats(part)));
+  const moving = [page, ...parts].filter(
+    (part) => part.scrollHeight > part.clientHeight + 1 && (!popUps.length || isInFront(part)),
+  );
+  return moving
+    .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)
+    .slice(0, MOST_SCROLLERS);
+}
+
+/**
+ * @param {Element} scroller
+ * @param {number} top
+ */
+async function scrollTo(scroller, top) {
+  scroller.scrollTo({ top, behavior: 'instant' });
+  await nextFrame();
+  // Observers are told in a task after the frame.
+  await nextTask();
+  await nextTask();
+}
+
+/**
+ * @typedef {object} Sweep
+ * @property {(wait: Wait) => Promise<boolean>} settle Gives false if the page has not settled yet.
+ * @property {() => Element | null} find
+ * @property {() => boolean} isWanted The step still waits for it.
+ * @property {boolean} negative
+ */
+
+/**
+ * @param {Element} scroller
+ * @param {Sweep} sweep
+ * @param {number} until
+ * @param {number} mostGrowths
+ * @returns {Promise<'found' | 'ended' | 'endless'>}
+ */
+async function sweepOne(scroller, { settle, find, isWanted }, until, mostGrowths) {
+  // A "Back to top" button is there only while the page is scrolled.
+  const isFound = () => {
+    forgetLayout();
+    const element = find();
+    const layer = closest(element, (up) => boxOf(up).position === 'fixed');
+    return !!element && (!layer || isWithin(scroller, layer));
+  };
+  const step = Math.max(scroller.clientHeight * 0.9, 50);
+  let [height, growths] = [scroller.scrollHeight, 0];
+  for (let top = scroller.scrollTop > 0 ? 0 : step; ; top = scroller.scrollTop + step) {
+    if (now() > until || growths > mostGrowths || !isWanted()) return 'endless';
+    await scrollTo(scroller, top);
+    const isAtEnd = () => scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 2;
+    const hasStopped = scroller.scrollTop < top - 2;
+    while (!(await settle(isAtEnd() ? 'check' : 'negative')) && now() < until);
+    if (isFound()) return 'found';
+    if (scroller.scrollHeight > height) [height, growths] = [scroller.scrollHeight, growths + 1];
+    else if (hasStopped || isAtEnd()) return 'ended';
+  }
+}
+
+/**
+ * Stays where it has found something.
+ * @param {Sweep} sweep
+ * @returns {Promise<boolean>} Whether it has scrolled at all.
+ */
+export async function scrollThrough(sweep) {
+  if (!ask('followsScrolling') && !document.querySelector('iframe[loading=lazy]')) return false;
+  const all = scrollers();
+  if (!all.length) return false;
+  const [began, key] = [now(), `the end of ${location.pathname} at ${location.host}\nscrolling`];
+  const mostGrowths = sweep.negative ? MOST_GROWTHS[isGivenUp(key) ? 'endless' : 'unknown'] : Infinity;
+  ask('probe', true);
+  try {
+    for (const scroller of all) {
+      const start = scroller.scrollTop;
+      const result = await sweepOne(scroller, sweep, began + SCROLLING, mostGrowths);
+      if (result === 'found') break;
+      await scrollTo(scroller, start);
+      const isNews = result === 'endless' && sweep.negative && !isGivenUp(key);
+      if (isNews) noteWait('the end of a page that goes on as it is scrolled', now() - began, 'givenUp', key);
+    }
+  } finally {
+    ask('probe', false);
+  }
+  return true;
+}

@@ -1,0 +1,204 @@
+// Reads the standing checks again whenever work may have changed them. The host judges what they read.
+import { now } from '../dom/clock.js';
+import { closest, parentOf } from '../dom/tree.js';
+import { isBlank } from './broken.js';
+import { isOfAction, lastAction, lastTouch } from './changes.js';
+import { standsAgainst } from './decide.js';
+import { find } from './find.js';
+import { cameByEarlierAction, wasChecked, wentByItself } from './history.js';
+import { inspect, subjectOf } from './inspect.js';
+import { incomingText, textOf } from './text.js';
+import { boxOf, isShown } from './visible.js';
+
+/** @import { Fact, Stamp } from '../watcher/protocol.js' */
+/** @import { Guard } from './decide.js' */
+/** @import { Inspection } from './inspect.js' */
+/** @import { Change, Reading, Watch } from './messages.js' */
+
+/**
+ * @typedef {object} Standing
+ * @property {Watch} watch
+ * @property {number} action
+ * @property {number} until
+ * @property {string} last What it read last.
+ * @property {boolean} mayGo It is about a message that the action has shown again, which goes as it did before.
+ * @property {boolean} wasBlank
+ * @property {Element[]} place Its element, and those around that.
+ * @property {{ stamp: Stamp, element: Element | null, text: string }} [came] What a negative check is about is there.
+ */
+
+/** @type {Map<number, Standing>} */
+const standing = new Map();
+/** @type {Set<number>} Those that the host wants. Others are from attempts that did not pass. */
+let wanted = new Set();
+/** @type {Change[]} */
+let changes = [];
+/** @type {{ action: number, until: number } | null} For a check that stands in another document. */
+let elsewhere = null;
+
+/** @param {Watch} watch */
+function isAboutPresence({ negative, read }) {
+  return negative && (read.is === 'phrase' || read.is === 'count');
+}
+
+/** @param {Reading} reading */
+export function isPresent(reading) {
+  return reading.is === 'count' ? reading.count > 0 : reading.is === 'text' && reading.spellings.some(Boolean);
+}
+
+/**
+ * @param {Watch} watch
+ * @param {Reading} reading
+ */
+function summaryOf(watch, reading) {
+  const isEitherOr = isAboutPresence(watch) || watch.read.is === 'phrase';
+  return isEitherOr && reading.is !== 'blank' ? String(isPresent(reading)) : JSON.stringify(reading);
+}
+
+/** @param {Element} element */
+function isShownAgain(element) {
+  const floats = (/** @type {Element} */ up) =>
+    up.matches('[role=status], [role=alert], [aria-live]') || boxOf(up).position === 'fixed';
+  return cameByEarlierAction(element) && (lastTouch(element)?.action === lastAction() || !!closest(element, floats));
+}
+
+/**
+ * @param {Watch} watch
+ * @param {Inspection} inspection
+ * @param {number} timeout
+ * @param {boolean} wasBlank
+ */
+export function stand(watch, { reading, element }, timeout, wasBlank) {
+  const mayGo = !watch.negative && !!element && isShownAgain(element);
+  const place = [];
+  for (let up = element; up; up = parentOf(up)) place.push(up);
+  standing.set(watch.id, {
+    watch,
+    place,
+    action: lastAction(),
+    until: now() + timeout,
+    last: summaryOf(watch, reading),
+    mayGo,
+    wasBlank,
+  });
+}
+
+/**
+ * @param {number[]} ids
+ * @param {Watch[]} inherited
+ * @param {number} timeout
+ */
+export function keepStanding(ids, inherited, timeout) {
+  wanted = new Set(ids);
+  for (const id of standing.keys()) if (!wanted.has(id)) standing.delete(id);
+  for (const watch of inherited.filter(({ id }) => !standing.has(id))) {
+    standing.set(watch.id, {
+      watch,
+      action: lastAction(),
+      until: now() + timeout,
+      place: [],
+      last: 'false',
+      mayGo: false,
+      wasBlank: false,
+    });
+  }
+}
+
+/**
+ * Drops the checks that no work is left to make untrue.
+ * @param {Fact[]} facts
+ */
+export function dropSettled(facts) {
+  const work = facts.filter(({ kind }) => kind !== 'grace');
+  for (const [id, { watch, action, until, came }] of standing) {
+    const isAtRisk = work.some((fact) => standsAgainst({ ...watch, action }, fact.action, fact.loopAge !== undefined));
+    if (!wanted.has(id) || now() > until || !(isAtRisk || came)) standing.delete(id);
+  }
+}
+
+export function isAnyStanding() {
+  return standing.size > 0;
+}
+
+/**
+ * @param {boolean} isGuarded
+ * @param {number} timeout
+ * @returns {Guard[]}
+ */
+export function guards(isGuarded, timeout) {
+  if (isGuarded && elsewhere?.action !== lastAction()) elsewhere = { action: lastAction(), until: now() + timeout };
+  const own = [...standing.values()].map(({ watch, action, until }) => ({
+    action,
+    negative: watch.negative,
+    left: until - now(),
+  }));
+  const isCovered = own.some(({ action }) => action === lastAction());
+  return isGuarded && elsewhere && !isCovered
+    ? [...own, { ...elsewhere, negative: false, left: elsewhere.until - now() }]
+    : own;
+}
+
+/**
+ * @param {Standing} check
+ * @returns {Inspection | null}
+ */
+function inspectAgain({ watch, wasBlank }) {
+  const { search, read, negative } = watch;
+  if (negative && !wasBlank && window === window.top && isBlank()) return { element: null, reading: { is: 'blank' } };
+  const matches = search ? find(search).matches : [];
+  const inspection = inspect(read, matches, negative);
+  if (negative && read.is === 'phrase' && !inspection?.element && incomingText().includes(read.text)) {
+    return { element: null, reading: { is: 'text', spellings: [read.text] } };
+  }
+  if (inspection || matches.length) return inspection;
+  return { element: null, reading: { is: 'unreadable', reason: 'has gone from the page' } };
+}
+
+/**
+ * @param {Standing} check
+ * @param {Inspection} inspection
+ * @param {Stamp} stamp
+ * @param {boolean} byAction
+ */
+function hasBeenShown(check, { reading, element }, stamp, byAction) {
+  const { watch, came, action } = check;
+  const text = watch.read.is === 'phrase' ? watch.read.text : element ? textOf(element)[0] : '';
+  check.came = isPresent(reading) && byAction ? { stamp, element, text } : undefined;
+  if (!came || isPresent(reading)) return false;
+  const isTakenAway = isOfAction(stamp) && stamp.action > action;
+  return (isTakenAway || wentByItself(came.stamp, stamp)) && !wasChecked(came.text, came.element);
+}
+
+/** @param {Stamp} stamp Whose work has run. */
+export function readAgain(stamp) {
+  for (const [id, check] of standing) {
+    const { watch, action, until, mayGo } = check;
+    const inspection = stamp.at > until && !check.came ? null : inspectAgain(check);
+    const summary = inspection && summaryOf(watch, inspection.reading);
+    if (!inspection || !summary || summary === check.last) continue;
+    check.last = summary;
+    const { reading, element } = inspection;
+    const hasGone =
+      mayGo && (reading.is === 'unreadable' || (/^(text|count)$/.test(reading.is) && !isPresent(reading)));
+    const byAction = isOfAction(stamp) && standsAgainst({ ...watch, action }, stamp.action, stamp.loops) && !hasGone;
+    const wasShown = isAboutPresence(watch) && hasBeenShown(check, inspection, stamp, byAction);
+    // A spinner has been taken away by the answer that it stood for, whoever asked.
+    const isSpinner = isAboutPresence(watch) && !isPresent(reading) && !wasShown && reading.is !== 'blank';
+    const change = {
+      check: id,
+      reading,
+      subject: subjectOf(element ?? check.place.find(isShown) ?? null, null),
+      byAction: byAction || isSpinner,
+      byAnswer: stamp.isReply,
+      wasShown,
+    };
+    // Of a counter's many readings, the last one tells all.
+    const earlier = isAboutPresence(watch) ? undefined : changes.findLast((each) => each.check === id);
+    if (earlier?.byAction === change.byAction) changes = changes.filter((each) => each !== earlier);
+    changes.push(change);
+  }
+}
+
+export function takeChanges() {
+  return changes.splice(0);
+}

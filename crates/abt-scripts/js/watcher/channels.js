@@ -1,0 +1,250 @@
+// Follows messages to sockets and workers, and what comes back on those and on event streams.
+//
+// A message does not say what it answers. It is taken for the answer to the last thing sent, unless it is like
+// one that came unasked, as a heartbeat does.
+import { isForeign, urlOf } from '../dom/address.js';
+import { now } from '../dom/clock.js';
+import { currentCause, derive, enter, enterAnswer, isOwn, ownCause } from './causes.js';
+import { LOAD } from './protocol.js';
+import { causeOfSending, holdFor } from './sending.js';
+import { begin, digest, noteAnswered, textOf } from './work.js';
+import { afterNew, listen, wrap } from './wrap.js';
+
+/** @import { Cause } from './causes.js' */
+/** @import { Description } from './work.js' */
+
+/**
+ * Something that an action sent, and what has come of it.
+ * @typedef {object} Question
+ * @property {Cause} cause
+ * @property {{ shown?: boolean }} source
+ * @property {() => void} end
+ * @property {boolean} isPush It was sent as a request.
+ * @property {number} [answeredAt]
+ * @property {string} [shape] Of the last answer.
+ */
+
+/**
+ * @typedef {object} Channel
+ * @property {string} name
+ * @property {boolean} isRemote
+ * @property {boolean} foreign
+ * @property {Set<string>} routine The shapes of the messages that have come unasked.
+ * @property {Set<string>} events
+ * @property {Question} [question]
+ * @property {Cause} [ping] The page's own message that is the last one sent, and has no answer yet.
+ * @property {boolean} [pong] The shape of the answers to those is known.
+ * @property {boolean} [responsive]
+ * @property {boolean} [heard]
+ */
+
+const MOST_SHAPES = 200;
+
+/** @type {WeakMap<object, Channel>} */
+const channels = new WeakMap();
+/** @type {Set<Channel>} On which a server can speak at any time. */
+const open = new Set();
+
+/** @param {unknown} data */
+function shapeOf(data) {
+  return textOf(data)
+    .replace(/[\d.]+/g, '')
+    .slice(0, 120);
+}
+
+/**
+ * @param {Channel} channel
+ * @param {Cause} cause
+ * @param {Partial<Description>} description
+ * @param {Question['source']} source
+ * @param {() => boolean} isIdle
+ */
+function ask(channel, cause, description, source = {}, isIdle = () => false) {
+  const { name, foreign, question: earlier } = channel;
+  /** @type {() => Description} */
+  const describe = () => ({
+    kind: 'message',
+    what: `an answer from ${name}`,
+    key: `${name} at ${location.host}`,
+    foreign,
+    adopted: cause.isAdopted,
+    responsive,
+    idle: isIdle(),
+    shown: source.shown,
+    quiet: question.answeredAt === undefined ? undefined : now() - question.answeredAt,
+    ...description,
+  });
+  const responsive = channel.responsive;
+  /** @type {Question} */
+  const question = { cause, source, isPush: description.kind === 'push', end: begin(cause, describe).end };
+  channel.question = question;
+  earlier?.end();
+}
+
+/**
+ * The outcome of a request may come on any channel that the server has to the page.
+ * @param {Cause} cause
+ * @param {Description} request
+ * @param {Question['source']} source
+ */
+export function expectPush(cause, request, source) {
+  if (cause.action.id <= LOAD || cause.isAdopted) return;
+  for (const channel of open) {
+    if (channel.question?.cause.action === cause.action && channel.question.answeredAt === undefined) continue;
+    // The reply has shown the outcome, and the channel has another use.
+    const isIdle = () => !!source.shown && (channel.routine.size > 0 || !!channel.ping);
+    const what = `news on ${channel.name} after ${request.what}`;
+    const key = `${request.key} on ${channel.name}`;
+    ask(channel, cause, { kind: 'push', what, key, detail: request.detail }, source, isIdle);
+  }
+}
+
+/**
+ * @param {Channel} channel
+ * @param {unknown} data
+ */
+function onMessage(channel, data) {
+  const { question, ping, routine } = channel;
+  const shape = shapeOf(data);
+  [channel.heard, channel.ping] = [true, undefined];
+  const isJoined = question?.cause.action.id === LOAD && question.answeredAt !== undefined;
+  // News that comes again and again is a ticker's.
+  const isRepeated = !!question?.isPush && question.shape === shape;
+  if (isRepeated) question.answeredAt = undefined;
+  const isUnasked = !question || isJoined || isRepeated || (!!ping && !channel.pong);
+  if (isUnasked && shape && routine.size < MOST_SHAPES) routine.add(shape);
+  if (isUnasked || routine.has(shape) || (ping && !shape)) {
+    channel.pong ||= !!ping && !!shape;
+    return enterAnswer(ping ?? ownCause, true);
+  }
+  question.shape = shape;
+  if (question.answeredAt === undefined) noteAnswered(`${channel.name} at ${location.host}`);
+  [question.answeredAt, channel.responsive] = [now(), true];
+  enterAnswer(question.cause, true, question.source);
+}
+
+/**
+ * @param {Channel} channel
+ * @param {unknown} data
+ */
+function onSend(channel, data) {
+  const detail = digest(data);
+  const cause = causeOfSending(`${channel.name} ${shapeOf(data)}`, detail, channel.isRemote && !channel.foreign);
+  // A timer that the load set sends the first round of a heartbeat.
+  if (isOwn(cause) || cause.isAdopted || (cause.action.id === LOAD && cause.chain > 500)) {
+    channel.ping = cause;
+    return 0;
+  }
+  channel.ping = undefined;
+  ask(channel, cause, { detail, joins: channel.isRemote && !channel.responsive });
+  return channel.isRemote ? holdFor(cause) : 0;
+}
+
+/**
+ * @param {EventTarget} target
+ * @param {string} kind
+ * @param {unknown} address
+ * @param {boolean} isRemote
+ */
+export function addChannel(target, kind, address, isRemote = false) {
+  const url = urlOf(String(address));
+  const [foreign, isNamed] = [isRemote && isForeign(url), !!address && !/^(blob|data):/.test(url.href)];
+  const name = isNamed ? `the ${kind} ${foreign ? url.host : ''}${url.pathname}` : `a ${kind}`;
+  /** @type {Channel} */
+  const channel = { name, isRemote, foreign, routine: new Set(), events: new Set() };
+  channels.set(target, channel);
+  listen(target, 'message', (event) => onMessage(channel, event.data));
+  return channel;
+}
+
+/**
+ * @param {EventTarget} target
+ * @param {Channel} channel
+ */
+function close(target, channel) {
+  channels.delete(target);
+  open.delete(channel);
+  channel.question?.end();
+}
+
+/**
+ * @param {WebSocket | EventSource} target
+ * @param {string} kind
+ * @param {unknown} address
+ */
+function connect(target, kind, address) {
+  const channel = addChannel(target, kind, address, true);
+  const { name, foreign } = channel;
+  const cause = derive(name, name);
+  const [what, key] = [`${name} to open`, `opening ${name} at ${location.host}`];
+  const opening = kind === 'socket' ? begin(cause, () => ({ kind: 'message', what, key, foreign, joins: true })) : null;
+  // What an action opens, it opens to hear from.
+  if (cause.action.id > LOAD) ask(channel, cause, {});
+  open.add(channel);
+  listen(target, 'open error close', (event) => {
+    const asker = event.type === 'open' ? cause : (channel.question?.cause ?? (channel.heard ? ownCause : cause));
+    enterAnswer(asker, true);
+    opening?.end(true);
+    if (target.readyState === target.CLOSED) close(target, channel);
+  });
+}
+
+/** How many sockets have said nothing yet. A page may ignore clicks until they do. */
+export function countUnheard() {
+  return [...open].filter(({ heard, name }) => !heard && name.includes('socket')).length;
+}
+
+/**
+ * An event stream's messages have names of the page's choosing.
+ * @param {EventTarget} target
+ * @param {string} type
+ */
+export function noteListener(target, type) {
+  const channel = channels.get(target);
+  if (!channel || /^(open|error|close|message)$/.test(type) || channel.events.has(type)) return;
+  channel.events.add(type);
+  listen(target, type, (event) => onMessage(channel, `${type} ${event.data}`));
+}
+
+/** @type {import('./wrap.js').Around} */
+export function send(call, args, target) {
+  const channel = channels.get(target);
+  const hold = channel && target.readyState !== WebSocket.CONNECTING ? onSend(channel, args[0]) : 0;
+  if (!hold) return call(args);
+  setTimeout(() => call(args), hold);
+}
+
+export function watchChannels() {
+  afterNew('WebSocket', (socket, [address]) => connect(socket, 'socket', address));
+  afterNew('EventSource', (stream, [address]) => connect(stream, 'event stream', address));
+  afterNew('SharedWorker', (worker, [address]) => addChannel(worker.port, 'worker', address));
+  afterNew('Worker', (worker, [address]) => {
+    const [channel, cause] = [addChannel(worker, 'worker', address), currentCause()];
+    if (cause.action.id > LOAD) ask(channel, cause, {});
+    listen(worker, 'error', () => {
+      enter(channel.question?.cause ?? cause);
+      channel.question?.end();
+    });
+  });
+  /** @type {Channel | undefined} */
+  let service;
+  wrap(window.ServiceWorker?.prototype, 'postMessage', (call, args) => {
+    onSend((service ??= addChannel(navigator.serviceWorker, 'service worker', '')), args[0]);
+    return call(args);
+  });
+  wrap(WebSocket.prototype, 'send', send);
+  wrap(Worker.prototype, 'postMessage', send);
+  /** @type {[object, string][]} */
+  const closers = [
+    [WebSocket.prototype, 'close'],
+    [EventSource.prototype, 'close'],
+    [Worker.prototype, 'terminate'],
+  ];
+  for (const [owner, name] of closers) {
+    wrap(owner, name, (call, args, target) => {
+      const channel = channels.get(target);
+      if (channel) close(target, channel);
+      return call(args);
+    });
+  }
+}

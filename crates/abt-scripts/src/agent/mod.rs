@@ -1,0 +1,128 @@
+//! The agent finds, reads and guards controls. The watcher runs among the page's own scripts, and follows their work.
+
+mod query;
+mod reading;
+mod search;
+mod task;
+
+pub use self::query::*;
+pub use self::reading::*;
+pub use self::search::*;
+pub use self::task::*;
+
+pub const SCRIPT: &str = include_str!("../../dist/agent.js");
+pub const WATCHER: &str = include_str!("../../dist/watcher.js");
+
+messages! {
+    /// Does a task to a control that a query has found.
+    pub struct Perform {
+        pub id: String,
+        pub task: Task,
+        /// To find the control again if it has been replaced.
+        pub search: Option<Search>,
+    }
+
+    /// Makes the change that a task has prepared, and gives whether its control was still there.
+    pub struct Commit;
+
+    /// Carries a point inside a frame out to this document.
+    pub struct ReachThrough {
+        pub id: String,
+        pub point: Point,
+    }
+
+    pub struct ConfirmClick;
+
+    pub struct ClickResult {
+        pub landed: bool,
+        /// A file chooser opened, and was given its files.
+        pub chosen: bool,
+        /// Whether the control is checked now, if it is still there and is wholly on or off.
+        pub on: Option<bool>,
+    }
+
+    pub struct ConfirmKeys {
+        /// A character that no key types, to add if every key arrived.
+        pub insert: String,
+        /// How many were still to be typed before this run.
+        pub keys: usize,
+    }
+
+    pub struct KeysResult {
+        pub seen: usize,
+        pub typed: usize,
+        pub inserted: bool,
+        /// The page acts on each character a moment late.
+        pub lags: bool,
+        /// The next keys are guarded too.
+        pub goes_on: bool,
+        /// A navigation has begun.
+        pub leaving: bool,
+        pub value: String,
+    }
+
+    /// Asks for every name that would find a control here.
+    pub struct ListNames {
+        pub purpose: Purpose,
+    }
+
+    pub struct Names {
+        pub seen: Option<String>,
+        pub id: Option<String>,
+        pub name: Option<String>,
+    }
+
+    /// Asks about a list that the page draws itself.
+    pub struct InspectList {
+        pub id: String,
+    }
+
+    pub struct DrawnList {
+        pub offered: String,
+        /// It is open in a way that covers the page.
+        pub blocks: bool,
+    }
+
+    /// Returns at the first change since the last query, or after this long.
+    pub struct AwaitChange {
+        pub ms: u64,
+    }
+
+    /// Rests in the middle of a drag.
+    pub struct Linger;
+
+    /// Gives up a load that does not end.
+    pub struct StopLoading;
+
+    /// Asks for the frame that holds the keyboard focus, if it is not this document.
+    pub struct FocusedFrame;
+
+    pub struct ScrollPage {
+        pub to: Scroll,
+    }
+
+    #[derive(Copy, PartialEq)]
+    pub enum Scroll {
+        Top,
+        Bottom,
+        /// By most of a window's height.
+        Up,
+        Down,
+    }
+}
+
+crate::requests! {
+    query: Query => Answer,
+    perform: Perform => Outcome,
+    commit: Commit => bool,
+    reachThrough: ReachThrough => Outcome,
+    confirmClick: ConfirmClick => Option<ClickResult>,
+    confirmKeys: ConfirmKeys => Option<KeysResult>,
+    listNames: ListNames => Vec<Names>,
+    inspectList: InspectList => DrawnList,
+    awaitChange: AwaitChange => (),
+    linger: Linger => (),
+    stopLoading: StopLoading => (),
+    focusedFrame: FocusedFrame => Option<String>,
+    scrollPage: ScrollPage => (),
+}

@@ -1,0 +1,109 @@
+//! How a control is searched for in one document.
+
+messages! {
+    #[derive(Copy, PartialEq)]
+    pub enum By {
+        Css,
+        #[serde(rename = "xpath")]
+        XPath,
+        Attribute,
+        Property,
+        Text,
+        Caption,
+        Label,
+        Role,
+        Index,
+        Row,
+        /// What a person sees.
+        Seen,
+        /// Lets the step match what is not visible too.
+        Hidden,
+        /// An option of the drawn list that has this id.
+        Option,
+    }
+
+    #[derive(Copy, PartialEq)]
+    pub enum Mode {
+        Exact,
+        Contains,
+        Pattern,
+    }
+
+    #[derive(PartialEq)]
+    pub struct Filter {
+        pub by: By,
+        /// The attribute or property.
+        pub name: String,
+        pub value: String,
+        pub mode: Mode,
+    }
+
+    #[derive(Copy, PartialEq)]
+    pub enum Documents {
+        Top,
+        Any,
+    }
+
+    /// One level of a path. It matches elements inside what the step before it matched, or documents.
+    #[derive(Default, PartialEq)]
+    pub struct Step {
+        pub document: Option<Documents>,
+        pub filters: Vec<Filter>,
+    }
+
+    /// Which controls fit.
+    #[derive(Copy, PartialEq)]
+    pub enum Purpose {
+        Click,
+        Enter,
+        Select,
+        Set,
+        Upload,
+        Value,
+        Text,
+        Any,
+    }
+
+    pub struct Search {
+        pub steps: Vec<Step>,
+        /// A second reading of the same words, for where the steps find nothing.
+        pub whole: Option<Step>,
+        pub purpose: Purpose,
+        /// The step needs one control, and does not count them.
+        pub single: bool,
+        /// The steps that may start at this document.
+        pub entries: Vec<usize>,
+        /// For each step, how many matches its Index has passed in earlier documents.
+        pub counts: Vec<usize>,
+    }
+
+    #[derive(Default)]
+    pub struct Found {
+        /// Lower is better.
+        pub rank: usize,
+        pub count: usize,
+        /// The first few.
+        pub matches: Vec<Match>,
+        /// Visible matches of the wrong kind.
+        pub unfit: Vec<String>,
+        pub hidden: bool,
+        pub counts: Vec<usize>,
+    }
+
+    pub struct Match {
+        pub id: String,
+        pub description: String,
+        pub secret: bool,
+    }
+
+    pub struct ChildFrame {
+        pub id: String,
+        pub entries: Vec<usize>,
+    }
+}
+
+impl Filter {
+    pub fn new(by: By, value: impl Into<String>) -> Self {
+        Self { by, name: String::new(), value: value.into(), mode: Mode::Exact }
+    }
+}
