@@ -55,10 +55,10 @@ async fn check_number(
     expected: Decimal,
     #[default = "0"] tolerance: Decimal,
 ) -> Result {
+    let described = comparison.describe(expected, tolerance);
     let holds =
         move |text: &str| number_in(text).is_ok_and(|actual| comparison.holds(actual, expected, tolerance));
-    let checked =
-        control.on_page().await?.check_text_that(&comparison.describe(expected, tolerance), holds).await;
+    let checked = control.on_page().await?.check_text_that(&described, holds).await;
     judged(checked.map_err(|error| match error.actual.as_deref().map(number_in) {
         Some(Err(doubt)) => error.with_hint(format!("{doubt} Name a smaller control, or use `check text`.")),
         _ => error,

@@ -23,8 +23,7 @@ function bundle(script) {
     footer: { js: 'return script; })()' },
     target: ['chrome120', 'firefox126', 'safari17.4'],
     // Each document parses its scripts anew.
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     lineLimit: 200,
   });
   return outputFiles[0].text;

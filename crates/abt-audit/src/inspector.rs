@@ -117,10 +117,10 @@ impl Inspector {
     }
 
     /// The reply of each document.
-    pub async fn call_each<R: Request + Copy>(&self, request: R) -> Result<Vec<R::Reply>> {
+    pub async fn call_each<R: Request + Clone>(&self, request: R) -> Result<Vec<R::Reply>> {
         let mut replies = Vec::new();
         for document in &self.documents {
-            replies.push(document.call(request).await?);
+            replies.push(document.call(request.clone()).await?);
         }
         Ok(replies)
     }
@@ -128,7 +128,7 @@ impl Inspector {
     /// The findings of all documents.
     pub async fn findings(
         &self,
-        request: impl Request<Reply = Vec<audit::Finding>> + Copy,
+        request: impl Request<Reply = Vec<audit::Finding>> + Clone,
     ) -> Result<Vec<Finding>> {
         Ok(self.call_each(request).await?.into_iter().flatten().map(Finding::from).collect())
     }

@@ -140,6 +140,14 @@ impl Backend for Windows {
     }
 
     async fn go(&self, to: Destination<'_>) -> Reply<()> {
+        if let Some((bidi, _)) = &self.bidi
+            && self
+                .run(&[], &scripts::method("mayAskToLeave", ""), COMMAND_LIMIT)
+                .await
+                .is_ok_and(|may| may == true)
+        {
+            return bidi.leave(&self.enter_tab().await?, to).await;
+        }
         let path = match to {
             Destination::Url(url) => return self.navigate(url).await,
             Destination::WithLogin(url, login) => {
@@ -212,14 +220,13 @@ impl Backend for Windows {
         let handles = self.handles().await?;
         let current = self.enter_tab().await?;
         let mut tabs = vec![];
+        let title = json!({ "script": "return document.title.toWellFormed()", "args": [] });
         for id in handles {
             if self.position().window.as_ref() != Some(&id) {
                 self.enter_window(&id).await?;
             }
-            let (title, url) = (
-                text(&self.run(&[], "document.title", COMMAND_LIMIT).await?),
-                text(&self.get("/url").await?),
-            );
+            let (title, url) =
+                (text(&self.post("/execute/sync", title.clone()).await?), text(&self.get("/url").await?));
             tabs.push(Tab { current: id == current, id, title, url });
         }
         Ok(tabs)

@@ -3,11 +3,14 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use abt_scripts::agent::ResourceKind;
 use serde_json::{Value, json};
 
-use crate::backend::{DocumentResponse, HANG_LIMIT, LogEntry, Login, Reply, hung, note};
+use crate::backend::{
+    Destination, DocumentResponse, HANG_LIMIT, LOAD_LIMIT, LogEntry, Login, Reply, hung, note,
+};
 use crate::json::{items, text};
 use crate::launch::Session;
 use crate::loading::Loads;
@@ -24,6 +27,7 @@ pub struct Heard {
     pub loads: Loads,
     /// Of the documents that have come.
     pub origins: BTreeSet<String>,
+    has_dialog: bool,
     pub asks_to_leave: bool,
     login: Option<Login>,
     /// The requests that have been given it.
@@ -72,6 +76,33 @@ impl Bidi {
         locked(&self.heard).login = Some(login.clone());
         if !self.intercepts.swap(true, Ordering::Relaxed) {
             self.command("network.addIntercept", json!({ "phases": ["authRequired"] })).await?;
+        }
+        Ok(())
+    }
+
+    /// Leaves a page that may ask first. A classic command would not return until its navigation timed out.
+    pub async fn leave(&self, tab: &str, to: Destination<'_>) -> Reply<()> {
+        if let Destination::WithLogin(_, login) = to {
+            self.answer_challenges(login).await?;
+        }
+        let (method, mut params) = match to {
+            Destination::Url(url) | Destination::WithLogin(url, _) | Destination::Origin(url) => {
+                ("browsingContext.navigate", json!({ "url": url, "wait": "interactive" }))
+            }
+            Destination::Reload => ("browsingContext.reload", json!({ "wait": "interactive" })),
+            Destination::Back => ("browsingContext.traverseHistory", json!({ "delta": -1 })),
+            Destination::Forward => ("browsingContext.traverseHistory", json!({ "delta": 1 })),
+        };
+        params["context"] = tab.into();
+        let asks = async {
+            while !locked(&self.heard).has_dialog {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+        };
+        // The next step finds out what has come of it, be that a page, the browser's error page or a dialog.
+        tokio::select! {
+            _ = tokio::time::timeout(LOAD_LIMIT, self.socket.send("", method, params)) => {}
+            () = asks => {}
         }
         Ok(())
     }
@@ -125,8 +156,10 @@ impl Listener for Mutex<Heard> {
                 socket.post("", "network.continueWithAuth", answer);
             }
             "browsingContext.contextDestroyed" => heard.loads.forget(&text(&params["context"])),
-            "browsingContext.userPromptOpened" => heard.asks_to_leave = params["type"] == "beforeunload",
-            "browsingContext.userPromptClosed" => heard.asks_to_leave = false,
+            "browsingContext.userPromptOpened" => {
+                (heard.has_dialog, heard.asks_to_leave) = (true, params["type"] == "beforeunload")
+            }
+            "browsingContext.userPromptClosed" => (heard.has_dialog, heard.asks_to_leave) = (false, false),
             "log.entryAdded" => note(
                 &mut heard.log,
                 LogEntry::Console { level: text(&params["level"]), text: text(&params["text"]) },

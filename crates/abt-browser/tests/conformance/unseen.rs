@@ -211,6 +211,8 @@ fn the_question_about_leaving_is_answered_by_a_row_or_else_accepted() {
     let leaving = "enter | a | draft; click | Away";
     if !(options().plain_webdriver && options().kind == abt_browser::BrowserKind::Chrome) {
         RUNTIME.block_on(passes_without_stall(page, &format!("{leaving}; dismiss; value | a | draft")));
+        RUNTIME
+            .block_on(passes_without_stall(page, "enter | a | draft; refresh; dismiss; value | a | draft"));
         RUNTIME.block_on(passes_without_stall(page, &format!("{leaving}; accept; contains | Elsewhere")));
     }
     RUNTIME.block_on(passes_without_stall(page, &format!("{leaving}; contains | Elsewhere")));

@@ -46,7 +46,7 @@ function inspectPhrase(phrase, negative) {
 }
 
 /**
- * Null where the check's control is not the only match.
+ * Null where no control matches. Of several it reads the first, and the host says whether that will do.
  * @param {Read} read
  * @param {Element[]} matches
  * @param {boolean} negative What lies under a sheet satisfies no check of either kind.
@@ -73,7 +73,7 @@ export function inspect(read, matches, negative) {
       };
     }
   }
-  if (matches.length !== 1) return null;
+  if (!matches.length) return null;
   const [element] = matches;
   const sheet = negative ? null : sheetOver(element);
   if (sheet) return { element, reading: { is: 'unreadable', reason: `is covered by ${describe(sheet)}` } };

@@ -19,7 +19,7 @@ import { isAnyStanding, readAgain } from './standing.js';
 import { commit, perform } from './tasks.js';
 import { confirmKeys, listenToKeys } from './typing.js';
 import { allElements, forgetLayout, mainScroller } from './visible.js';
-import { announceInput, listenToWatcher } from './watcher.js';
+import { announceInput, ask, listenToWatcher } from './watcher.js';
 
 /** @import { Api } from './messages.js' */
 
@@ -123,6 +123,7 @@ const agent = {
   element: elementOf,
   watchLeaving,
   stayed,
+  mayAskToLeave: () => ask('mayAskToLeave'),
 };
 
 if (!(Symbol.for('abt.agent') in window)) {

@@ -142,15 +142,15 @@ export function guards(isGuarded, timeout) {
  * @param {Standing} check
  * @returns {Inspection | null}
  */
-function inspectAgain({ watch, wasBlank }) {
+function inspectAgain({ watch, wasBlank, place }) {
   const { search, read, negative } = watch;
   if (negative && !wasBlank && window === window.top && isBlank()) return { element: null, reading: { is: 'blank' } };
   const matches = search ? find(search).matches : [];
-  const inspection = inspect(read, matches, negative);
+  const inspection = inspect(read, search?.single && matches.includes(place[0]) ? [place[0]] : matches, negative);
   if (negative && read.is === 'phrase' && !inspection?.element && incomingText().includes(read.text)) {
     return { element: null, reading: { is: 'text', spellings: [read.text] } };
   }
-  if (inspection || matches.length) return inspection;
+  if (inspection) return inspection;
   return { element: null, reading: { is: 'unreadable', reason: 'has gone from the page' } };
 }
 

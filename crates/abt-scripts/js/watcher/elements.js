@@ -8,6 +8,7 @@ import { listen, wrap, wrapAccessor } from './wrap.js';
 /** @import { Cause } from './causes.js' */
 
 let isScrollingHeard = false;
+let isLeavingHeard = false;
 /** @type {Cause | null} */
 let lastChange = null;
 
@@ -19,6 +20,10 @@ export function noteChangeBy(cause) {
 /** Whether scrolling can have the page draw anything. */
 export function followsScrolling() {
   return isScrollingHeard || !!(window.onscroll || document.onscroll || document.querySelector('[onscroll]'));
+}
+
+export function mayAskToLeave() {
+  return isLeavingHeard || !!window.onbeforeunload;
 }
 
 /** @param {Element} form */
@@ -58,6 +63,7 @@ function watchAnimations() {
 function watchListeners() {
   wrap(EventTarget.prototype, 'addEventListener', (call, args, target) => {
     if (target instanceof EventSource) noteListener(target, String(args[0]));
+    isLeavingHeard ||= args[0] === 'beforeunload';
     isScrollingHeard ||= args[0] === 'scroll' || args[0] === 'scrollend';
     return call(args);
   });

@@ -1,7 +1,7 @@
 // Runs among the page's own scripts, and tells the agent which action each piece of work descends from.
 import { beginAction, enter, lastRunCause, latestCause, noteChange, probe, stampOf } from './causes.js';
 import { countUnheard, watchChannels } from './channels.js';
-import { followsScrolling, noteChangeBy, watchElements } from './elements.js';
+import { followsScrolling, mayAskToLeave, noteChangeBy, watchElements } from './elements.js';
 import { emit, on } from './protocol.js';
 import { watchRequests } from './requests.js';
 import { watchTasks } from './tasks.js';
@@ -31,6 +31,7 @@ const api = {
   resumeTime,
   probe,
   followsScrolling,
+  mayAskToLeave,
   reaction: () => ({ hasReacted: latestCause().action.hasReacted, unheard: countUnheard() }),
 };
 

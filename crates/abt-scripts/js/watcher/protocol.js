@@ -59,6 +59,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {() => void} resumeTime
  * @property {(isOn: boolean) => void} probe
  * @property {() => boolean} followsScrolling
+ * @property {() => boolean} mayAskToLeave
  * @property {() => { hasReacted: boolean, unheard: number }} reaction
  */
 
