@@ -70,3 +70,12 @@ install_geckodriver() {
     cargo install --quiet --locked --debug --root target/tools geckodriver
   fi
 }
+
+# From conda-forge, into the build folder.
+install_gitea() {
+  install_geckodriver
+  export PATH="$PATH:$PWD/target/gitea/bin"
+  has gitea && return
+  has micromamba || { echo "Install Gitea or micromamba, and run this again." >&2; exit 2; }
+  micromamba create --quiet --yes --prefix "$PWD/target/gitea" --channel conda-forge gitea=1.25
+}

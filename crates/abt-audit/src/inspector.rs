@@ -91,6 +91,7 @@ impl Inspector {
             Error::action("There is no page to audit.").with_hint("Put `navigate` before this row.")
         })?;
         let address = top.url.clone();
+        page.set_probing(true).await?;
         let documents = vec![Document::enter(top).await?];
         Ok(Self { page: page.clone(), address, documents, unchecked_frames: Vec::new() })
     }
@@ -100,6 +101,7 @@ impl Inspector {
         // The page comes first, so that a frame that had the focus takes it last.
         let restored = self.top().leave().await;
         self.leave_frames().await;
+        let restored = restored.and(self.page.set_probing(false).await);
         outcome.and_then(|outcome| restored.map(|()| outcome))
     }
 

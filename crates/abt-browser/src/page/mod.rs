@@ -136,7 +136,13 @@ impl Page {
                 "A viewport's width and height are from 1 to {LARGEST_SCREEN}."
             )));
         }
-        self.until(|| async { Ok(self.backend.set_screen(screen).await?) }).await?;
+        self.until(|| async {
+            if self.notes().navigated {
+                self.query(Question { acts: true, ..Question::after(Wait::Leave) }).await?;
+            }
+            Ok(self.backend.set_screen(screen).await?)
+        })
+        .await?;
         self.notes().screen = screen;
         Ok(())
     }
@@ -149,7 +155,7 @@ impl Page {
     /// The plain WebDriver, switched to the current tab. Do not quit it.
     pub async fn webdriver(&self) -> Result<WebDriver> {
         self.until(|| async {
-            self.query_top(Wait::Leave).await?;
+            self.query(Question { acts: true, ..Question::after(Wait::Leave) }).await?;
             self.notes().navigated = true;
             Ok(self.backend.webdriver().await?)
         })

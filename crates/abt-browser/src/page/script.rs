@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use abt_scripts::agent::{Perform, Task, Wait};
+use abt_scripts::agent::{Perform, Probe, Task, Wait};
 use serde_json::Value;
 
 use super::Page;
@@ -37,10 +37,16 @@ impl Page {
 
     /// [`Frame::evaluate`] in the top document, once it has loaded.
     pub async fn evaluate(&self, function: &str, argument: &Value) -> Result<Value> {
-        let view = self.until(|| self.query_top(Wait::Action)).await?;
+        let view = self.until(|| self.before_action()).await?.0.remove(0).view;
         Frame { page: self.clone(), path: vec![], url: view.url, title: view.title }
             .evaluate(function, argument)
             .await
+    }
+
+    /// Says that scripts are about to change the page only to measure it, or that they have put it back. No check
+    /// that stands fails on such a change.
+    pub async fn set_probing(&self, on: bool) -> Result<()> {
+        Ok(self.call(&[], &Probe { on }).await?)
     }
 
     /// Runs a tester's script: one expression, or statements that may `return` and `await`.

@@ -24,6 +24,8 @@ late_errors! {
     by_a_sockets_late_answer: "const line = socket(); line.onmessage = e => show(e.data)", "line.send('2600 RESULT')";
     by_a_sockets_second_answer: "const line = socket(); line.onmessage = e => e.data == 'ack' || show(e.data)", "line.send('0 ack;700 RESULT')";
     by_a_socket_with_a_heartbeat: "const line = socket(); line.onmessage = e => e.data == 'pong' || show(e.data); setInterval(() => line.readyState && line.send('0 pong'), 200)", "line.send('1700 RESULT')";
+    by_a_socket_whose_heartbeat_has_no_answer: "const line = socket(); line.onmessage = e => show(e.data); setInterval(() => line.readyState && line.send('beat'), 200)", "line.send('900 RESULT')";
+    by_an_answer_like_the_sockets_greeting: "const line = socket(); line.onopen = () => line.send('0 joined;30 state 1'); line.onmessage = e => e.data == 'state 2' && show('RESULT')", "await sleep(200); line.send('700 state 2')";
     by_a_workers_request: "const worker = new Worker(script(`onmessage = () => fetch('/say/RESULT?ms=900').then(r => r.text()).then(postMessage)`)); worker.onmessage = e => show(e.data)", "worker.postMessage('save')";
     by_a_server_sent_event: "new EventSource('/events/$').onmessage = e => show(e.data)", "await post('/push/$/RESULT?ms=1200')";
     by_a_stream_that_the_action_opens: "", "const news = new EventSource('/events/$'); news.onmessage = e => { show(e.data); news.close() }; news.onopen = () => post('/push/$/RESULT?ms=900')";

@@ -125,7 +125,7 @@ function beforeStep(fact, situation) {
       return fact.foreign ? briefly(fact, situation) : bounded(fact, situation, bounds.REPLY - fact.age, 'reply');
     case 'message': {
       if (fact.quiet !== undefined || (fact.action === LOADING && !fact.joins)) return null;
-      return bounded(fact, situation, bounds.OPEN_ENDED - fact.age, fact.responsive ? `brief ${fact.detail}` : 'brief');
+      return bounded(fact, situation, bounds.OPEN_ENDED - fact.age, fact.responsive ? `brief ${fact.topic}` : 'brief');
     }
     case 'stream':
       return wait === 'action' || wait === 'leave' ? null : briefly(fact, situation);
@@ -165,7 +165,8 @@ function forChannel(fact, situation, horizon) {
     return left < horizon ? natural(fact, left) : bounded(fact, situation, horizon, `endless ${situation.page}`);
   }
   if (kind === 'push' && shown) return bounded(fact, situation, bounds.FOLLOW_UP - age, situation.page);
-  const left = kind === 'message' && responsive ? horizon : Math.min(bounds.SILENT - age, horizon);
+  const patience = kind === 'message' && responsive ? Math.max(situation.timeout, bounds.REPLY) : bounds.SILENT;
+  const left = Math.min(patience - age, horizon);
   return bounded(fact, situation, left, `${situation.page} ${detail}`);
 }
 

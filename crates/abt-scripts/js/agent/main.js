@@ -32,6 +32,7 @@ const api = {
   commit,
   confirmClick,
   confirmKeys,
+  probe: ({ on }) => void ask('probe', on),
   awaitChange: ({ ms }) => change(ms),
 
   perform({ id, task, search }) {

@@ -107,6 +107,7 @@ export type Perform = { id: string, task: Task,
  */
 search: Search | null, };
 export type Point = { x: number, y: number, };
+export type Probe = { on: boolean, };
 export type Purpose = "click" | "enter" | "select" | "set" | "upload" | "value" | "text" | "any";
 export type Query = { wait: Wait, timeout: number, 
 /**
@@ -227,6 +228,7 @@ export interface Api {
   listNames(request: ListNames): Reply<Array<Names>>;
   inspectList(request: InspectList): Reply<DrawnList>;
   awaitChange(request: AwaitChange): Reply<null>;
+  probe(request: Probe): Reply<null>;
   linger(request: Linger): Reply<null>;
   stopLoading(request: StopLoading): Reply<null>;
   focusedFrame(request: FocusedFrame): Reply<string | null>;

@@ -1,6 +1,6 @@
 // Carries out the decisions on what to wait for, and keeps a record of them.
 import { now } from '../dom/clock.js';
-import { lastAction } from './changes.js';
+import { lastAction, sample } from './changes.js';
 import { decide } from './decide.js';
 import { loadingFacts } from './loading.js';
 import { finishAnimation, motionFacts } from './motion.js';
@@ -117,6 +117,8 @@ export async function settle({ timeout, resources, isGuarded }, wait) {
     if (now() - began > (fact.kind === 'resource' ? RESOURCE_SLICE : SLICE)) return { is: 'waiting', what };
     isDrawn = false;
     if (next === 'runEarly') noteWait(what, 0, 'runEarly');
+    // What it takes away would have shown until then.
+    if (next === 'runEarly' && fact.loopAge === undefined) sample();
     if (fact.kind === 'animation') {
       if (next === 'runEarly') finishAnimation(fact.id);
       // The end of one animation starts the next at the following frame.

@@ -38,6 +38,8 @@ const LONGEST_TRAIL = 24;
 const LIKE_ROUNDS = 8;
 /** Any other work does at this depth. */
 const DEEPEST = 200;
+/** What timers put off by so long is no part of the same change. */
+const LATER = 100;
 
 /** @type {Action} */
 const own = { id: OWN, at: 0, hasReacted: true };
@@ -110,7 +112,8 @@ export function stampOf({ action, loop, isProbe = false, answer, isReply, lead }
  */
 export function enter(cause) {
   const isOther = cause.action !== lastRun.action || cause.isProbe !== lastRun.isProbe;
-  if (isOther || (!isOwn(cause) && (cause.answer !== lastRun.answer || cause.lead))) emit('switch', stampOf(lastRun));
+  const isLater = cause.answer !== lastRun.answer || cause.lead > 0 || (!cause.loop && cause.chain >= LATER);
+  if (isOther || (!isOwn(cause) && isLater)) emit('switch', stampOf(lastRun));
   running = lastRun = cause;
   if (!isOwn(cause) && !cause.loop) lastOfAction = { cause, at: now() };
   if (posted > 1) return;
@@ -129,7 +132,7 @@ export function enterAnswer(cause, isReply, source = cause.source) {
   const answered = { ...cause, answer, source, queuedAt: undefined };
   enter(isReply ? { ...answered, isReply, chain: 0, isTyping: false } : answered);
   answers = answer;
-  if (isReply && !isOwn(cause)) [lastReply, lastReplyAt] = [answer, now() + cause.lead];
+  if (isReply && cause.action === latest.action) [lastReply, lastReplyAt] = [answer, now() + cause.lead];
 }
 
 /**

@@ -29,16 +29,19 @@ import { afterNew, listen, wrap } from './wrap.js';
  * @property {string} name
  * @property {boolean} isRemote
  * @property {boolean} foreign
- * @property {Set<string>} routine The shapes of the messages that have come unasked.
+ * @property {Map<string, number>} unasked How often messages of each shape have come unasked.
+ * @property {Set<string>} pongs The shapes of those that have followed the page's own messages.
  * @property {Set<string>} events
  * @property {Question} [question]
  * @property {Cause} [ping] The page's own message that is the last one sent, and has no answer yet.
- * @property {boolean} [pong] The shape of the answers to those is known.
+ * @property {boolean} [ignoresPings]
  * @property {boolean} [responsive]
  * @property {boolean} [heard]
  */
 
 const MOST_SHAPES = 200;
+/** What has come unasked so often is a ticker's. Once, it may be the first state of what later answers change. */
+const ROUTINE = 2;
 
 /** @type {WeakMap<object, Channel>} */
 const channels = new WeakMap();
@@ -50,6 +53,16 @@ function shapeOf(data) {
   return textOf(data)
     .replace(/[\d.]+/g, '')
     .slice(0, 120);
+}
+
+/**
+ * What sort of message it is, whatever it holds: its keys and its type, or its first word.
+ * @param {unknown} data
+ */
+function topicOf(data) {
+  const text = textOf(data);
+  const keys = text.match(/\b(type|event|action|op|cmd|command|method)"?:\s*"?[\w./-]+|"\w+":/g);
+  return keys?.join() ?? /[a-z]+/i.exec(text)?.[0] ?? '';
 }
 
 /**
@@ -92,7 +105,9 @@ export function expectPush(cause, request, source) {
   for (const channel of open) {
     if (channel.question?.cause.action === cause.action && channel.question.answeredAt === undefined) continue;
     // The reply has shown the outcome, and the channel has another use.
-    const isIdle = () => !!source.shown && (channel.routine.size > 0 || !!channel.ping);
+    const isIdle = () =>
+      !!source.shown &&
+      (channel.pongs.size > 0 || !!channel.ping || [...channel.unasked.values()].some((count) => count >= ROUTINE));
     const what = `news on ${channel.name} after ${request.what}`;
     const key = `${request.key} on ${channel.name}`;
     ask(channel, cause, { kind: 'push', what, key, detail: request.detail }, source, isIdle);
@@ -104,19 +119,22 @@ export function expectPush(cause, request, source) {
  * @param {unknown} data
  */
 function onMessage(channel, data) {
-  const { question, ping, routine } = channel;
-  const shape = shapeOf(data);
+  const { question, unasked, pongs } = channel;
+  const [shape, ping] = [shapeOf(data), channel.ignoresPings ? undefined : channel.ping];
   [channel.heard, channel.ping] = [true, undefined];
   const isJoined = question?.cause.action.id === LOAD && question.answeredAt !== undefined;
   // News that comes again and again is a ticker's.
   const isRepeated = !!question?.isPush && question.shape === shape;
   if (isRepeated) question.answeredAt = undefined;
-  const isUnasked = !question || isJoined || isRepeated || (!!ping && !channel.pong);
-  if (isUnasked && shape && routine.size < MOST_SHAPES) routine.add(shape);
-  if (isUnasked || routine.has(shape) || (ping && !shape)) {
-    channel.pong ||= !!ping && !!shape;
+  const isPong = !!ping && pongs.has(shape);
+  if (ping && pongs.size < MOST_SHAPES) pongs.add(shape);
+  const count = unasked.get(shape) ?? 0;
+  if (!question || isJoined || isRepeated || isPong || (shape && count >= ROUTINE)) {
+    if (!ping && unasked.size < MOST_SHAPES) unasked.set(shape, count + (isRepeated ? ROUTINE : 1));
     return enterAnswer(ping ?? ownCause, true);
   }
+  // It may answer either, so the action is held to it, and its answer is still awaited.
+  if (ping) return enterAnswer(question.cause, true);
   question.shape = shape;
   if (question.answeredAt === undefined) noteAnswered(`${channel.name} at ${location.host}`);
   [question.answeredAt, channel.responsive] = [now(), true];
@@ -129,14 +147,14 @@ function onMessage(channel, data) {
  */
 function onSend(channel, data) {
   const detail = digest(data);
-  const cause = causeOfSending(`${channel.name} ${shapeOf(data)}`, detail, channel.isRemote && !channel.foreign);
+  const cause = causeOfSending(`${channel.name} ${topicOf(data)}`, detail, channel.isRemote && !channel.foreign);
   // A timer that the load set sends the first round of a heartbeat.
   if (isOwn(cause) || cause.isAdopted || (cause.action.id === LOAD && cause.chain > 500)) {
+    channel.ignoresPings = !channel.pongs.size && (channel.ignoresPings || !!channel.ping);
     channel.ping = cause;
     return 0;
   }
-  channel.ping = undefined;
-  ask(channel, cause, { detail, joins: channel.isRemote && !channel.responsive });
+  ask(channel, cause, { detail, topic: digest(topicOf(data)), joins: channel.isRemote && !channel.responsive });
   return channel.isRemote ? holdFor(cause) : 0;
 }
 
@@ -151,7 +169,7 @@ export function addChannel(target, kind, address, isRemote = false) {
   const [foreign, isNamed] = [isRemote && isForeign(url), !!address && !/^(blob|data):/.test(url.href)];
   const name = isNamed ? `the ${kind} ${foreign ? url.host : ''}${url.pathname}` : `a ${kind}`;
   /** @type {Channel} */
-  const channel = { name, isRemote, foreign, routine: new Set(), events: new Set() };
+  const channel = { name, isRemote, foreign, unasked: new Map(), pongs: new Set(), events: new Set() };
   channels.set(target, channel);
   listen(target, 'message', (event) => onMessage(channel, event.data));
   return channel;

@@ -23,6 +23,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {boolean} [adopted] The page sent it by itself, but only after the action and for the first time.
  * @property {boolean} [joins] A socket that is opening, or whose first message awaits its answer.
  * @property {string} [detail] Tells a message from others on its channel.
+ * @property {string} [topic] The same for messages of one sort.
  * @property {boolean} [responsive] The channel has answered before.
  * @property {number} [quiet] How long ago the last answer came, if one has.
  * @property {boolean} [shown] An answer has changed the page.

@@ -88,6 +88,11 @@ messages! {
         pub ms: u64,
     }
 
+    /// While it is on, what scripts change is no work of the last action.
+    pub struct Probe {
+        pub on: bool,
+    }
+
     /// Rests in the middle of a drag.
     pub struct Linger;
 
@@ -121,6 +126,7 @@ crate::requests! {
     listNames: ListNames => Vec<Names>,
     inspectList: InspectList => DrawnList,
     awaitChange: AwaitChange => (),
+    probe: Probe => (),
     linger: Linger => (),
     stopLoading: StopLoading => (),
     focusedFrame: FocusedFrame => Option<String>,

@@ -27,9 +27,9 @@ const ROWS: &str = "initial
     enter | Leave a comment | It leaves out the tax.
     click | Create Issue
     check page contains | It leaves out the tax.
-    check absent | Reopen Issue
+    check absent | Reopen
     click | Close Issue
-    check exists | Reopen Issue
+    check exists | Reopen
     check page lacks | Internal Server Error
     check no console errors";
 

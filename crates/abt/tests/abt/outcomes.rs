@@ -66,3 +66,16 @@ fn cases_run_after_one_whose_dialog_never_ends_and_from_a_state_with_a_key() {
     assert_eq!(ran.verdicts(), [("Stuck", Status::Error), ("Next", Status::Passed)]);
     assert!(!ran.text.contains("CryptoKey"), "{}", ran.text);
 }
+
+#[test]
+fn an_audit_or_another_viewport_fails_no_check_that_stands() {
+    let site = Site::serve(|_| {
+        Some("<!doctype html><meta name=viewport content='width=device-width'><p id=total>3 items</p><p id=menu hidden>Menu</p>
+        <button onclick='setTimeout(() => {}, 9000)'>Sort</button><script>onresize = () => menu.hidden = innerWidth > 500</script>".into())
+    });
+    let project = Project::with(
+        "test case | Stands\nnavigate | /\nclick | Sort\ncheck text | total | 3 items\ncheck absent | Menu
+        check layout\nset viewport | 400 | 700",
+    );
+    project.run(&["book.csv", "--base-url", &site.url]).exits(0);
+}
