@@ -102,24 +102,12 @@ const api = {
   },
 };
 
-/**
- * Half of a surrogate pair would have some drivers refuse the whole reply.
- * @param {any} value
- * @returns {unknown}
- */
-function wellFormed(value) {
-  if (typeof value === 'string') return value.toWellFormed();
-  if (Array.isArray(value)) return value.map(wellFormed);
-  if (!value || typeof value !== 'object') return value ?? null;
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, wellFormed(part)]));
-}
-
 const agent = {
   /**
    * @param {keyof Api} name
    * @param {any} request
    */
-  call: async (name, request) => wellFormed(await api[name](/** @type {never} */ (request))),
+  call: async (name, request) => (await api[name](/** @type {never} */ (request))) ?? null,
   // The back ends' own, which carry no messages.
   element: elementOf,
   watchLeaving,

@@ -28,12 +28,20 @@ export function wake() {
   if (woken.length) nextTask().then(() => woken.forEach((end) => end()));
 }
 
+/** @type {((value: null) => void)[]} */
+const queued = [];
+/** @type {MessagePort | undefined} */
+let port;
+
+/** It comes after the tasks that frameworks have posted in the same way. */
 export function nextTask() {
-  return new Promise((resolve) => {
-    const channel = new MessageChannel();
-    channel.port1.onmessage = resolve;
-    channel.port2.postMessage(null);
-  });
+  if (!port) {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => queued.shift()?.(null);
+    port = port2;
+  }
+  port.postMessage(null);
+  return new Promise((resolve) => queued.push(resolve));
 }
 
 export function nextFrame() {

@@ -95,6 +95,7 @@ export async function settle({ timeout, resources, isGuarded }, wait) {
   const began = now();
   const page = location.pathname + location.search;
   // Frameworks draw a task after the event or the reply that they act on.
+  let hasRunEarly = false;
   let isDrawn = wait === 'action' || wait === 'leave';
   for (;;) {
     const action = lastAction();
@@ -104,7 +105,7 @@ export async function settle({ timeout, resources, isGuarded }, wait) {
     noteEndings(holds);
     if (!reason) {
       if (isDrawn) return null;
-      if (wait === 'rest') await nextFrame();
+      if (wait === 'rest' || hasRunEarly) await nextFrame();
       await nextTask();
       isDrawn = true;
       continue;
@@ -116,6 +117,7 @@ export async function settle({ timeout, resources, isGuarded }, wait) {
     }
     if (now() - began > (fact.kind === 'resource' ? RESOURCE_SLICE : SLICE)) return { is: 'waiting', what };
     isDrawn = false;
+    hasRunEarly ||= next === 'runEarly';
     if (next === 'runEarly') noteWait(what, 0, 'runEarly');
     // What it takes away would have shown until then.
     if (next === 'runEarly' && fact.loopAge === undefined) sample();

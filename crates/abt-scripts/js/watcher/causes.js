@@ -116,7 +116,8 @@ export function enter(cause) {
   if (isOther || (!isOwn(cause) && isLater)) emit('switch', stampOf(lastRun));
   running = lastRun = cause;
   if (!isOwn(cause) && !cause.loop) lastOfAction = { cause, at: now() };
-  if (posted > 1) return;
+  // The action's input stays current, as a task of unknown origin belongs to that action anyway.
+  if (posted > 1 || (cause.trail === latest.trail && !cause.depth && !cause.answer)) return;
   posted++;
   postEndOfTask();
 }

@@ -16,7 +16,7 @@ const GOOD_TIME = 2000;
 let nextId = 0;
 let lastActivityAt = 0;
 
-/** An action has had input, or a part of its work has ended. */
+/** An action has had input, or an answer. */
 export function noteActivity() {
   lastActivityAt = now();
 }
@@ -40,7 +40,7 @@ export function begin(cause, describe, since = now()) {
     const fact = isAnswered ? pending.get(id)?.() : null;
     if (fact && fact.age < GOOD_TIME && answered.size < MOST_ANSWERED) answered.add(fact.key);
     if (!pending.delete(id)) return;
-    if (!cause.loop && !isOwn(cause)) noteActivity();
+    if (isAnswered && !cause.loop && !cause.isAdopted && !isOwn(cause)) noteActivity();
     emit('progress');
   };
   return { id, end };
