@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use abt_scripts::agent::Point;
-use abt_scripts::agent::Resource;
+use abt_scripts::agent::{Resource, Waited};
 use async_trait::async_trait;
 use serde_json::Value;
 use thirtyfour::WebDriver;
@@ -250,8 +250,10 @@ pub trait Backend: Send + Sync {
     async fn call(&self, frame: &FramePath, function: &str, request: &Value) -> Reply<Value>;
     /// Evaluates an expression among the page's own scripts, and awaits its result.
     async fn evaluate(&self, frame: &FramePath, expression: &str, limit: Duration) -> Reply<Value>;
-    /// Waits for the navigations that the back end knows of.
-    async fn arrive(&self) -> Reply<()>;
+    /// Waits for the navigations that the back end knows of, and tells of those that it gave up on.
+    async fn arrive(&self, given_up: &[String]) -> Reply<Vec<Waited>>;
+    /// Shows the agent the closed shadow roots that it has missed, and gives whether there were any.
+    async fn reveal_roots(&self, frame: &FramePath) -> Reply<bool>;
     fn is_navigating(&self) -> bool;
     /// What the current tab is loading, as far as the back end hears of it.
     fn resources(&self) -> Vec<Resource>;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use abt_scripts::agent::{Resource, SCRIPT, WATCHER};
+use abt_scripts::agent::{Resource, SCRIPT, WATCHER, Waited};
+use abt_scripts::bounds::AGAIN;
 use async_trait::async_trait;
 use base64::prelude::*;
 use reqwest::Method;
@@ -110,15 +111,21 @@ impl Backend for Context {
         Ok(self.run(&frame, World::Main, expression, true, limit + HANG_LIMIT).await?["value"].take())
     }
 
-    async fn arrive(&self) -> Reply<()> {
+    async fn reveal_roots(&self, frame: &FramePath) -> Reply<bool> {
+        self.add_closed_roots(&self.frame_id(frame).await?).await
+    }
+
+    async fn arrive(&self, given_up: &[String]) -> Reply<Vec<Waited>> {
+        let (began, mut waited) = (Instant::now(), vec![]);
         loop {
             let changed = self.shared.changed.notified();
             let (tab, session) = self.tab()?;
             let (until, overdue) = {
-                let state = self.state();
+                let mut state = self.state();
                 if let Some(fault) = open_dialog(&state) {
                     return Err(fault);
                 }
+                waited.extend(state.give_up_navigations(given_up, began));
                 let navigation = state.frames.get(&tab).and_then(|frame| frame.navigation.as_ref());
                 let overdue =
                     navigation.filter(|navigation| navigation.started && !state.is_navigating(&tab));
@@ -126,8 +133,10 @@ impl Backend for Context {
             };
             match (until, overdue) {
                 (_, Some(url)) => return Err(self.stop_loading(&tab, &session, &url).await),
-                (Some(until), _) => drop(tokio::time::timeout_at(until, changed).await),
-                (None, _) => return Ok(()),
+                (Some(until), _) => {
+                    drop(tokio::time::timeout_at(until.min(Instant::now() + AGAIN), changed).await)
+                }
+                (None, _) => return Ok(waited),
             }
         }
     }
@@ -170,7 +179,8 @@ impl Backend for Context {
                 post("Network.setBypassServiceWorker", json!({ "bypass": true }));
                 self.state().is_faking = true;
                 self.command(&session, "Fetch.enable", json!({})).await?;
-                let arrived = async { self.navigate(origin).await.and(self.arrive().await) }.await;
+                let arrived =
+                    async { self.navigate(origin).await.and(self.arrive(&[]).await.map(drop)) }.await;
                 self.state().is_faking = false;
                 post("Network.setBypassServiceWorker", json!({ "bypass": false }));
                 self.command(&session, "Fetch.disable", json!({})).await.and(arrived)

@@ -230,7 +230,8 @@ fn on_runtime(state: &mut State, event: &Event) {
             if context["auxData"]["isDefault"] == true {
                 frame.main_world = Some(text(&context["uniqueId"]));
             } else if context["name"] == WORLD {
-                frame.agent_world = Some(text(&context["uniqueId"]));
+                (frame.agent_world, frame.agent_context) =
+                    (Some(text(&context["uniqueId"])), context["id"].as_u64());
             }
         }
         "Runtime.executionContextDestroyed" | "Runtime.executionContextsCleared" => {

@@ -4,6 +4,7 @@ mod backend;
 mod context;
 mod events;
 mod input;
+mod roots;
 mod state;
 
 use std::sync::{Arc, Mutex};

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
-use abt_scripts::bounds::NAVIGATION_START;
+use abt_scripts::agent::{Ending, Waited};
+use abt_scripts::bounds::{AGAIN, NAVIGATION_START};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
@@ -33,6 +34,8 @@ pub struct Frame {
     /// The unique ids of the execution contexts: the page's own, and the agent's.
     pub main_world: Option<String>,
     pub agent_world: Option<String>,
+    /// The latter by the number that some commands want.
+    pub agent_context: Option<u64>,
     pub navigation: Option<Navigation>,
     pub response: Option<DocumentResponse>,
     pub has_navigated: bool,
@@ -93,6 +96,28 @@ impl State {
         navigation
             .and_then(|navigation| self.bound(id, navigation))
             .is_some_and(|until| until > Instant::now())
+    }
+
+    /// Drops the navigations that have run out of time, but for a tab's own, which is an error. Tells of those that
+    /// have held the step since it `began`.
+    pub fn give_up_navigations(&mut self, given_up: &[String], began: Instant) -> Vec<Waited> {
+        let overdue = |(id, frame): (&String, &Frame)| {
+            let navigation =
+                frame.navigation.as_ref().filter(|each| !(each.started && self.tabs.contains(id)))?;
+            let (until, age) = (self.bound(id, navigation)?, navigation.since.elapsed());
+            let address = navigation.url.split(['?', '#']).next().unwrap_or_default();
+            let (what, key) =
+                (format!("the page {address}"), format!("page {address} {}", navigation.started));
+            let is_known = given_up.contains(&key) && age > AGAIN;
+            let waited = Waited { what, ms: age.as_secs_f64() * 1000.0, ending: Ending::GivenUp, key };
+            (is_known || until <= Instant::now())
+                .then(|| (id.clone(), Some(waited).filter(|_| !is_known && until > began)))
+        };
+        let overdue: Vec<_> = self.frames.iter().filter_map(overdue).collect();
+        for (id, _) in &overdue {
+            self.frames.entry(id.clone()).and_modify(|frame| frame.navigation = None);
+        }
+        overdue.into_iter().filter_map(|(_, waited)| waited).collect()
     }
 
     /// When the first of the current tab's navigations runs out of time.

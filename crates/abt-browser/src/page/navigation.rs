@@ -13,6 +13,8 @@ use crate::backend::{Destination, Fault, LogEntry, Login, Tab};
 use crate::{Error, Result, fold};
 
 const LEAVING_BOUND: Duration = Duration::from_secs(12);
+/// What a fresh tab shows, and chromedriver's.
+const EMPTY_PAGES: [&str; 2] = ["about:blank", "data:,"];
 /// A move through the history shows this soon.
 const TRAVERSAL_DELAY: Duration = Duration::from_secs(1);
 
@@ -71,7 +73,7 @@ impl Page {
                 Err(Stop::Fault(Fault::Dialog(_))) => return Ok(()),
                 after => place(after?),
             };
-            if after != before && after[0].1 != "about:blank" {
+            if after != before && !EMPTY_PAGES.contains(&&*after[0].1) {
                 return Ok(());
             }
             Err(Stop::Wait(Error::action(format!("There is no page to go {way} to."))))

@@ -3,7 +3,7 @@
 use abt_scripts::Request;
 use abt_scripts::agent::{
     Answer, Check, Match, Outcome, Point, Purpose, Query, ReachThrough, Read, ResourceKind, Search, State,
-    Task, View, Wait,
+    Task, View, Wait, Waited,
 };
 use serde_json::{Value, json};
 
@@ -128,6 +128,9 @@ impl Page {
             State::ErrorPage => return Err(Fault::Unreachable.into()),
             State::Ready { view } => *view,
         };
+        if view.may_hide_roots && self.backend.reveal_roots(&frame).await? {
+            return Err(Stop::Unsettled("the page's shadow roots".into()));
+        }
         // The page could not wait for what began to load while it was being asked.
         let is_judged = is_top && !matches!(question.wait, Wait::Action | Wait::Leave);
         let unknown = self.backend.resources().into_iter().find(|resource| {
@@ -140,10 +143,15 @@ impl Page {
         }
     }
 
+    fn note_waits(&self, waits: &[Waited]) {
+        let warnings: Vec<_> = waits.iter().filter_map(|waited| locked(&self.stalls).note(waited)).collect();
+        self.notes().warnings.extend(warnings);
+    }
+
     fn take_note(&self, answer: &Answer, is_top: bool) {
-        let (mut notes, mut stalls) = (self.notes(), locked(&self.stalls));
-        stalls.forget(&answer.recovered);
-        notes.warnings.extend(answer.waited.iter().filter_map(|waited| stalls.note(waited)));
+        locked(&self.stalls).forget(&answer.recovered);
+        self.note_waits(&answer.waited);
+        let mut notes = self.notes();
         if is_top {
             notes.standing.note_page(&answer.document);
         }
@@ -156,7 +164,8 @@ impl Page {
     }
 
     pub(crate) async fn query(&self, question: Question<'_>) -> Attempt<Findings> {
-        self.backend.arrive().await?;
+        let given_up = locked(&self.stalls).keys();
+        self.note_waits(&self.backend.arrive(&given_up).await?);
         let (mut documents, mut counts) = (vec![], vec![]);
         let mut stack = vec![(vec![], vec![0])];
         while let Some((frame, entries)) = stack.pop() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use abt_scripts::agent::Resource;
+use abt_scripts::agent::{Resource, Waited};
 use async_trait::async_trait;
 use base64::prelude::*;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -89,7 +89,9 @@ impl Windows {
                 Some("network") => {
                     (!message.contains("/favicon.ico")).then_some(LogEntry::FailedRequest(message))
                 }
-                Some("javascript" | "console-api") => Some(LogEntry::Console { level, text: message }),
+                Some("javascript" | "console-api" | "worker") => {
+                    Some(LogEntry::Console { level, text: message })
+                }
                 _ => None,
             }
         };
@@ -117,8 +119,15 @@ impl Backend for Windows {
     }
 
     /// chromedriver waits for navigations by itself, and in other browsers the agent sees them start.
-    async fn arrive(&self) -> Reply<()> {
-        Ok(())
+    async fn arrive(&self, _: &[String]) -> Reply<Vec<Waited>> {
+        Ok(vec![])
+    }
+
+    async fn reveal_roots(&self, frame: &FramePath) -> Reply<bool> {
+        match &self.bidi {
+            Some((bidi, _)) if frame.is_empty() => bidi.add_closed_roots(&self.enter_tab().await?).await,
+            _ => Ok(false),
+        }
     }
 
     fn is_navigating(&self) -> bool {
@@ -313,6 +322,15 @@ impl Backend for Windows {
             .await
         {
             return reply.map(drop);
+        }
+        if self.chromium.is_some() {
+            // The classic command leaves a partitioned cookie.
+            let all = self.devtools("Network.getCookies", json!({})).await?;
+            for found in items(&all["cookies"]).iter().filter(|found| found["name"] == *cookie.name) {
+                let mut params = filter.clone();
+                params["partitionKey"] = found["partitionKey"].clone();
+                self.devtools("Network.deleteCookies", without_nulls(params)).await?;
+            }
         }
         let path = format!("/cookie/{}", utf8_percent_encode(&cookie.name, NON_ALPHANUMERIC));
         self.send(Method::DELETE, &path, None, COMMAND_LIMIT).await.map(drop)

@@ -9,7 +9,7 @@ use abt_scripts::agent::ResourceKind;
 use serde_json::{Value, json};
 
 use crate::backend::{
-    Destination, DocumentResponse, HANG_LIMIT, LOAD_LIMIT, LogEntry, Login, Reply, hung, note,
+    Destination, DocumentResponse, Fault, HANG_LIMIT, LOAD_LIMIT, LogEntry, Login, Reply, hung, note,
 };
 use crate::json::{items, text};
 use crate::launch::Session;
@@ -105,6 +105,26 @@ impl Bidi {
             () = asks => {}
         }
         Ok(())
+    }
+
+    pub async fn add_closed_roots(&self, tab: &str) -> Reply<bool> {
+        let call = |function: String, arguments: Vec<Value>| {
+            let target = json!({ "context": tab });
+            self.command("script.callFunction", json!({ "functionDeclaration": function, "arguments": arguments, "target": target, "awaitPromise": false }))
+        };
+        let Ok(hosts) = call(format!("() => {}", scripts::method("takePossibleHosts", "")), vec![]).await
+        else {
+            return Err(Fault::Gone);
+        };
+        let roots = items(&hosts["result"]["value"])
+            .iter()
+            .filter_map(|host| host["value"]["shadowRoot"].get("sharedId"));
+        let roots: Vec<_> = roots.map(|id| json!({ "sharedId": id })).collect();
+        if roots.is_empty() {
+            return Ok(false);
+        }
+        let add = format!("(...roots) => roots.forEach((root) => {})", scripts::method("addRoot", "root"));
+        call(add, roots).await.map(|_| true)
     }
 
     pub async fn command(&self, method: &str, params: Value) -> Reply<Value> {

@@ -241,12 +241,13 @@ impl Windows {
             _ => self.post("/frame", json!({ "id": null })).await.map(|_| 0)?,
         };
         for element in &path[depth..] {
-            // An `<object>` can be entered only by its number among the window's frames.
+            // Only chromedriver enters an `<object>` by its element. Others go by its number among the window's frames.
             let script = format!(
-                "const held = {}; if (!held?.matches?.('object, embed')) return held;
+                "const held = {}; if ({} || !held?.matches?.('object, embed')) return held;
                 const is = (frame) => {{ try {{ return frame === held.contentWindow || frame.frameElement === held }} catch {{}} }};
                 return Array.from({{ length }}, (_, at) => window[at]).findIndex(is)",
-                scripts::element(element)
+                scripts::element(element),
+                self.chromium.is_some()
             );
             let found = self.post("/execute/sync", json!({ "script": script, "args": [] })).await?;
             if !found.is_object() && !found.is_number() {

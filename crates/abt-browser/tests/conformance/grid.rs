@@ -13,7 +13,7 @@ use crate::site::serve;
 use crate::support::*;
 
 struct Grid {
-    java: Child,
+    process: Child,
     url: String,
     _folder: tempfile::TempDir,
 }
@@ -61,7 +61,7 @@ impl Grid {
             .spawn()
             .unwrap();
         let mut log = BufReader::new(java.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let grid = Self { java, url: format!("http://127.0.0.1:{port}"), _folder: folder };
+        let grid = Self { process: java, url: format!("http://127.0.0.1:{port}"), _folder: folder };
         assert!(log.any(|line| line.contains("Started Selenium")), "the Grid did not start");
         std::thread::spawn(move || log.count());
         grid
@@ -108,8 +108,8 @@ impl Grid {
 
 impl Drop for Grid {
     fn drop(&mut self) {
-        Command::new("sh").args(["-c", &format!("kill -s KILL -- -{}", self.java.id())]).status().unwrap();
-        self.java.wait().unwrap();
+        Command::new("sh").args(["-c", &format!("kill -s KILL -- -{}", self.process.id())]).status().unwrap();
+        self.process.wait().unwrap();
     }
 }
 
@@ -149,6 +149,28 @@ fn runs_on_a_grid_and_names_one_that_is_full_or_gone() {
         drop(grid);
         fails(page.navigate(&address).await, Broken, "is gone");
         fails(browsers.open(&PageOptions::default(), None).await.map(drop), NoBrowser, "is gone");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_server_without_the_fast_path_is_said_once() {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = Command::new("chromedriver");
+    driver.arg(format!("--port={port}")).env("TMPDIR", folder.path()).stdout(Stdio::piped()).process_group(0);
+    let mut server =
+        Grid { process: driver.spawn().unwrap(), url: format!("http://127.0.0.1:{port}"), _folder: folder };
+    let mut log = BufReader::new(server.process.stdout.take().unwrap()).lines().map_while(Result::ok);
+    assert!(log.any(|line| line.contains("started successfully")), "chromedriver did not start");
+    std::thread::spawn(move || log.count());
+    run(async {
+        let browsers = server.browsers(false);
+        let warnings =
+            async || browsers.open(&PageOptions::default(), None).await.map(|page| page.take_warnings());
+        assert!(matches!(&warnings().await?[..], [only] if only.contains("offers no DevTools socket")));
+        assert_eq!(warnings().await?, [""; 0]);
+        browsers.shutdown().await;
         Ok(())
     });
 }

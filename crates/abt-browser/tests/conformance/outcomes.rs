@@ -34,7 +34,6 @@ late_errors! {
     by_a_job_that_is_asked_for_once: "", "await post('/job/$/x?ms=1000'); await sleep(1500); show(await get('/job/$/RESULT?ms=1000'))";
     by_a_request_after_slow_work: "", "const key = await crypto.subtle.importKey('raw', new Uint8Array(9), 'PBKDF2', false, ['deriveBits']);
         await crypto.subtle.deriveBits({ name: 'PBKDF2', hash: 'SHA-512', salt: new Uint8Array(9), iterations: 7e5 }, key, 256); show(await post('/say/RESULT?ms=300'))";
-    by_a_script_that_is_loaded_for_it: "", "await import(script('') + '&ms=500'); await sleep(1500); show('RESULT')";
     by_a_queue_that_the_page_sends: "var queued; setInterval(async () => { if (queued) { queued = false; show(await post('/say/RESULT?ms=400')) } }, 50)", "queued = true";
     by_the_page_that_it_leads_to: "", "await sleep(1500); location = '/say/RESULT'";
     for_a_second: "", "flash('RESULT', 1000)";
@@ -199,6 +198,7 @@ fn what_the_page_does_by_itself_is_no_outcome() {
 fn a_wait_that_runs_to_its_bound_is_said_and_not_repeated() {
     let pages = [
         (saving("const line = socket()", "line.send('save')"), "an answer from the socket /socket/"),
+        (format!("<img src='/say/$?ms=600000'>{}", saving("", "")), "the page to load /say/"),
         (saving("", "setInterval(get, 300, '/say/$')"), "polling GET /say/"),
         (saving("", "get('/say/$?ms=600000')"), "the reply to GET /say/"),
     ];
@@ -245,5 +245,15 @@ fn a_button_that_comes_alive_when_the_socket_has_joined() {
             "if (joined) show(++clicks + ' saved')",
         );
         RUNTIME.block_on(passes_without_stall(&page, "click | Save; text | out | 1 saved"));
+    }
+}
+
+#[test]
+fn by_a_script_that_is_loaded_for_it() {
+    let element = "new Promise(onload => document.head.append(Object.assign(document.createElement('script'), { src, onload })))";
+    for load in [element, "import(src)"].iter().take(if is_plain_chromium() { 1 } else { 2 }) {
+        let action =
+            format!("const src = script('') + '&ms=500'; await {load}; await sleep(1500); show('RESULT')");
+        RUNTIME.block_on(twins(&saving("", &action), SAVE));
     }
 }

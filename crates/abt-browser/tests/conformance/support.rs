@@ -26,6 +26,11 @@ pub fn options() -> LaunchOptions {
     }
 }
 
+/// With neither DevTools nor BiDi, some things cannot be seen. docs/browsers.md lists them.
+pub fn is_plain_chromium() -> bool {
+    options().plain_webdriver && options().kind != BrowserKind::Firefox
+}
+
 /// Tests share one runtime, so that they can share warm browsers.
 pub fn run(test: impl Future<Output = Result<()>>) {
     RUNTIME.block_on(test).unwrap();

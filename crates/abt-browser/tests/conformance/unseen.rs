@@ -60,6 +60,20 @@ fn text_in_an_object_or_a_closed_shadow_root() {
 }
 
 #[test]
+fn a_closed_shadow_root_that_the_markup_declares() {
+    let page = "<div><template shadowrootmode=closed><p>RESULT</p><button onclick='show(`Pressed`)'>Press</button></template></div>";
+    if !is_plain_chromium() {
+        RUNTIME.block_on(is_red(
+            &page.replace("RESULT", "Could not save"),
+            "lacks | Could not save",
+            BRIEF,
+            "shows",
+        ));
+        RUNTIME.block_on(passes(page, "click | Press; lacks | Could not save; contains | Pressed"));
+    }
+}
+
+#[test]
 fn a_part_that_loads_on_scrolling() {
     let parts = [
         "<p style='height:3000px'></p><p id=end>End</p><script>new IntersectionObserver(async ([seen]) =>
@@ -209,7 +223,7 @@ fn a_toast_that_stays_while_the_mouse_rests_on_it() {
 fn the_question_about_leaving_is_answered_by_a_row_or_else_accepted() {
     let page = "<input id=a><a href=/say/Elsewhere>Away</a><script>onbeforeunload = e => e.preventDefault()</script>";
     let leaving = "enter | a | draft; click | Away";
-    if !(options().plain_webdriver && options().kind == abt_browser::BrowserKind::Chrome) {
+    if !is_plain_chromium() {
         RUNTIME.block_on(passes_without_stall(page, &format!("{leaving}; dismiss; value | a | draft")));
         RUNTIME
             .block_on(passes_without_stall(page, "enter | a | draft; refresh; dismiss; value | a | draft"));

@@ -85,6 +85,15 @@ export function observe(root) {
 }
 
 /**
+ * What is in it was there all along.
+ * @param {ShadowRoot} root
+ */
+export function noteRoot(root) {
+  observe(root);
+  noteChange({ ...NO_STAMP, action: OWN, at: now() });
+}
+
+/**
  * The last change of the element or, failing that, of what is around it.
  * @param {Element} element
  */

@@ -83,8 +83,10 @@ function forRequest(fact, situation) {
   const { wait, timeout } = situation;
   const isJudged = wait !== 'action' && wait !== 'leave';
   const isOfLoad = fact.action === LOADING;
-  if (fact.poll || fact.adopted || (!isJudged && (fact.foreign || isOfLoad))) return briefly(fact, situation);
-  const left = (isOfLoad && fact.foreign ? bounds.LOAD : Math.max(timeout, bounds.REPLY)) - fact.age;
+  // Changes that are sent back to back, as the parts of an upload are, make no poll.
+  const isPoll = fact.poll && !(fact.saves && fact.chain === 0);
+  if (isPoll || fact.adopted || (!isJudged && (fact.foreign || isOfLoad))) return briefly(fact, situation);
+  const left = (isOfLoad && fact.foreign ? bounds.LOAD : Math.max(timeout, bounds.REPLY)) - (fact.loopAge ?? fact.age);
   return isSave(fact) ? natural(fact, left) : bounded(fact, situation, left, 'reply');
 }
 

@@ -5,6 +5,7 @@ import { change, listenToChanges, observe } from './changes.js';
 import { find } from './find.js';
 import { confirmClick, listenToPointer } from './guard.js';
 import { listenToLoads, takeSnapshot } from './history.js';
+import { addRoot, takePossibleHosts } from './hosts.js';
 import { elementOf, everElementOf, idOf } from './ids.js';
 import { holdsDocument, isPresent, targetFor } from './kinds.js';
 import { isOpen, offered, optionsOf } from './lists.js';
@@ -110,6 +111,8 @@ const agent = {
   call: async (name, request) => (await api[name](/** @type {never} */ (request))) ?? null,
   // The back ends' own, which carry no messages.
   element: elementOf,
+  takePossibleHosts,
+  addRoot,
   watchLeaving,
   stayed,
   mayAskToLeave: () => ask('mayAskToLeave'),

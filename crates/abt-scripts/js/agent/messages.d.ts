@@ -197,7 +197,11 @@ export type View = { url: string, title: string,
 /**
  * Grows with each move through the history inside the document.
  */
-traversals: number, frames: Array<ChildFrame>, found: Found, outcome: Outcome | null, reading: Reading | null, subject: Subject, 
+traversals: number, 
+/**
+ * Nothing was found, and there may be closed shadow roots that the agent does not know of.
+ */
+mayHideRoots: boolean, frames: Array<ChildFrame>, found: Found, outcome: Outcome | null, reading: Reading | null, subject: Subject, 
 /**
  * What a negative check is about came up after the action, and went by itself. This was its text.
  */

@@ -9,6 +9,7 @@ import { sheetOver } from './cover.js';
 import { BadRecognition, find, matchesDeparted, refuseUnknownKeys, visibleFrames } from './find.js';
 import { disarmPointer } from './guard.js';
 import { noteChecked, phraseWasShown, shownDepartures } from './history.js';
+import { hasPossibleHosts } from './hosts.js';
 import { DOCUMENT_ID, idOf } from './ids.js';
 import { holdersOf, inspect, subjectOf } from './inspect.js';
 import { isSecret } from './kinds.js';
@@ -123,7 +124,7 @@ function noteCheck({ check, search, read, timeout }, inspection, isBroken) {
  * @param {ReturnType<typeof examine>} examined
  * @returns {View}
  */
-function viewOf(query, { found, inspection }) {
+function viewOf(query, { found, inspection, isMissing }) {
   const { search, task, read, check, acts } = query;
   const { matches = [], rank = 0, unfit = [], hidden = null, counts = [] } = found ?? {};
   const isTop = window === window.top;
@@ -147,6 +148,7 @@ function viewOf(query, { found, inspection }) {
     url: location.href,
     title: fold(document.title),
     traversals,
+    mayHideRoots: isMissing && hasPossibleHosts(),
     frames,
     found: {
       rank,

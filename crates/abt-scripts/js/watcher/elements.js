@@ -30,7 +30,7 @@ export function mayAskToLeave() {
 function noteSubmit(form) {
   const frames = [...document.querySelectorAll('iframe')];
   const frame = frames.find(({ name }) => name && name === form.getAttribute('target'));
-  if (frame) watchLoadOf(frame, form.getAttribute('action') ?? '');
+  if (frame) watchLoadOf(frame, form.getAttribute('action') ?? '', 'stream');
 }
 
 /** Older pages save by sending a form into a hidden frame, or by loading a picture. */
@@ -46,7 +46,7 @@ function watchLoads() {
     call(args);
     const isHeard = !image.isConnected && (image.onload || image.onerror);
     if (!image.isConnected && !image.complete)
-      watchLoadOf(image, image.src, !!isHeard && currentCause().action.id > LOAD);
+      watchLoadOf(image, image.src, !!isHeard && currentCause().action.id > LOAD ? 'stream' : null);
   });
 }
 
@@ -113,7 +113,7 @@ export function watchElements() {
 export function watchScripts() {
   const observer = new MutationObserver((changes) => {
     for (const node of changes.flatMap((change) => [...change.addedNodes])) {
-      if (node instanceof HTMLScriptElement && node.src && !node.noModule) watchLoadOf(node, node.src);
+      if (node instanceof HTMLScriptElement && node.src && !node.noModule) watchLoadOf(node, node.src, 'resource');
     }
   });
   const observe = (/** @type {Node | null} */ holder) => holder && observer.observe(holder, { childList: true });

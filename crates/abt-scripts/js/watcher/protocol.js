@@ -30,7 +30,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {boolean} [idle] No news is to be expected.
  * @property {number} [delay]
  * @property {number} [dueIn]
- * @property {number} [chain] The delays of this timer and of those that it descends from.
+ * @property {number} [chain] The delays of the timers since the action or the last reply, its own included.
  * @property {boolean} [fixed] It cannot be run early.
  * @property {boolean} [debounces] Typing, or the focus that it needs, set the timer.
  */

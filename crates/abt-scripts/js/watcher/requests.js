@@ -49,6 +49,7 @@ function exchangeOf(method, address, body) {
     foreign,
     saves,
     adopted: cause.isAdopted,
+    chain: cause.chain,
   };
   return { cause, description, href: url.href, hold: foreign ? 0 : holdFor(cause), source: {} };
 }
@@ -186,11 +187,11 @@ export function watchRequests() {
  * What an element loads may end without an event, as a download in a frame does.
  * @param {Element} element
  * @param {string} address
- * @param {boolean} isAwaited
+ * @param {'stream' | 'resource' | null} kind As which it is waited for.
  */
-export function watchLoadOf(element, address, isAwaited = true) {
+export function watchLoadOf(element, address, kind) {
   const { cause, description } = exchangeOf('GET', address);
-  const work = isAwaited && !description.foreign ? begin(cause, () => ({ ...description, kind: 'stream' })) : null;
+  const work = kind && !description.foreign ? begin(cause, () => ({ ...description, kind })) : null;
   let hasEnded = false;
   listen(element, 'load error', () => {
     if (hasEnded) return;

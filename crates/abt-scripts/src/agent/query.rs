@@ -109,6 +109,8 @@ messages! {
         pub title: String,
         /// Grows with each move through the history inside the document.
         pub traversals: u32,
+        /// Nothing was found, and there may be closed shadow roots that the agent does not know of.
+        pub may_hide_roots: bool,
         pub frames: Vec<ChildFrame>,
         pub found: Found,
         pub outcome: Option<Outcome>,
