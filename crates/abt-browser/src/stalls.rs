@@ -28,16 +28,15 @@ impl Stalls {
             Ending::GivenUp => "it reached its bound",
         };
         tracing::debug!("waited {ms:.0} ms for {what}, and went on because {why}");
-        if *ending != Ending::GivenUp {
-            return None;
-        }
-        if !self.0.contains(key) {
+        if !key.is_empty() && !self.0.contains(key) {
             self.0.push_back(key.clone());
             self.0.drain(..self.0.len().saturating_sub(MOST_REMEMBERED));
         }
-        Some(format!(
-            "abt waited {:.1} s for {what}, and went on without it. This run will not wait it out again.",
-            ms / 1000.0
-        ))
+        (*ending == Ending::GivenUp).then(|| {
+            format!(
+                "abt waited {:.1} s for {what}, and went on without it. This run will not wait it out again.",
+                ms / 1000.0
+            )
+        })
     }
 }

@@ -22,7 +22,7 @@ bounds! {
     REPLY = 10_000;
     /// How long a step is held by what may have no end: a message, a stream, a poll, an animation, another site.
     OPEN_ENDED = 2_000;
-    /// How long the end of a case listens to a socket, worker or event stream that has answered nothing so far.
+    /// How long the end of a case listens to a socket, a worker or an event stream, from the action's message on.
     SILENT = 4_000;
     /// How long the end of a case listens for more, after an answer on such a channel.
     FOLLOW_UP = 1_500;

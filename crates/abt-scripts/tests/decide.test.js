@@ -90,7 +90,14 @@ test('a socket is listened to for longer once it has answered before', () => {
   assert.equal(hold([fact('message')], situation('check')).ms, bounds.OPEN_ENDED);
   assert.equal(hold([fact('message')], end).ms, bounds.SILENT);
   assert.equal(hold([fact('message', { responsive: true })], end).ms, TIMEOUT);
-  assert.deepEqual(hold([fact('message', { quiet: 0 })], end), { ms: bounds.FOLLOW_UP, next: 'go', keys: [] });
+  assert.deepEqual(hold([fact('message', { quiet: 0 })], end), { ms: bounds.SILENT, next: 'go', keys: [] });
+});
+
+test('news after a reply that changed the page is awaited only briefly, and not on a channel that has another use', () => {
+  const end = situation('end', { guards: [guard()] });
+  assert.equal(hold([fact('push')], end).ms, bounds.SILENT);
+  assert.equal(hold([fact('push', { shown: true })], end).ms, bounds.FOLLOW_UP);
+  assert.equal(hold([fact('push', { shown: true, idle: true })], end).ms, 0);
 });
 
 test('whatever the facts, a wait ends, and what ran to its bound is not waited out again', () => {

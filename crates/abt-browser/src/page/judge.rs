@@ -1,6 +1,6 @@
 //! Judging a check: it is tried until it holds, and then it stands against the rest of its action's work.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use abt_scripts::agent::{Check, Purpose, Read, Reading, Wait, Watch};
 use futures_util::future::BoxFuture;
@@ -8,12 +8,12 @@ use futures_util::future::BoxFuture;
 use super::Page;
 use super::query::{Document, Findings, Question};
 use super::wait::{Attempt, Stop};
-use crate::standing::{CheckId, Judge, Row, Standing};
-use crate::{Error, Expected, Locator, Result};
+use crate::standing::{CheckId, Judge, Row, Standing, broken_page};
+use crate::{Error, Expected, Locator, Result, locked};
 
 const CAME_AND_WENT: &str =
     "It came up after the action, and went away by itself. If that is right, first check that it is there.";
-const LATE: &str = "The check held at first, and then the rest of the action's work made it untrue. If that is right, add a row that checks the new state.";
+const LATE: &str = "The check held at first, and then the rest of the action's work made it untrue. (At the end of a case, that work's timers are run early.) If that is right, add a row that checks the new state.";
 
 /// What a check says.
 #[derive(Clone)]
@@ -111,10 +111,19 @@ impl Page {
             top_only,
             ..Question::after(self.wait_for(&claim))
         };
+        // What a reply brought up, and its page. To go with that page is to go by itself.
+        let message = Mutex::new(None);
         self.until(|| async {
             let findings = self.query(question).await?;
             let source = source(&findings)?;
-            let held = judge(&source.reading).map_err(Stop::Wait)?;
+            let page = &findings.0[0].id;
+            let held = judge(&source.reading).map_err(|error| {
+                *locked(&message) = source.document.view.is_message.then(|| (page.clone(), error.clone()));
+                Stop::Wait(error)
+            })?;
+            if let Some((_, error)) = locked(&message).take().filter(|(earlier, _)| earlier != page) {
+                return Err(error.with_hint(CAME_AND_WENT).into());
+            }
             self.refuse_broken_page(&claim, &findings)?;
             if let Some(shown) = findings.0.iter().find_map(|document| document.view.shown.clone()) {
                 let reading = match claim.read {
@@ -139,12 +148,7 @@ impl Page {
         if !claim.negative || notes.expected_broken.as_ref() == Some(&top.id) {
             return Ok(());
         }
-        let error = Error::mismatch(
-            format!("The page {why}, so a negative check proves nothing."),
-            "a page that works",
-            format!("a page that {why}"),
-        )
-        .with_hint(
+        let error = broken_page(why).with_hint(
             "If the case expects this page, first check something on it, such as its title or address.",
         );
         // A page that shows nothing may still be starting.

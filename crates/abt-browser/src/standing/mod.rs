@@ -47,6 +47,8 @@ struct Breach {
     subject: Subject,
     /// It counts even if the check is true again later.
     is_final: bool,
+    /// A reply brought it up, so it was no sign of work on the way to the next page.
+    is_message: bool,
 }
 
 struct Entry {
@@ -64,12 +66,9 @@ pub struct StandingChecks {
     page: String,
 }
 
-pub fn blank_page() -> Error {
-    Error::mismatch(
-        "The page shows nothing, so it cannot be said to lack anything.",
-        "a page",
-        "an empty page",
-    )
+pub fn broken_page(why: &str) -> Error {
+    let message = format!("The page {why}, so a negative check proves nothing.");
+    Error::mismatch(message, "a page that works", format!("a page that {why}"))
 }
 
 impl Entry {
@@ -79,7 +78,7 @@ impl Entry {
 
     fn judge(&self, reading: &Reading) -> Result<()> {
         match (reading, &self.standing.row.check) {
-            (Reading::Blank, _) => Err(blank_page()),
+            (Reading::Broken { why }, _) => Err(broken_page(why)),
             (Reading::Unreadable { .. }, _) if self.standing.watch.negative => Ok(()),
             (_, Some((_, judge))) => judge(reading),
             (_, None) => Ok(()),
@@ -150,7 +149,10 @@ impl StandingChecks {
             (Ok(()), _) => drop(entry.breaches.remove(document)),
             (Err(error), _) if counts => {
                 tracing::debug!("the work of its action has made standing check {} untrue", change.check);
-                let breach = Breach { error, subject: change.subject.clone(), is_final: false };
+                let is_message = change.by_answer
+                    && entry.is_about_presence()
+                    && !matches!(change.reading, Reading::Broken { .. });
+                let breach = Breach { error, subject: change.subject.clone(), is_final: false, is_message };
                 entry.breaches.insert(document.into(), breach);
             }
             (Err(_), _) => {
@@ -168,7 +170,9 @@ impl StandingChecks {
         let left = std::mem::replace(&mut self.page, document.into());
         // The action's own work has moved on, and what it showed on the way was no outcome.
         for entry in self.entries.iter_mut().filter(|entry| !entry.is_followed) {
-            entry.breaches.retain(|document, breach| breach.is_final || *document != left);
+            entry
+                .breaches
+                .retain(|document, breach| breach.is_final || breach.is_message || *document != left);
             entry.is_released |= !entry.is_about_presence();
         }
         self.entries.iter_mut().for_each(|entry| entry.is_released |= entry.is_followed);

@@ -58,6 +58,14 @@ pub fn routes() -> Router {
         let all = stream::iter([": open\n\n".to_owned()]).chain(own);
         ([(header::CONTENT_TYPE, "text/event-stream")], Body::from_stream(all.map(Ok::<_, std::io::Error>)))
     };
+    let next = async |Path(name): Path<String>| {
+        let mut news = NEWS.subscribe();
+        loop {
+            if let Some((_, text)) = news.recv().await.ok().filter(|(to, _)| *to == name) {
+                return text;
+            }
+        }
+    };
     let push = async |Path((name, text)): Path<(String, String)>, params: Params| {
         push_later(name, text, ms_of(&params))
     };
@@ -72,6 +80,7 @@ pub fn routes() -> Router {
     Router::new()
         .route("/socket/{name}", any(socket))
         .route("/events/{name}", get(events))
+        .route("/next/{name}", get(next))
         .route("/push/{name}/{text}", post(push))
         .route("/job/{name}/{text}", any(job))
         .route("/script", get(script))

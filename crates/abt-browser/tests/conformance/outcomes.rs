@@ -22,12 +22,13 @@ late_errors! {
     by_an_interval_that_watches_the_clock: "", "const at = new Date; setInterval(() => Date.now() - at > 2500 && new Date - at > 2500 && show('RESULT'), 100)";
     by_a_sockets_answer: "const line = socket(); line.onmessage = e => show(e.data)", "line.send('900 RESULT')";
     by_a_sockets_late_answer: "const line = socket(); line.onmessage = e => show(e.data)", "line.send('2600 RESULT')";
-    by_a_sockets_second_answer: "const line = socket(); line.onmessage = e => e.data == 'ack' || show(e.data)", "line.send('0 ack;700 RESULT')";
+    by_a_sockets_second_answer: "const line = socket(); line.onmessage = e => e.data == 'ack' || show(e.data)", "line.send('0 ack;2300 RESULT')";
     by_a_socket_with_a_heartbeat: "const line = socket(); line.onmessage = e => e.data == 'pong' || show(e.data); setInterval(() => line.readyState && line.send('0 pong'), 200)", "line.send('1700 RESULT')";
     by_a_socket_whose_heartbeat_has_no_answer: "const line = socket(); line.onmessage = e => show(e.data); setInterval(() => line.readyState && line.send('beat'), 200)", "line.send('900 RESULT')";
     by_an_answer_like_the_sockets_greeting: "const line = socket(); line.onopen = () => line.send('0 joined;30 state 1'); line.onmessage = e => e.data == 'state 2' && show('RESULT')", "await sleep(200); line.send('700 state 2')";
     by_a_workers_request: "const worker = new Worker(script(`onmessage = () => fetch('/say/RESULT?ms=900').then(r => r.text()).then(postMessage)`)); worker.onmessage = e => show(e.data)", "worker.postMessage('save')";
     by_a_server_sent_event: "new EventSource('/events/$').onmessage = e => show(e.data)", "await post('/push/$/RESULT?ms=1200')";
+    by_a_long_poll: "(async () => { for (;;) show(await get('/next/$')) })()", "await post('/push/$/RESULT?ms=1000')";
     by_a_stream_that_the_action_opens: "", "const news = new EventSource('/events/$'); news.onmessage = e => { show(e.data); news.close() }; news.onopen = () => post('/push/$/RESULT?ms=900')";
     by_a_polled_job: "", "await post('/job/$/x?ms=2000'); for (let said; (said = await get('/job/$/RESULT?ms=2000')), show(said), said == 'pending'; ) await sleep(300)";
     by_a_job_that_an_interval_polls: "", "await post('/job/$/x?ms=1500'); const job = setInterval(async () => { const said = await get('/job/$/RESULT?ms=1500'); if (said != 'pending') { clearInterval(job); show(said) } }, 400)";
@@ -36,6 +37,11 @@ late_errors! {
         await crypto.subtle.deriveBits({ name: 'PBKDF2', hash: 'SHA-512', salt: new Uint8Array(9), iterations: 7e5 }, key, 256); show(await post('/say/RESULT?ms=300'))";
     by_a_queue_that_the_page_sends: "var queued; setInterval(async () => { if (queued) { queued = false; show(await post('/say/RESULT?ms=400')) } }, 50)", "queued = true";
     by_the_page_that_it_leads_to: "", "await sleep(1500); location = '/say/RESULT'";
+    before_the_page_moves_on: "", "show(await post('/say/RESULT')); await sleep(1200); location = '/say/Home'";
+    late_and_before_the_page_moves_on: "", "await sleep(1200); show(await post('/say/RESULT')); await sleep(1200); location = '/say/Home'";
+    in_an_object_that_it_adds: "", "document.body.insertAdjacentHTML('beforeend', `<object type=text/html data='/say/RESULT?ms=500'></object>`)";
+    by_a_broadcast: "const news = new BroadcastChannel('$'); news.onmessage = e => show(e.data); new Worker(script(`const c = new BroadcastChannel('$'); c.onmessage = () => setTimeout(() => c.postMessage('RESULT'), 300); postMessage(1)`)).onmessage = () => save.disabled = false; save.disabled = true", "news.postMessage(1)";
+    when_the_browser_is_idle: "", "await post('/say/x'); requestIdleCallback(() => show('RESULT'))";
     for_a_second: "", "flash('RESULT', 1000)";
     for_a_second_after_the_reply: "", "flash(await post('/say/RESULT?ms=200'), 1000)";
     for_a_second_while_the_list_is_fetched_again: "", "flash(await post('/say/RESULT'), 700); await get('/say/x?ms=1000')";
@@ -49,6 +55,7 @@ late_errors! {
 fn an_autosave_after_typing() {
     let debounces = [
         "let timer; const debounce = then => { clearTimeout(timer); timer = setTimeout(then, 2000) }",
+        "let next; const debounce = then => next = then; setInterval(() => { next?.(); next = null }, 2000)",
         "let last, timer; const { now } = Date; const debounce = then => { last = now();
             const later = () => now() - last < 2000 ? timer = setTimeout(later, 2000 - now() + last) : then(); timer ??= setTimeout(later, 2000) }",
     ];
@@ -158,6 +165,14 @@ fn what_may_go() {
         ("await sleep(400); show('Loading'); await get('/say/x?ms=400'); show('')", "lacks | Loading"),
         ("show('Loading'); await import(script('') + '&ms=400'); show('')", "lacks | Loading"),
         ("flash('Saved as 17', 1500)", "contains | Saved; lacks | Saved; absent | id=note"),
+        (
+            "show(''); show(await post('/say/Saved?ms=100')); clearTimeout(save.timer); save.timer = setTimeout(show, 3000, '')",
+            "contains | Saved; click | Save; contains | Saved; click | Save; text | out | Saved",
+        ),
+        (
+            "save.style = 'transition: color .3s; color: red'; show('Loading'); await get('/say/x?ms=290'); show('')",
+            "absent | Loading",
+        ),
         ("flash('Saved', 1500)", "exists | id=note; lacks | Saved"),
         ("flash('Saved', 1500)", "contains | Saved; click | Save; contains | Saved"),
     ];
@@ -215,6 +230,7 @@ fn a_wait_that_runs_to_its_bound_is_said_and_not_repeated() {
 fn work_that_holds_nothing_up() {
     let pages = [
         saving("new SharedWorker(script('') + '&' + Math.random())", "location.reload()"),
+        saving("", "navigator.locks.request('leader', () => new Promise(() => {}))"),
         saving("new Worker(script(''))", "setInterval(() => {}, 200)"),
         saving(
             "navigator.serviceWorker.register('/worker.js')",
@@ -256,4 +272,53 @@ fn by_a_script_that_is_loaded_for_it() {
             format!("const src = script('') + '&ms=500'; await {load}; await sleep(1500); show('RESULT')");
         RUNTIME.block_on(twins(&saving("", &action), SAVE));
     }
+}
+
+#[test]
+fn an_error_where_a_checked_message_was() {
+    let page = saving(
+        "",
+        "show('Sent'); await sleep(1500); show(await post('/say/RESULT')); await sleep(2000); show('')",
+    );
+    RUNTIME.block_on(twins(&page, "click | Save; contains | Sent; lacks | Could not save"));
+}
+
+#[test]
+fn an_error_that_is_drawn_together_with_a_later_actions_change() {
+    let setup = "let said = ''; other.onclick = () => setTimeout(function draw() { said ? show(said) : setTimeout(draw, 20) })";
+    let page =
+        format!("<button id=other>Other</button>{}", saving(setup, "await sleep(1500); said = 'RESULT'"));
+    RUNTIME.block_on(twins(&page, "click | Save; lacks | Could not save; click | Other; wait | 1700"));
+}
+
+#[test]
+fn a_message_in_a_row_of_a_long_list() {
+    let setup = "list.innerHTML = '<li><b>Order</b> <i></i>'.repeat(2000); const cell = list.children[1500].lastChild";
+    let page = format!(
+        "<ul id=list></ul>{}",
+        saving(setup, "await sleep(1500); cell.append('RESULT'); await sleep(1000); cell.replaceChildren()")
+    );
+    RUNTIME.block_on(twins(&page, SAVE));
+}
+
+#[test]
+fn a_message_on_the_next_page_that_goes() {
+    for (text, is_error) in [("Could not save", true), ("Saved", false)] {
+        let next =
+            page_with(&format!("<script src=/script?code=></script><script>flash('{text}', 2000)</script>"));
+        let page = format!("<form method=post action={next}><button>Save</button></form>");
+        assert_eq!(RUNTIME.block_on(verdict_at(&page_with(&page), SAVE, TIMEOUT)).is_err(), is_error);
+    }
+    RUNTIME.block_on(is_red(
+        &saving("", "await sleep(900); location = '/failing'"),
+        SAVE,
+        TIMEOUT,
+        "status 500",
+    ));
+}
+
+#[test]
+fn a_watchdog_that_the_page_keeps_putting_off() {
+    let setup = "let dog; const feed = () => { clearTimeout(dog); dog = setTimeout(show, 3000, 'Could not save') }; feed(); setInterval(feed, 1000)";
+    RUNTIME.block_on(passes_without_stall(&saving(setup, "feed()"), SAVE));
 }

@@ -10,7 +10,7 @@ export const LOAD = 5000;
 export const REPLY = 10000;
 /** How long a step is held by what may have no end: a message, a stream, a poll, an animation, another site. */
 export const OPEN_ENDED = 2000;
-/** How long the end of a case listens to a socket, worker or event stream that has answered nothing so far. */
+/** How long the end of a case listens to a socket, a worker or an event stream, from the action's message on. */
 export const SILENT = 4000;
 /** How long the end of a case listens for more, after an answer on such a channel. */
 export const FOLLOW_UP = 1500;

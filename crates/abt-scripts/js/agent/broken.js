@@ -8,7 +8,7 @@ export function isErrorPage() {
   return /^(chrome-error:|about:(neterror|certerror|httpsonlyerror)|safari-resource:)/.test(document.documentURI);
 }
 
-export function isBlank() {
+function isBlank() {
   const shows = (/** @type {Element} */ element) => element.matches(CONTENT) && isShown(element);
   return !allElements().some(shows) && !textOf(document.documentElement)[0];
 }

@@ -1,7 +1,8 @@
 // Notices the changes of the document, and whose work they are.
 import { now } from '../dom/clock.js';
-import { closest } from '../dom/tree.js';
+import { closest, parentOf } from '../dom/tree.js';
 import { LOAD, OWN, on } from '../watcher/protocol.js';
+import { noteObjects } from './loading.js';
 import { pauseUntilWoken, wake } from './pause.js';
 import { NO_STAMP, ask } from './watcher.js';
 
@@ -13,8 +14,11 @@ const MOST_ATTRIBUTES = 1000;
 
 let action = LOAD;
 /** @type {Stamp | null} Of the changes since the last sample. */
-let changedBy = NO_STAMP;
+let changedBy = null;
 let hasChangedSinceQuery = false;
+let changeCount = 0;
+/** @type {Set<Element>} */
+let changedElements = new Set();
 let isSampling = false;
 let timer = 0;
 let lastCost = 0;
@@ -41,13 +45,56 @@ export function isOfAction({ action: id, isProbe }) {
   return id !== OWN && !isProbe;
 }
 
+/**
+ * Changes that are seen together are an action's if any is, and descend from the last answer that any does.
+ * @param {Stamp} first
+ * @param {Stamp} second
+ * @returns {Stamp}
+ */
+function merged(first, second) {
+  const [main, other] = isOfAction(second) || !isOfAction(first) ? [second, first] : [first, second];
+  const busy = [...new Set([...first.busy, ...second.busy])];
+  if (other.action !== main.action) return { ...main, busy };
+  const answered = other.answer > main.answer ? other : main;
+  const counted = other.answers > main.answers ? other : main;
+  return {
+    ...counted,
+    action: main.action,
+    loops: main.loops,
+    isProbe: main.isProbe,
+    answer: answered.answer,
+    isReply: answered.isReply,
+    at: Math.max(main.at, other.at),
+    busy,
+  };
+}
+
+/** Grows with each change of the document. */
+export function countChanges() {
+  return changeCount;
+}
+
+/** The elements in which something has changed since the last call. */
+export function takeChangedElements() {
+  const taken = changedElements;
+  changedElements = new Set();
+  return taken;
+}
+
 /** @param {Stamp} stamp */
 function noteChange(stamp) {
-  if (!changedBy || isOfAction(stamp) || !isOfAction(changedBy)) changedBy = stamp;
+  changedBy = changedBy ? merged(changedBy, stamp) : stamp;
+  changeCount++;
   hasChangedSinceQuery = true;
   wake();
   if (timer || !isSampling || !isOfAction(stamp)) return;
   timer = Number(setTimeout(() => sample(), Math.max(SAMPLE_DELAY, 8 * lastCost)));
+}
+
+/** @param {Node} node */
+function noteChangeIn(node) {
+  const start = node instanceof ShadowRoot ? node.host : node instanceof Element ? node : parentOf(node);
+  for (let up = start; up && !changedElements.has(up); up = parentOf(up)) changedElements.add(up);
 }
 
 /** @param {MutationRecord[]} records */
@@ -55,8 +102,10 @@ function onMutations(records) {
   if (!records.length) return;
   const stamp = ask('noteChange') ?? NO_STAMP;
   for (const { type, target, addedNodes, attributeName, oldValue } of isSampling ? records : []) {
+    noteChangeIn(target);
     if (type !== 'attributes') {
       for (const node of type === 'childList' ? addedNodes : [target]) {
+        if (node instanceof Element) noteObjects(node);
         touches.set(node instanceof Element ? node : (node.parentNode ?? target), stamp);
       }
     } else if (target instanceof Element && attributeName) {
@@ -90,6 +139,7 @@ export function observe(root) {
  */
 export function noteRoot(root) {
   observe(root);
+  noteChangeIn(root);
   noteChange({ ...NO_STAMP, action: OWN, at: now() });
 }
 
@@ -121,7 +171,9 @@ export function sample(lastRun) {
   observe(document);
   onMutations(observer.takeRecords());
   clearTimeout(timer);
-  const [stamp, began] = [changedBy, now()];
+  const began = now();
+  // What the page has loaded so far came before all that it shows.
+  const stamp = isSampling ? changedBy : { ...NO_STAMP, answers: ask('lastRun')?.answers ?? 0, at: began };
   [changedBy, timer, isSampling] = [null, 0, true];
   if (!stamp && !isWatching()) return;
   onSample(stamp ?? lastRun ?? ask('lastRun') ?? NO_STAMP, !!stamp);
@@ -169,8 +221,11 @@ export function listenToChanges(listener, wantsEveryRun) {
   });
   // What slides or fades shows differently at its end, with no mutation.
   const onMotion = (/** @type {Event} */ { target }) => {
-    const stamp = (target instanceof Element && lastTouch(target)) || NO_STAMP;
-    if (isSampling) noteChange({ ...stamp, at: Math.max(stamp.at, now()) });
+    if (!isSampling || !(target instanceof Element)) return;
+    const stamp = lastTouch(target) ?? NO_STAMP;
+    const { answers, lastReply, lastReplyAt } = ask('lastRun') ?? stamp;
+    noteChangeIn(target);
+    noteChange({ ...stamp, answers, lastReply, lastReplyAt, busy: [], at: Math.max(stamp.at, now()) });
   };
   for (const type of ['transitionend', 'animationend']) addEventListener(type, onMotion, true);
 }

@@ -1,6 +1,7 @@
 // Whether an opaque sheet, such as an error page, lies over an element. A dialog's veil does not hide what is under it.
-import { closest, isWithin } from '../dom/tree.js';
-import { allElements, alphaOf, boxOf, isShown } from './visible.js';
+import { closest, isWithin, parentOf } from '../dom/tree.js';
+import { elementAt } from './reach.js';
+import { alphaOf, boxOf, isShown } from './visible.js';
 
 /** Of the window. A dialog or a menu is smaller. */
 const LEAST_SHARE = 0.5;
@@ -43,12 +44,30 @@ function liesUnder(element, sheet) {
   return !!first && !isOwn(first);
 }
 
+/** What is so large lies under one of a few points of the window. */
+function candidates() {
+  const points = [
+    [2, 2],
+    [1, 1],
+    [3, 1],
+    [1, 3],
+    [3, 3],
+  ].map(([x, y]) => ({ x: (innerWidth * x) / 4, y: (innerHeight * y) / 4 }));
+  const around = new Set();
+  for (const point of points) {
+    for (const hit of [elementAt(point), ...document.elementsFromPoint(point.x, point.y)]) {
+      for (let up = hit; up && !around.has(up); up = parentOf(up)) around.add(up);
+    }
+  }
+  return [...around];
+}
+
 /**
  * The sheet that hides the element wherever the page is scrolled to.
  * @param {Element} element
  */
 export function sheetOver(element) {
-  const sheets = allElements().filter((each) => isSheet(each) && !isWithin(element, each) && !isWithin(each, element));
+  const sheets = candidates().filter((each) => isSheet(each) && !isWithin(element, each) && !isWithin(each, element));
   if (!sheets.length) return null;
   const scrolled = [];
   for (let up = /** @type {Element | null} */ (element); up; up = up.parentElement) {

@@ -30,6 +30,7 @@ import * as bounds from './bounds.js';
  * @property {number} left
  * @property {string} what
  * @property {string} key Under which it is remembered if it runs out. Empty where that is its natural end.
+ * @property {boolean} [isQuiet] It has turned out that nothing was to be waited for.
  * @property {boolean} [isEarly] It can be run early.
  */
 
@@ -127,6 +128,7 @@ function beforeStep(fact, situation) {
       return fact.foreign ? briefly(fact, situation) : bounded(fact, situation, bounds.REPLY - fact.age, 'reply');
     case 'message': {
       if (fact.quiet !== undefined || (fact.action === LOADING && !fact.joins)) return null;
+      if (fact.joins && fact.detail === undefined) return bounded(fact, situation, bounds.LOAD - fact.age, 'brief');
       return bounded(fact, situation, bounds.OPEN_ENDED - fact.age, fact.responsive ? `brief ${fact.topic}` : 'brief');
     }
     case 'stream':
@@ -161,12 +163,20 @@ export function standsAgainst(guard, action, loops) {
  */
 function forChannel(fact, situation, horizon) {
   const { kind, age, quiet, shown, responsive, detail, idle } = fact;
+  // The reply has shown the outcome, so news is only a possibility.
+  if (kind === 'push' && shown) {
+    const hold = bounded(fact, situation, idle ? 0 : bounds.FOLLOW_UP - age, situation.page);
+    return quiet !== undefined && !idle ? natural(fact, hold.left) : { ...hold, isQuiet: idle };
+  }
   if (idle) return null;
   if (quiet !== undefined) {
-    const left = bounds.FOLLOW_UP - quiet;
-    return left < horizon ? natural(fact, left) : bounded(fact, situation, horizon, `endless ${situation.page}`);
+    // The first answer may only say that the message has arrived.
+    const left = Math.max(bounds.FOLLOW_UP - quiet, Math.min(bounds.SILENT - age, horizon));
+    const endless = bounded(fact, situation, horizon, `endless ${situation.page}`);
+    // Where the answers are known to have no end, the first few are heard.
+    if (!endless.key) return natural(fact, Math.min(left, bounds.SILENT - age));
+    return left <= horizon ? natural(fact, left) : endless;
   }
-  if (kind === 'push' && shown) return bounded(fact, situation, bounds.FOLLOW_UP - age, situation.page);
   const patience = kind === 'message' && responsive ? Math.max(situation.timeout, bounds.REPLY) : bounds.SILENT;
   const left = Math.min(patience - age, horizon);
   return bounded(fact, situation, left, `${situation.page} ${detail}`);

@@ -1,12 +1,12 @@
 // What the page showed before the last action, and what has come and gone since.
 import { now } from '../dom/clock.js';
 import { fold } from '../dom/text.js';
-import { isWithin, parentOf, shadowRootOf } from '../dom/tree.js';
+import { isWithin, parentOf } from '../dom/tree.js';
 import { LOAD, OWN } from '../watcher/protocol.js';
-import { isOfAction, lastAction, observe } from './changes.js';
-import { incomingText, textOf } from './text.js';
+import { isOfAction, lastAction } from './changes.js';
+import { readPage } from './snapshot.js';
+import { textOf } from './text.js';
 import { difference, wasShown } from './transient.js';
-import { isShown } from './visible.js';
 
 /** @import { Stamp } from '../watcher/protocol.js' */
 
@@ -23,6 +23,8 @@ import { isShown } from './visible.js';
 /** A message is shorter. */
 const LONGEST_MESSAGE = 600;
 const MOST_DEPARTURES = 2000;
+/** In elements that show. */
+const LARGE_PAGE = 3000;
 const MOST_EDITED = 2_000_000;
 
 /** @type {Map<Element, Entry>} */
@@ -40,6 +42,8 @@ let checked = new Map();
 /** @type {number[]} */
 let loads = [];
 let transientsFrom = 0;
+/** The last snapshot has an element or a text that the one before it lacked. */
+let hasGained = true;
 /** @type {{ entries: typeof entries, text: string, fields: Map<Element, string>, title: string, url: string } | null} */
 let baseline = null;
 
@@ -74,12 +78,14 @@ function compareElements(shown, stamp, stampOfNew) {
   // What is drawn anew has not come or gone.
   const twins = new Map(left.map(([element, entry]) => [likeness(element, entry.text), entry]));
   const redrawn = new Set();
+  hasGained = false;
   /** @type {typeof entries} */
   const next = new Map();
   for (const [element, text] of shown) {
     const before = entries.get(element);
     const isSame = before && !differs(before.text, text);
     const twin = isSame || !twins.size ? undefined : twins.get(likeness(element, text));
+    hasGained ||= !isSame;
     if (twin) redrawn.add(likeness(element, text));
     const since = (isSame ? before : twin)?.since ?? stampOfNew(element);
     next.set(element, { text, since, appeared: (before ?? twin)?.appeared ?? since });
@@ -104,16 +110,26 @@ function compareElements(shown, stamp, stampOfNew) {
   entries = next;
 }
 
+/**
+ * On a large page, whether the last snapshot spares a check the search for something that is not there.
+ * @param {string | null} phrase
+ */
+export function isSurelyMissing(phrase) {
+  if (entries.size < LARGE_PAGE) return false;
+  return phrase === null ? !hasGained : !spellings.some((text) => text.includes(phrase));
+}
+
+/**
+ * Whether the phrase has come or gone since the last action.
+ * @param {string} phrase
+ */
+export function phraseHasMoved(phrase) {
+  return edits.some(({ before, after }) => before.includes(phrase) !== after.includes(phrase));
+}
+
 /** @param {Stamp} stamp Whose work has changed the page. */
 export function takeSnapshot(stamp) {
-  /** @type {Map<Element, string>} */
-  const shown = new Map();
-  const visit = (/** @type {Element} */ element, /** @type {string[]} */ [text]) => {
-    const root = shadowRootOf(element);
-    if (root) observe(root);
-    if (isShown(element)) shown.set(element, text);
-  };
-  const next = [...textOf(document.documentElement, { visit }), incomingText()];
+  const { shown, spellings: next } = readPage();
   const { earlier, alerts } = spellings.length ? { earlier: stamp, alerts: [] } : firstStamps(stamp);
   if (isOfAction(stamp)) recent.add(stamp);
   compareElements(shown, stamp, (element) => (alerts.some((alert) => isWithin(element, alert)) ? stamp : earlier));
@@ -167,8 +183,18 @@ export function beforeAction() {
  */
 export function earlierTextOf(element) {
   const entry = entries.get(element);
+  if (entry && recent.has(entry.appeared)) return null;
   const earlier = baseline?.entries.get(element) ?? (baseline && entry && !recent.has(entry.since) ? entry : null);
   return earlier ? fold(earlier.text) : null;
+}
+
+/**
+ * Whether the last action has given the element its text, though it may have had the same before.
+ * @param {Element} element
+ */
+export function wasRewritten(element) {
+  const since = entries.get(element)?.since;
+  return !!since && recent.has(since);
 }
 
 /**
@@ -189,7 +215,12 @@ export function cameByEarlierAction(element) {
 export function noteChecked(check, element, named) {
   const since = entries.get(element)?.since;
   let root = element;
-  for (let up = parentOf(root); up && since && entries.get(up)?.appeared === since; up = parentOf(up)) root = up;
+  for (
+    let up = parentOf(root);
+    up && since && recent.has(since) && entries.get(up)?.appeared === since;
+    up = parentOf(up)
+  )
+    root = up;
   const [own, whole] = [element, root].map((part) => textOf(part).join('\n'));
   checked.set(check, { element, named, own, root, whole });
 }
@@ -200,7 +231,7 @@ export function noteChecked(check, element, named) {
  */
 export function wasChecked(text, element) {
   return [...checked.values()].some(({ element: subject, named, own, root, whole }) => {
-    if (subject === element || (text && named.includes(text))) return true;
+    if ((subject === element && own.includes(text)) || (text && named.includes(text))) return true;
     const textNow = fold(entries.get(subject)?.text);
     const isGone = !textNow || !(named ? textNow.toLowerCase().includes(named.toLowerCase()) : own.includes(textNow));
     return isGone && (text ? whole.includes(text) : isWithin(element, root));
@@ -240,8 +271,17 @@ export function shownDepartures() {
 export function listenToLoads() {
   const observer = new PerformanceObserver((list) => {
     const all = /** @type {PerformanceResourceTiming[]} */ (list.getEntries());
-    const scripts = all.filter(({ initiatorType }) => /script|link|iframe|other/.test(initiatorType));
+    const scripts = all.filter(
+      ({ initiatorType, name }) => /script|link|iframe|other/.test(initiatorType) && !/icon/.test(name),
+    );
     loads = [...loads.slice(-100), ...scripts.map(({ responseEnd }) => responseEnd)];
   });
   observer.observe({ type: 'resource' });
+}
+
+/** @param {Element} element */
+export function isUncheckedMessage(element) {
+  const since = entries.get(element)?.since;
+  const isChecked = [...checked.values()].some(({ whole }) => whole.includes(textOf(element)[0]));
+  return !!since && recent.has(since) && since.isReply && !isChecked;
 }

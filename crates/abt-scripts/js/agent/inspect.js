@@ -3,7 +3,7 @@ import { fold } from '../dom/text.js';
 import { innermost, isWithin } from '../dom/tree.js';
 import { withChangedAttributes } from './changes.js';
 import { sheetOver } from './cover.js';
-import { beforeAction, earlierTextOf, hasEditedFields } from './history.js';
+import { beforeAction, earlierTextOf, hasEditedFields, phraseHasMoved, wasRewritten } from './history.js';
 import { idOf } from './ids.js';
 import { describe } from './names.js';
 import { readControl } from './read.js';
@@ -89,7 +89,7 @@ export function inspect(read, matches, negative) {
 function hasChanged(read, element, text, earlier) {
   const before = beforeAction();
   if (!before) return true;
-  if (read.is === 'phrase') return !before.text.includes(read.text);
+  if (read.is === 'phrase') return !before.text.includes(read.text) || phraseHasMoved(read.text);
   if (read.is === 'title') return before.title !== document.title;
   if (read.is === 'address') return before.url !== location.href;
   if (read.is === 'pageText' || !element) return !before.text.includes(text);
@@ -102,7 +102,7 @@ function hasChanged(read, element, text, earlier) {
   if (read.is === 'style') return hasOther(() => true);
   if (read.is === 'state')
     return isEdited || read.name === 'focused' || hasOther((name) => !/^(class|style|data-)/.test(name));
-  return isEdited || (earlier ?? text) !== text;
+  return isEdited || (earlier ?? text) !== text || wasRewritten(element);
 }
 
 /**

@@ -64,11 +64,14 @@ const CHOOSERS = 'select, [role=combobox], [role=listbox], [aria-haspopup=listbo
  */
 export function holdsDocument(element) {
   if (isFrame(element)) return true;
-  const address = element.getAttribute(element.localName === 'object' ? 'data' : 'src') ?? '';
-  const isPlugIn =
-    /pdf|image|video|audio/.test(element.getAttribute('type') ?? '') || /\.(pdf|svg)($|[?#])/i.test(address);
-  if (element instanceof HTMLObjectElement) return !isPlugIn && !!element.contentWindow;
-  return element.localName === 'embed' && !isPlugIn && !!address;
+  if (element instanceof HTMLObjectElement) return !isPlugIn(element) && !!element.contentWindow;
+  return element.localName === 'embed' && element.hasAttribute('src') && !isPlugIn(element);
+}
+
+/** @param {Element} element An `<object>` or `<embed>`. */
+export function isPlugIn(element) {
+  const address = element.getAttribute('data') ?? element.getAttribute('src') ?? '';
+  return /pdf|image|video|audio/.test(element.getAttribute('type') ?? '') || /\.(pdf|svg)($|[?#])/i.test(address);
 }
 
 /** @param {Element} element */

@@ -1,7 +1,8 @@
 // The facts about the document's own coming and going.
+import { isForeign, urlOf } from '../dom/address.js';
 import { now } from '../dom/clock.js';
 import { LOAD } from '../watcher/protocol.js';
-import { isForeign, urlOf } from '../dom/address.js';
+import { isPlugIn } from './kinds.js';
 
 /** @import { Fact } from '../watcher/protocol.js' */
 /** @import { Resource } from './messages.js' */
@@ -14,6 +15,8 @@ const REFRESH_DELAY = 1000;
 let parsedAt = Infinity;
 let loadedAt = Infinity;
 let leavingUntil = 0;
+/** @type {Map<Element, number>} When each `<object>` that is loading was added. */
+const objects = new Map();
 
 /**
  * For back ends that cannot see a navigation start.
@@ -31,6 +34,30 @@ export function stayed() {
 
 export function isLeaving() {
   return now() < leavingUntil;
+}
+
+/**
+ * Not every browser's protocol tells of the page that an `<object>` loads.
+ * @param {Element} added
+ */
+export function noteObjects(added) {
+  for (const object of [added, ...added.querySelectorAll('object')]) {
+    if (object.localName !== 'object' || !object.getAttribute('data') || isPlugIn(object) || !object.checkVisibility())
+      continue;
+    objects.set(object, now());
+    for (const type of ['load', 'error']) object.addEventListener(type, () => objects.delete(object));
+  }
+}
+
+/** @returns {Resource[]} */
+function loadingObjects() {
+  for (const object of objects.keys()) if (!object.isConnected) objects.delete(object);
+  return [...objects].map(([object, at]) => ({
+    id: `object ${at}`,
+    kind: 'frame',
+    url: object.getAttribute('data') ?? '',
+    age: now() - at,
+  }));
 }
 
 /** @param {string} address */
@@ -93,7 +120,7 @@ export function loadingFacts(resources, action) {
   if (isLeaving()) return [{ id: 'leaving', kind: 'navigation', what: 'the next page', key: '', action, age: 0 }];
   if (document.readyState !== 'complete') return [loadFact(resources, action)];
   loadedAt = Math.min(loadedAt, now());
-  const called = resources.filter(({ kind }) => kind !== 'other');
+  const called = [...resources, ...loadingObjects()].filter(({ kind }) => kind !== 'other');
   return refreshFacts().concat(
     called.map(({ id, kind, url, age }) => {
       const [what, foreign] = [`the ${kind} ${nameOf(url)}`, isForeign(urlOf(url))];

@@ -128,7 +128,7 @@ if (!(Symbol.for('abt.agent') in window)) {
   listenToChanges((stamp, hasMutated) => {
     forgetLayout();
     if (hasMutated) takeSnapshot(stamp);
-    readAgain(stamp);
+    readAgain(stamp, hasMutated);
   }, isAnyStanding);
   Object.defineProperty(window, Symbol.for('abt.agent'), { value: agent });
 }

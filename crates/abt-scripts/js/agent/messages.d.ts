@@ -140,7 +140,7 @@ inherited: Array<Watch>,
 isGuarded: boolean, };
 export type ReachThrough = { id: string, point: Point, };
 export type Read = { "is": "text" } | { "is": "value" } | { "is": "attribute", name: string, } | { "is": "style", name: string, } | { "is": "state", name: string, } | { "is": "items" } | { "is": "table" } | { "is": "count" } | { "is": "phrase", text: string, } | { "is": "pageText" } | { "is": "title" } | { "is": "address" };
-export type Reading = { "is": "text", spellings: Array<string>, } | { "is": "value", kind: string, spellings: Array<string>, } | { "is": "items", items: Array<Array<string>>, } | { "is": "table", rows: Array<TableRow>, } | { "is": "count", count: number, first: string, } | { "is": "unreadable", reason: string, } | { "is": "blank" };
+export type Reading = { "is": "text", spellings: Array<string>, } | { "is": "value", kind: string, spellings: Array<string>, } | { "is": "items", items: Array<Array<string>>, } | { "is": "table", rows: Array<TableRow>, } | { "is": "count", count: number, first: string, } | { "is": "unreadable", reason: string, } | { "is": "broken", why: string, };
 export type Resource = { id: string, kind: ResourceKind, url: string, age: number, };
 export type ResourceKind = "script" | "frame" | "other";
 export type Scroll = "top" | "bottom" | "up" | "down";
@@ -206,6 +206,10 @@ mayHideRoots: boolean, frames: Array<ChildFrame>, found: Found, outcome: Outcome
  * What a negative check is about came up after the action, and went by itself. This was its text.
  */
 shown: string | null, 
+/**
+ * What a negative check has found was brought up by a reply to the action, and no row has checked it.
+ */
+isMessage: boolean, 
 /**
  * Finishes the sentence "The page ...".
  */

@@ -8,7 +8,7 @@ import { lastAction, sample, watchForChange } from './changes.js';
 import { sheetOver } from './cover.js';
 import { BadRecognition, find, matchesDeparted, refuseUnknownKeys, visibleFrames } from './find.js';
 import { disarmPointer } from './guard.js';
-import { noteChecked, phraseWasShown, shownDepartures } from './history.js';
+import { isUncheckedMessage, noteChecked, phraseWasShown, shownDepartures } from './history.js';
 import { hasPossibleHosts } from './hosts.js';
 import { DOCUMENT_ID, idOf } from './ids.js';
 import { holdersOf, inspect, subjectOf } from './inspect.js';
@@ -66,7 +66,7 @@ function isTimeToScroll({ check, read }) {
  */
 async function scrollFor(query, turn) {
   const negative = !!query.check?.negative;
-  const hasScrolled = await scrollThrough({
+  const hasChanged = await scrollThrough({
     negative,
     settle: async (wait) => !(await settle({ ...query, resources: [] }, wait)),
     isWanted: () => turn === queries,
@@ -76,7 +76,7 @@ async function scrollFor(query, turn) {
     },
   });
   missing.scrollsAt = negative ? Infinity : now() + SCROLL_DELAY;
-  return hasScrolled;
+  return hasChanged;
 }
 
 /**
@@ -144,6 +144,8 @@ function viewOf(query, { found, inspection, isMissing }) {
     kind === 'message' && action === lastAction() && !shown;
   const subject = subjectOf(inspection?.element ?? (acts && matches.length === 1 ? matches[0] : null), read);
   if (acts && (!search || matches.length || frames.length || !isTop)) beginAction(task?.do === 'hover');
+  // What a row acts on may go, as a menu's item does.
+  if (acts && matches.length === 1) noteChecked(0, matches[0], '');
   return {
     url: location.href,
     title: fold(document.title),
@@ -161,6 +163,11 @@ function viewOf(query, { found, inspection, isMissing }) {
     reading: inspection?.reading ?? null,
     subject,
     shown: shownText(query),
+    isMessage:
+      !!check?.negative &&
+      !!inspection?.element &&
+      /phrase|count/.test(String(read?.is)) &&
+      isUncheckedMessage(inspection.element),
     broken,
     provisional: !!check && watchedFacts().some(isUnconfirmed),
     outcome: isOnly && task && search ? perform(matches[0], task, search) : null,
@@ -184,7 +191,7 @@ async function stateFor(query) {
     if (wait === 'end') ask('resumeTime');
     forgetLayout();
     // A check that a new document has inherited has not been read in it yet.
-    if (query.inherited.length) readAgain(ask('lastRun') ?? NO_STAMP);
+    if (query.inherited.length) readAgain(ask('lastRun') ?? NO_STAMP, false);
     watchForChange();
     const examined = examine(query);
     if (examined.isMissing && isIncoming(query, examined.found?.hidden)) {

@@ -4,8 +4,8 @@ import { lastAction, sample } from './changes.js';
 import { decide } from './decide.js';
 import { loadingFacts } from './loading.js';
 import { finishAnimation, motionFacts } from './motion.js';
-import { nextFrame, nextTask, pauseUntilWoken } from './pause.js';
-import { guards } from './standing.js';
+import { nextFrame, nextTask, pause, pauseUntilWoken } from './pause.js';
+import { guards, hasChanges } from './standing.js';
 import { ask } from './watcher.js';
 
 /** @import { Fact } from '../watcher/protocol.js' */
@@ -45,7 +45,7 @@ export function watchedFacts() {
 export function noteWait(what, ms, ending, key = '') {
   if (ending === 'givenUp') givenUp.add(key);
   const isRepeat = record.at(-1)?.what === what && record.at(-1)?.ending === ending;
-  if (ending === 'givenUp' || (!isRepeat && record.length < MOST_RECORDED)) record.push({ what, ms, ending, key });
+  if (key || (!isRepeat && record.length < MOST_RECORDED)) record.push({ what, ms, ending, key });
 }
 
 /** @param {string} key */
@@ -78,7 +78,12 @@ function noteEndings(holds) {
     if (same.some(({ left }) => left > 0)) continue;
     awaited.delete(name);
     const [hold] = same;
-    noteWait(hold?.what ?? what, now() - since, hold ? (hold.key ? 'givenUp' : 'quiet') : 'ended', hold?.key);
+    noteWait(
+      hold?.what ?? what,
+      now() - since,
+      hold ? (hold.key && !hold.isQuiet ? 'givenUp' : 'quiet') : 'ended',
+      hold?.key,
+    );
   }
   for (const hold of holds.filter(({ left, isEarly }) => left > 0 && !isEarly)) {
     if (!awaited.has(nameOf(hold))) awaited.set(nameOf(hold), { what: hold.what, since: now() });
@@ -103,6 +108,11 @@ export async function settle({ timeout, resources, isGuarded }, wait) {
     const situation = { wait, timeout, givenUp, page, lastAction: action, guards: guards(isGuarded, timeout) };
     const { next, reason, holds } = decide(facts, situation);
     noteEndings(holds);
+    if (!reason && wait === 'end' && situation.guards.length && ask('flushQueues')) {
+      [isDrawn, hasRunEarly] = [false, true];
+      await pause(0);
+      continue;
+    }
     if (!reason) {
       if (isDrawn) return null;
       if (wait === 'rest' || hasRunEarly) await nextFrame();
@@ -115,12 +125,15 @@ export async function settle({ timeout, resources, isGuarded }, wait) {
       reported.add(fact.id);
       return { is: 'unanswered', request: what };
     }
+    if (next === 'runEarly' && (fact.loopAge === undefined || Number(fact.delay) >= SLICE)) {
+      // What the timer takes away would have shown until then, and it may take the whole page.
+      sample();
+      if (hasChanges()) return { is: 'waiting', what };
+    }
     if (now() - began > (fact.kind === 'resource' ? RESOURCE_SLICE : SLICE)) return { is: 'waiting', what };
     isDrawn = false;
     hasRunEarly ||= next === 'runEarly';
     if (next === 'runEarly') noteWait(what, 0, 'runEarly');
-    // What it takes away would have shown until then.
-    if (next === 'runEarly' && fact.loopAge === undefined) sample();
     if (fact.kind === 'animation') {
       if (next === 'runEarly') finishAnimation(fact.id);
       // The end of one animation starts the next at the following frame.

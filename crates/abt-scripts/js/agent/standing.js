@@ -1,11 +1,12 @@
 // Reads the standing checks again whenever work may have changed them. The host judges what they read.
 import { now } from '../dom/clock.js';
 import { closest, parentOf } from '../dom/tree.js';
-import { isBlank } from './broken.js';
+import { OWN } from '../watcher/protocol.js';
+import { whyBroken } from './broken.js';
 import { isOfAction, lastAction, lastTouch } from './changes.js';
 import { standsAgainst } from './decide.js';
 import { find } from './find.js';
-import { cameByEarlierAction, wasChecked, wentByItself } from './history.js';
+import { cameByEarlierAction, isSurelyMissing, wasChecked, wentByItself } from './history.js';
 import { inspect, subjectOf } from './inspect.js';
 import { incomingText, textOf } from './text.js';
 import { boxOf, isShown } from './visible.js';
@@ -20,9 +21,9 @@ import { boxOf, isShown } from './visible.js';
  * @property {Watch} watch
  * @property {number} action
  * @property {number} until
- * @property {string} last What it read last.
+ * @property {string} last What it read last. Empty if it has yet to be read in this document.
  * @property {boolean} mayGo It is about a message that the action has shown again, which goes as it did before.
- * @property {boolean} wasBlank
+ * @property {boolean} wasBroken
  * @property {Element[]} place Its element, and those around that.
  * @property {{ stamp: Stamp, element: Element | null, text: string }} [came] What a negative check is about is there.
  */
@@ -52,7 +53,7 @@ export function isPresent(reading) {
  */
 function summaryOf(watch, reading) {
   const isEitherOr = isAboutPresence(watch) || watch.read.is === 'phrase';
-  return isEitherOr && reading.is !== 'blank' ? String(isPresent(reading)) : JSON.stringify(reading);
+  return isEitherOr && reading.is !== 'broken' ? String(isPresent(reading)) : JSON.stringify(reading);
 }
 
 /** @param {Element} element */
@@ -66,9 +67,9 @@ function isShownAgain(element) {
  * @param {Watch} watch
  * @param {Inspection} inspection
  * @param {number} timeout
- * @param {boolean} wasBlank
+ * @param {boolean} wasBroken
  */
-export function stand(watch, { reading, element }, timeout, wasBlank) {
+export function stand(watch, { reading, element }, timeout, wasBroken) {
   const mayGo = !watch.negative && !!element && isShownAgain(element);
   const place = [];
   for (let up = element; up; up = parentOf(up)) place.push(up);
@@ -79,7 +80,7 @@ export function stand(watch, { reading, element }, timeout, wasBlank) {
     until: now() + timeout,
     last: summaryOf(watch, reading),
     mayGo,
-    wasBlank,
+    wasBroken,
   });
 }
 
@@ -97,9 +98,9 @@ export function keepStanding(ids, inherited, timeout) {
       action: lastAction(),
       until: now() + timeout,
       place: [],
-      last: 'false',
+      last: '',
       mayGo: false,
-      wasBlank: false,
+      wasBroken: false,
     });
   }
 }
@@ -142,9 +143,10 @@ export function guards(isGuarded, timeout) {
  * @param {Standing} check
  * @returns {Inspection | null}
  */
-function inspectAgain({ watch, wasBlank, place }) {
+function inspectAgain({ watch, wasBroken, place }) {
   const { search, read, negative } = watch;
-  if (negative && !wasBlank && window === window.top && isBlank()) return { element: null, reading: { is: 'blank' } };
+  const why = negative && !wasBroken && window === window.top ? whyBroken() : null;
+  if (why) return { element: null, reading: { is: 'broken', why } };
   const matches = search ? find(search).matches : [];
   const inspection = inspect(read, search?.single && matches.includes(place[0]) ? [place[0]] : matches, negative);
   if (negative && read.is === 'phrase' && !inspection?.element && incomingText().includes(read.text)) {
@@ -163,27 +165,56 @@ function inspectAgain({ watch, wasBlank, place }) {
 function hasBeenShown(check, { reading, element }, stamp, byAction) {
   const { watch, came, action } = check;
   const text = watch.read.is === 'phrase' ? watch.read.text : element ? textOf(element)[0] : '';
-  check.came = isPresent(reading) && byAction ? { stamp, element, text } : undefined;
+  check.came = isPresent(reading) && byAction ? { stamp: { ...stamp, isProbe: false }, element, text } : undefined;
   if (!came || isPresent(reading)) return false;
   const isTakenAway = isOfAction(stamp) && stamp.action > action;
   return (isTakenAway || wentByItself(came.stamp, stamp)) && !wasChecked(came.text, came.element);
 }
 
-/** @param {Stamp} stamp Whose work has run. */
-export function readAgain(stamp) {
+/**
+ * What a negative check is about counts against it whenever its action may have brought it.
+ * @param {Standing} check
+ * @param {Stamp} stamp
+ * @param {Element | null} element
+ */
+function isByAction({ watch, action }, stamp, element) {
+  const guard = { ...watch, action };
+  if (isOfAction(stamp) && standsAgainst(guard, stamp.action, stamp.loops)) return true;
+  if (!isAboutPresence(watch) || stamp.action === OWN) return false;
+  // A "Back to top" button is there only while the page is scrolled.
+  const isScrolledTo = stamp.isProbe && !closest(element, (up) => boxOf(up).position === 'fixed');
+  return isScrolledTo || stamp.busy.some((busy) => standsAgainst(guard, busy, false));
+}
+
+/**
+ * @param {Standing} check
+ * @param {boolean} hasMutated
+ */
+function mayHaveChanged({ watch, last }, hasMutated) {
+  const { read } = watch;
+  if (!last || (read.is !== 'phrase' && read.is !== 'count')) return true;
+  return hasMutated && !(last === 'false' && isSurelyMissing(read.is === 'phrase' ? read.text : null));
+}
+
+/**
+ * @param {Stamp} stamp Whose work has run.
+ * @param {boolean} hasMutated
+ */
+export function readAgain(stamp, hasMutated) {
   for (const [id, check] of standing) {
-    const { watch, action, until, mayGo } = check;
-    const inspection = stamp.at > until && !check.came ? null : inspectAgain(check);
+    const { watch, until, mayGo } = check;
+    const inspection =
+      (stamp.at > until && !check.came) || !mayHaveChanged(check, hasMutated) ? null : inspectAgain(check);
     const summary = inspection && summaryOf(watch, inspection.reading);
     if (!inspection || !summary || summary === check.last) continue;
     check.last = summary;
     const { reading, element } = inspection;
     const hasGone =
       mayGo && (reading.is === 'unreadable' || (/^(text|count)$/.test(reading.is) && !isPresent(reading)));
-    const byAction = isOfAction(stamp) && standsAgainst({ ...watch, action }, stamp.action, stamp.loops) && !hasGone;
+    const byAction = isByAction(check, stamp, element) && !hasGone;
     const wasShown = isAboutPresence(watch) && hasBeenShown(check, inspection, stamp, byAction);
     // A spinner has been taken away by the answer that it stood for, whoever asked.
-    const isSpinner = isAboutPresence(watch) && !isPresent(reading) && !wasShown && reading.is !== 'blank';
+    const isSpinner = isAboutPresence(watch) && !isPresent(reading) && !wasShown && reading.is !== 'broken';
     const change = {
       check: id,
       reading,
@@ -201,4 +232,8 @@ export function readAgain(stamp) {
 
 export function takeChanges() {
   return changes.splice(0);
+}
+
+export function hasChanges() {
+  return changes.length > 0;
 }

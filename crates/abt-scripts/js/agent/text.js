@@ -12,6 +12,7 @@ import { allElements, alphaOf, boxOf, incomingElements, isShown } from './visibl
  * @typedef {object} Reading
  * @property {(element: Element) => boolean} [skip]
  * @property {(element: Element, wording: Wording) => void} [visit] Gets each element's unfolded text.
+ * @property {(element: Element, read: () => Wording) => Wording} [child] Reads a child element, or knows it already.
  * @property {boolean} [values] Also reads what fields hold.
  */
 
@@ -99,7 +100,8 @@ function gather(element, reading) {
       /** @type {Wording} */
       let part = ['', ''];
       if (child instanceof Element) {
-        if (!reading.skip?.(child)) part = gather(child, reading);
+        if (reading.child) part = reading.child(child, () => gather(child, reading));
+        else if (!reading.skip?.(child)) part = gather(child, reading);
       } else if (child instanceof Text && !folded) {
         const text = child.data.replace(/\s+/g, ' ');
         if (text === ' ') part = [' ', ' '];

@@ -9,6 +9,7 @@ import { childrenOf, closest, elementsIn, parentOf } from '../dom/tree.js';
  * @property {boolean} shut Cuts its content down to a pixel or less.
  * @property {boolean} masked Is itself clipped away, or shows its back.
  * @property {boolean} scrolls
+ * @property {boolean} scrollsByScript
  * @property {{ left: number, right: number } | null} sides Where it cuts its content off for good.
  * @property {{ top: number, bottom: number } | null} ends The same, upwards and downwards.
  * @property {boolean} [shown]
@@ -123,6 +124,7 @@ export function boxOf(element) {
         element !== document.documentElement &&
         /auto|scroll/.test(overflowX + overflowY) &&
         (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth),
+      scrollsByScript: !!rect && overflowY === 'hidden' && !cutsEnds,
       sides: cutsSides ? (rect ?? { left: 0, right: Math.max(innerWidth, element.clientWidth) }) : null,
       ends: cutsEnds ? { top: rect.top - element.scrollTop, bottom: rect.bottom } : null,
     };

@@ -14,6 +14,7 @@ export const NO_STAMP = {
   answers: 0,
   lastReply: 0,
   lastReplyAt: 0,
+  busy: [],
   at: 0,
 };
 

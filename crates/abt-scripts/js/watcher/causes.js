@@ -17,6 +17,14 @@ import { LOAD, OWN, emit } from './protocol.js';
  */
 
 /**
+ * What has come of a request or a message.
+ * @typedef {object} Source
+ * @property {boolean} [shown] Its answer has changed the page.
+ * @property {number} [status]
+ * @property {number} [repliedAt]
+ */
+
+/**
  * @typedef {object} Cause
  * @property {Action} action
  * @property {[kind: string, exact: string][]} trail The last work that it descends from, oldest first.
@@ -30,7 +38,7 @@ import { LOAD, OWN, emit } from './protocol.js';
  * @property {boolean} [isProbe]
  * @property {boolean} [isAdopted]
  * @property {number} [queuedAt] For a task that frameworks fill with whatever has changed by then.
- * @property {{ shown?: boolean }} [source] Is told when the work changes the page.
+ * @property {Source} [source]
  */
 
 const LONGEST_TRAIL = 24;
@@ -40,6 +48,8 @@ const LIKE_ROUNDS = 8;
 const DEEPEST = 200;
 /** What timers put off by so long is no part of the same change. */
 const LATER = 100;
+/** Frameworks draw what has changed within this long. */
+const BATCH = 400;
 
 /** @type {Action} */
 const own = { id: OWN, at: 0, hasReacted: true };
@@ -58,6 +68,8 @@ let latest = rootOf({ id: LOAD, at: 0, hasReacted: true });
 let running = null;
 let lastRun = latest;
 let lastOfAction = { cause: latest, at: 0 };
+/** @type {Map<number, number>} By action. */
+const lastWorkAt = new Map();
 let [answers, lastReply, lastReplyAt] = [0, 0, 0];
 
 const { port1, port2 } = new MessageChannel();
@@ -93,6 +105,8 @@ export function currentLead() {
  * @returns {Stamp}
  */
 export function stampOf({ action, loop, isProbe = false, answer, isReply, lead }) {
+  for (const [id, at] of lastWorkAt) if (now() - at > BATCH) lastWorkAt.delete(id);
+  const busy = [...lastWorkAt.keys()];
   return {
     action: action.id,
     loops: !!loop,
@@ -102,6 +116,7 @@ export function stampOf({ action, loop, isProbe = false, answer, isReply, lead }
     answers,
     lastReply,
     lastReplyAt,
+    busy,
     at: now() + lead,
   };
 }
@@ -115,6 +130,7 @@ export function enter(cause) {
   const isLater = cause.answer !== lastRun.answer || cause.lead > 0 || (!cause.loop && cause.chain >= LATER);
   if (isOther || (!isOwn(cause) && isLater)) emit('switch', stampOf(lastRun));
   running = lastRun = cause;
+  if (cause.depth && !cause.loop && !cause.isProbe && !isOwn(cause)) lastWorkAt.set(cause.action.id, now());
   if (!isOwn(cause) && !cause.loop) lastOfAction = { cause, at: now() };
   // The action's input stays current, as a task of unknown origin belongs to that action anyway.
   if (posted > 1 || (cause.trail === latest.trail && !cause.depth && !cause.answer)) return;

@@ -17,9 +17,10 @@ import { afterNew, listen, wrap } from './wrap.js';
  * Something that an action sent, and what has come of it.
  * @typedef {object} Question
  * @property {Cause} cause
- * @property {{ shown?: boolean }} source
+ * @property {import('./causes.js').Source} source
  * @property {() => void} end
  * @property {boolean} isPush It was sent as a request.
+ * @property {number} askedAt
  * @property {number} [answeredAt]
  * @property {string} [shape] Of the last answer.
  */
@@ -74,22 +75,25 @@ function topicOf(data) {
  */
 function ask(channel, cause, description, source = {}, isIdle = () => false) {
   const { name, foreign, question: earlier } = channel;
+  const isPush = description.kind === 'push';
   /** @type {() => Description} */
   const describe = () => ({
     kind: 'message',
-    what: `an answer from ${name}`,
+    what: question.answeredAt === undefined ? `an answer from ${name}` : `the end of the answers from ${name}`,
     key: `${name} at ${location.host}`,
     foreign,
     adopted: cause.isAdopted,
     responsive,
     idle: isIdle(),
-    shown: source.shown,
+    // The status 202 says that the outcome is still to come.
+    shown: source.shown && source.status !== 202,
+    ...(isPush && { age: now() - (source.repliedAt ?? now()) }),
     quiet: question.answeredAt === undefined ? undefined : now() - question.answeredAt,
     ...description,
   });
   const responsive = channel.responsive;
   /** @type {Question} */
-  const question = { cause, source, isPush: description.kind === 'push', end: begin(cause, describe).end };
+  const question = { cause, source: isPush ? {} : source, isPush, askedAt: now(), end: begin(cause, describe).end };
   channel.question = question;
   earlier?.end();
 }
@@ -101,13 +105,15 @@ function ask(channel, cause, description, source = {}, isIdle = () => false) {
  * @param {Question['source']} source
  */
 export function expectPush(cause, request, source) {
-  if (cause.action.id <= LOAD || cause.isAdopted) return;
   for (const channel of open) {
     if (channel.question?.cause.action === cause.action && channel.question.answeredAt === undefined) continue;
     // The reply has shown the outcome, and the channel has another use.
     const isIdle = () =>
-      !!source.shown &&
-      (channel.pongs.size > 0 || !!channel.ping || [...channel.unasked.values()].some((count) => count >= ROUTINE));
+      Number(source.status) >= 400 ||
+      source.status === 0 ||
+      (!!source.shown &&
+        source.status !== 202 &&
+        (channel.pongs.size > 0 || !!channel.ping || [...channel.unasked.values()].some((count) => count >= ROUTINE)));
     const what = `news on ${channel.name} after ${request.what}`;
     const key = `${request.key} on ${channel.name}`;
     ask(channel, cause, { kind: 'push', what, key, detail: request.detail }, source, isIdle);
@@ -118,13 +124,13 @@ export function expectPush(cause, request, source) {
  * @param {Channel} channel
  * @param {unknown} data
  */
-function onMessage(channel, data) {
+export function onMessage(channel, data) {
   const { question, unasked, pongs } = channel;
   const [shape, ping] = [shapeOf(data), channel.ignoresPings ? undefined : channel.ping];
   [channel.heard, channel.ping] = [true, undefined];
   const isJoined = question?.cause.action.id === LOAD && question.answeredAt !== undefined;
   // News that comes again and again is a ticker's.
-  const isRepeated = !!question?.isPush && question.shape === shape;
+  const isRepeated = !!shape && !!question?.isPush && question.shape === shape;
   if (isRepeated) question.answeredAt = undefined;
   const isPong = !!ping && pongs.has(shape);
   if (ping && pongs.size < MOST_SHAPES) pongs.add(shape);
@@ -136,7 +142,7 @@ function onMessage(channel, data) {
   // It may answer either, so the action is held to it, and its answer is still awaited.
   if (ping) return enterAnswer(question.cause, true);
   question.shape = shape;
-  if (question.answeredAt === undefined) noteAnswered(`${channel.name} at ${location.host}`);
+  if (question.answeredAt === undefined) noteAnswered(`${channel.name} at ${location.host}`, now() - question.askedAt);
   [question.answeredAt, channel.responsive] = [now(), true];
   enterAnswer(question.cause, true, question.source);
 }
@@ -159,6 +165,20 @@ function onSend(channel, data) {
 }
 
 /**
+ * @param {string} name
+ * @param {boolean} isRemote
+ * @returns {Channel}
+ */
+export function newChannel(name, isRemote, foreign = false) {
+  return { name, isRemote, foreign, unasked: new Map(), pongs: new Set(), events: new Set() };
+}
+
+/** @param {Channel} channel */
+export function openChannel(channel) {
+  open.add(channel);
+}
+
+/**
  * @param {EventTarget} target
  * @param {string} kind
  * @param {unknown} address
@@ -168,8 +188,7 @@ export function addChannel(target, kind, address, isRemote = false) {
   const url = urlOf(String(address));
   const [foreign, isNamed] = [isRemote && isForeign(url), !!address && !/^(blob|data):/.test(url.href)];
   const name = isNamed ? `the ${kind} ${foreign ? url.host : ''}${url.pathname}` : `a ${kind}`;
-  /** @type {Channel} */
-  const channel = { name, isRemote, foreign, unasked: new Map(), pongs: new Set(), events: new Set() };
+  const channel = newChannel(name, isRemote, foreign);
   channels.set(target, channel);
   listen(target, 'message', (event) => onMessage(channel, event.data));
   return channel;
@@ -209,7 +228,7 @@ function connect(target, kind, address) {
 
 /** How many sockets have said nothing yet. A page may ignore clicks until they do. */
 export function countUnheard() {
-  return [...open].filter(({ heard, name }) => !heard && name.includes('socket')).length;
+  return [...open].filter(({ heard, name }) => !heard && name.startsWith('the socket')).length;
 }
 
 /**
@@ -248,6 +267,13 @@ export function watchChannels() {
   let service;
   wrap(window.ServiceWorker?.prototype, 'postMessage', (call, args) => {
     onSend((service ??= addChannel(navigator.serviceWorker, 'service worker', '')), args[0]);
+    return call(args);
+  });
+  // Most of these only tell other tabs, so no step waits for an answer.
+  afterNew('BroadcastChannel', (broadcast) => addChannel(broadcast, 'broadcast channel', ''));
+  wrap(BroadcastChannel.prototype, 'postMessage', (call, args, broadcast) => {
+    const [channel, cause] = [channels.get(broadcast), derive('broadcast', '')];
+    if (channel && cause.action.id > LOAD) ask(channel, cause, { kind: 'push' }, { shown: true, repliedAt: now() });
     return call(args);
   });
   wrap(WebSocket.prototype, 'send', send);

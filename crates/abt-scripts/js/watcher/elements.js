@@ -3,11 +3,11 @@ import { currentCause, enter } from './causes.js';
 import { noteListener } from './channels.js';
 import { LOAD, emit } from './protocol.js';
 import { watchLoadOf } from './requests.js';
+import { noteScrollListener } from './scrolling.js';
 import { listen, wrap, wrapAccessor } from './wrap.js';
 
 /** @import { Cause } from './causes.js' */
 
-let isScrollingHeard = false;
 let isLeavingHeard = false;
 /** @type {Cause | null} */
 let lastChange = null;
@@ -15,11 +15,6 @@ let lastChange = null;
 /** @param {Cause} cause */
 export function noteChangeBy(cause) {
   lastChange = cause;
-}
-
-/** Whether scrolling can have the page draw anything. */
-export function followsScrolling() {
-  return isScrollingHeard || !!(window.onscroll || document.onscroll || document.querySelector('[onscroll]'));
 }
 
 export function mayAskToLeave() {
@@ -64,16 +59,9 @@ function watchListeners() {
   wrap(EventTarget.prototype, 'addEventListener', (call, args, target) => {
     if (target instanceof EventSource) noteListener(target, String(args[0]));
     isLeavingHeard ||= args[0] === 'beforeunload';
-    isScrollingHeard ||= args[0] === 'scroll' || args[0] === 'scrollend';
+    noteScrollListener(target ?? window, args);
     return call(args);
   });
-  /** @type {import('./wrap.js').Around} */
-  const hear = (call, args) => {
-    isScrollingHeard = true;
-    return call(args);
-  };
-  wrap(IntersectionObserver.prototype, 'observe', hear);
-  wrapAccessor(HTMLElement.prototype, 'onscroll', 'set', hear);
 }
 
 /** An event can carry an element to the agent, but no closed root. So the element is then put into the root. */

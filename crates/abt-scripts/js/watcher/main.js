@@ -1,17 +1,23 @@
 // Runs among the page's own scripts, and tells the agent which action each piece of work descends from.
 import { beginAction, enter, lastRunCause, latestCause, noteChange, probe, stampOf } from './causes.js';
 import { countUnheard, watchChannels } from './channels.js';
-import { followsScrolling, mayAskToLeave, noteChangeBy, watchElements } from './elements.js';
+import { mayAskToLeave, noteChangeBy, watchElements } from './elements.js';
 import { emit, on } from './protocol.js';
 import { watchRequests } from './requests.js';
+import { interestIn, watchScrolling } from './scrolling.js';
 import { watchTasks } from './tasks.js';
-import { resumeTime, runEarly, watchTimers } from './timers.js';
+import { flushQueues, resumeTime, runEarly, watchTimers } from './timers.js';
 import { noteActivity, report } from './work.js';
 import { listen, wrap } from './wrap.js';
 
 export { watchScripts } from './elements.js';
 
 const INPUT_EVENTS = 'pointermove pointerdown pointerup touchstart touchend click keydown keyup beforeinput';
+
+/** @type {Element | null} The one that the agent is about to ask of. */
+let scroller = null;
+/** No button has been pressed since, which would have saved it. */
+let hasTyped = false;
 
 /** @type {import('./protocol.js').WatcherApi} */
 const api = {
@@ -28,9 +34,14 @@ const api = {
   },
   lastRun: () => stampOf(lastRunCause()),
   runEarly,
+  flushQueues() {
+    const mayBeQueued = hasTyped;
+    hasTyped = false;
+    return mayBeQueued && flushQueues();
+  },
   resumeTime,
   probe,
-  followsScrolling,
+  interestInScroller: () => scroller && interestIn(scroller),
   mayAskToLeave,
   reaction: () => ({ hasReacted: latestCause().action.hasReacted, unheard: countUnheard() }),
 };
@@ -41,6 +52,13 @@ function onInput(event) {
   // The browser also sends this when the page changes under a mouse that rests.
   if (event.type !== 'pointermove') noteActivity();
   const edits = event.type === 'beforeinput' || /^(.|Backspace|Delete)$/u.test(String(Reflect.get(event, 'key') ?? ''));
+  if (edits) hasTyped = true;
+  else if (
+    event.type === 'click' &&
+    event.target instanceof Element &&
+    event.target.closest('button, a, [type=submit]')
+  )
+    hasTyped = false;
   enter({ ...latestCause(), isTyping: edits });
 }
 
@@ -48,6 +66,7 @@ if (!(Symbol.for('abt.watcher') in window)) {
   Object.defineProperty(window, Symbol.for('abt.watcher'), { value: true });
   listen(window, 'load', noteActivity);
   listen(window, INPUT_EVENTS, onInput);
+  listen(window, 'abt:scroller', (event) => ([scroller] = event.composedPath()));
   on('ask', ([name, argument]) => emit('answer', Reflect.get(api, name)(argument) ?? null));
   wrap(window, 'open', (call, args) => {
     latestCause().action.hasReacted = true;
@@ -58,4 +77,5 @@ if (!(Symbol.for('abt.watcher') in window)) {
   watchChannels();
   watchTasks();
   watchElements();
+  watchScrolling();
 }

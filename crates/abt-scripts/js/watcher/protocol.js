@@ -46,6 +46,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {number} answers How many answers have come so far.
  * @property {number} lastReply The number of the last one that came to an action from outside the page.
  * @property {number} lastReplyAt
+ * @property {number[]} busy The actions whose work has just run. A framework may draw it together with this.
  * @property {number} at Ahead of the clock inside a timer that is run early.
  */
 
@@ -57,9 +58,10 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {() => Stamp} noteChange
  * @property {() => Stamp} lastRun
  * @property {(id: string) => void} runEarly
+ * @property {() => boolean} flushQueues
  * @property {() => void} resumeTime
  * @property {(isOn: boolean) => void} probe
- * @property {() => boolean} followsScrolling
+ * @property {() => { isHeard: boolean, next: number | null } | null} interestInScroller
  * @property {() => boolean} mayAskToLeave
  * @property {() => { hasReacted: boolean, unheard: number }} reaction
  */

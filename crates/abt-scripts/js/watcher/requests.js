@@ -3,6 +3,8 @@ import { isForeign, urlOf } from '../dom/address.js';
 import { now } from '../dom/clock.js';
 import { currentCause, enter, enterAnswer, isOwn } from './causes.js';
 import { expectPush } from './channels.js';
+import { answerOn, lineFor, openLongPolls } from './longpolls.js';
+import { LOAD } from './protocol.js';
 import { causeOfSending, holdFor } from './sending.js';
 import { begin, digest } from './work.js';
 import { afterNew, listen, wrap, wrapAccessor } from './wrap.js';
@@ -16,7 +18,8 @@ import { afterNew, listen, wrap, wrapAccessor } from './wrap.js';
  * @property {Description} description
  * @property {string} href
  * @property {number} hold
- * @property {{ shown?: boolean }} source
+ * @property {import('./causes.js').Source} source
+ * @property {() => void} [onAnswer] Comes before the first part of the reply.
  * @property {Promise<unknown>} [loaded] The whole reply has come.
  */
 
@@ -37,7 +40,8 @@ function exchangeOf(method, address, body) {
   const saves = !foreign && !/^(GET|HEAD)$/i.test(method);
   const request = `${method.toUpperCase()} ${foreign ? url.host : ''}${url.pathname.slice(0, 200)}`;
   const detail = digest(url.search) + digest(body);
-  const cause = causeOfSending(request, detail, saves);
+  const sent = causeOfSending(request, detail, saves);
+  const { line, cause } = saves || foreign ? { line: undefined, cause: sent } : lineFor(request, sent);
   const key = `${request} at ${url.host}`;
   if (cause.loop) cause.loop.poll ??= { what: `the page to stop polling ${request}`, key };
   /** @type {Description} */
@@ -51,7 +55,17 @@ function exchangeOf(method, address, body) {
     adopted: cause.isAdopted,
     chain: cause.chain,
   };
-  return { cause, description, href: url.href, hold: foreign ? 0 : holdFor(cause), source: {} };
+  /** @type {Exchange} */
+  const exchange = { cause, description, href: url.href, hold: foreign ? 0 : holdFor(cause), source: {} };
+  exchange.onAnswer = () => {
+    exchange.onAnswer = undefined;
+    if (line) exchange.cause = answerOn(request, line, cause);
+  };
+  if (saves && cause.action.id > LOAD && !cause.isAdopted) {
+    openLongPolls();
+    expectPush(cause, description, exchange.source);
+  }
+  return exchange;
 }
 
 /**
@@ -62,7 +76,7 @@ function awaitReply({ cause, description, hold, source }) {
   const work = begin(cause, () => description, now() + hold);
   return (status) => {
     work.end(true);
-    if (status && status < 400 && description.saves) expectPush(cause, description, status === 202 ? {} : source);
+    [source.status, source.repliedAt] = [source.status ?? status ?? 0, now()];
   };
 }
 
@@ -91,14 +105,15 @@ function whenLoaded(exchange, reply) {
 function followed(exchange, reply) {
   const end = awaitReply(exchange);
   const arrive = (/** @type {number | undefined} */ status) => {
+    exchange.onAnswer?.();
     enterAnswer(exchange.cause, true, exchange.source);
     end(status);
   };
   return reply.then(
     (value) => {
       const isResponse = value instanceof Response;
-      if (isResponse) exchanges.set(value, { ...exchange, hold: 0 });
       arrive(isResponse ? value.status : undefined);
+      if (isResponse) exchanges.set(value, { ...exchange, hold: 0 });
       return value;
     },
     (error) => {
@@ -155,6 +170,7 @@ function watchXhr() {
     listen(request, 'readystatechange progress load error abort timeout loadend', (event) => {
       const state = states.get(request);
       if (!state?.exchange || request.readyState <= XMLHttpRequest.OPENED) return;
+      state.exchange.onAnswer?.();
       enterAnswer(state.exchange.cause, true, state.exchange.source);
       if (request.readyState === XMLHttpRequest.DONE && event.type === 'readystatechange') state.end?.(request.status);
     });
@@ -190,12 +206,13 @@ export function watchRequests() {
  * @param {'stream' | 'resource' | null} kind As which it is waited for.
  */
 export function watchLoadOf(element, address, kind) {
-  const { cause, description } = exchangeOf('GET', address);
+  const { cause, description, onAnswer } = exchangeOf('GET', address);
   const work = kind && !description.foreign ? begin(cause, () => ({ ...description, kind })) : null;
   let hasEnded = false;
   listen(element, 'load error', () => {
     if (hasEnded) return;
     hasEnded = true;
+    onAnswer?.();
     if (work) enterAnswer(cause, true);
     else enter(cause);
     work?.end(true);

@@ -6,7 +6,7 @@ import { LOAD } from './protocol.js';
 /** @import { Cause } from './causes.js' */
 
 /** A queue is flushed this soon after the action that filled it. */
-const QUEUE_DELAY = 4000;
+export const QUEUE_DELAY = 4000;
 const MOST_KNOWN = 1000;
 
 /** @type {Set<string>} What the page has sent by itself. */

@@ -1,6 +1,6 @@
 // Follows the page's other asynchronous work: frames, message ports, storage, and whatever else gives a promise.
 import { now } from '../dom/clock.js';
-import { continued, derive, enter, enterAnswer, lastRunCause } from './causes.js';
+import { continued, currentCause, derive, enter, enterAnswer, isOwn, lastRunCause } from './causes.js';
 import { addChannel, send } from './channels.js';
 import { begin } from './work.js';
 import { afterNew, listen, wrap } from './wrap.js';
@@ -8,6 +8,7 @@ import { afterNew, listen, wrap } from './wrap.js';
 /** @import { Cause } from './causes.js' */
 
 const FRAME = 16;
+const IDLE_DELAY = 300;
 
 /** The methods of each class that give a promise which is sure to settle. */
 const PROMISES = {
@@ -24,7 +25,6 @@ const PROMISES = {
   HTMLImageElement: 'decode',
   OffscreenCanvas: 'convertToBlob',
   Scheduler: 'postTask yield',
-  LockManager: 'request',
 };
 
 /**
@@ -46,15 +46,23 @@ function beginFrame(what, cause) {
 }
 
 /**
+ * @param {any} argument If it is a callback, it gets the cause.
+ * @param {Cause} cause
+ */
+function bound(argument, cause) {
+  return typeof argument === 'function'
+    ? (/** @type {unknown[]} */ ...rest) => (enter(cause), argument(...rest))
+    : argument;
+}
+
+/**
  * @param {any} owner
  * @param {string} name
  */
 function followPromise(owner, name) {
   wrap(owner, name, (call, args) => {
     const cause = derive(name, '');
-    const bound = (/** @type {any} */ given) =>
-      typeof given === 'function' ? (/** @type {unknown[]} */ ...rest) => (enter(cause), given(...rest)) : given;
-    const promise = call(args.map(bound));
+    const promise = call(args.map((given) => bound(given, cause)));
     const work = beginTask(`the page's call of ${name}()`, cause);
     return promise.finally(() => {
       enterAnswer(cause, false);
@@ -83,7 +91,9 @@ function followCallback(owner, name, what, cancel) {
       work.end();
       return callback(...given);
     };
-    const id = call([run, ...rest]);
+    // A browser that draws nothing may never find itself idle.
+    const isIdle = name === 'requestIdleCallback' && !isOwn(cause) && !(rest[0]?.timeout < IDLE_DELAY);
+    const id = call(isIdle ? [run, { timeout: IDLE_DELAY }] : [run, ...rest]);
     ends.set(id, work.end);
     return id;
   });
@@ -182,6 +192,10 @@ export function watchTasks() {
     for (const name of names.split(' ')) followPromise(Reflect.get(window, owner)?.prototype, name);
   }
   followPromise(window, 'createImageBitmap');
+  // A lock may be held, or waited for, as long as the page lives.
+  wrap(window.LockManager?.prototype, 'request', (call, args) =>
+    call(args.map((given) => bound(given, currentCause()))),
+  );
   for (const name of ['compile', 'instantiate', 'compileStreaming', 'instantiateStreaming']) {
     followPromise(Reflect.get(window, 'WebAssembly'), name);
   }

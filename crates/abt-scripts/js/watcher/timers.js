@@ -1,7 +1,8 @@
 // Follows timers, and runs those of an action early when a case ends.
 import { now } from '../dom/clock.js';
-import { currentCause, currentLead, derive, enter, isOwn, looping, ownCause } from './causes.js';
-import { LONGEST_KEY_TIMER, emit } from './protocol.js';
+import { currentCause, currentLead, derive, enter, isOwn, latestCause, looping, ownCause } from './causes.js';
+import { LOAD, LONGEST_KEY_TIMER, emit } from './protocol.js';
+import { QUEUE_DELAY } from './sending.js';
 import { begin } from './work.js';
 import { wrap } from './wrap.js';
 
@@ -12,6 +13,7 @@ import { wrap } from './wrap.js';
  * @property {Cause} cause
  * @property {string} exact
  * @property {string} workId
+ * @property {() => number} dueIn
  * @property {() => void} runEarly
  * @property {() => void} forget
  */
@@ -23,6 +25,9 @@ const { toString } = Function.prototype;
 
 /** @type {Map<unknown, Timer>} */
 const timers = new Map();
+/** @type {Set<string>} The page's own timers that have been cleared. Such a watchdog may be put off again, so it is never run early. */
+const restarted = new Set();
+const MOST_KNOWN = 100;
 let isRunningEarly = false;
 let hasSkewedDates = false;
 /** The page's own timer that has just been cleared. To set it again is to restart it. */
@@ -74,7 +79,7 @@ function start(set, [callback, wait, ...rest], repeats) {
       dueIn,
       chain: cause.chain,
       debounces,
-      fixed,
+      fixed: fixed || restarted.has(exact),
     };
   });
   /** @type {any} Stands in for the page's own id, where that was of no use. */
@@ -105,7 +110,7 @@ function start(set, [callback, wait, ...rest], repeats) {
   // Code that is given as text cannot be wrapped, so a timer of ours runs just before it.
   if (fixed) second = set([onTime, wait]);
   const id = /** @type {number} */ (set(fixed ? [callback, wait] : [onTime, wait]));
-  timers.set(id, { cause, exact, workId: work.id, runEarly, forget });
+  timers.set(id, { cause, exact, workId: work.id, dueIn: () => due - now(), runEarly, forget });
   if (debounces && delay <= LONGEST_KEY_TIMER && !isOwn(cause)) emit('keyTimer');
   return id;
 }
@@ -119,6 +124,18 @@ export function runEarly(workId) {
     emit('progress');
     timer?.runEarly();
   });
+}
+
+/**
+ * Typing may only have marked the page as changed, for an interval of its own to save. Runs the next round of each.
+ * @returns {boolean} Whether there is any.
+ */
+export function flushQueues() {
+  const { action } = latestCause();
+  const isDue = (/** @type {Timer} */ { cause, dueIn }) => isOwn(cause) && dueIn() < QUEUE_DELAY;
+  const due = now() - action.at < QUEUE_DELAY ? [...timers.values()].filter(isDue) : [];
+  for (const { workId } of due) runEarly(workId);
+  return due.length > 0;
 }
 
 export function resumeTime() {
@@ -140,6 +157,7 @@ export function watchTimers() {
     wrap(window, name, (call, args) => {
       const timer = timers.get(Number(args[0]));
       if (timer && isOwn(timer.cause)) cleared = { exact: timer.exact, by: currentCause() };
+      if (timer && timer.cause.action.id <= LOAD && restarted.size < MOST_KNOWN) restarted.add(timer.exact);
       timer?.forget();
       return call(args);
     });

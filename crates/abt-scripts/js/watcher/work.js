@@ -38,7 +38,7 @@ export function begin(cause, describe, since = now()) {
   }
   const end = (isAnswered = false) => {
     const fact = isAnswered ? pending.get(id)?.() : null;
-    if (fact && fact.age < GOOD_TIME && answered.size < MOST_ANSWERED) answered.add(fact.key);
+    if (fact) noteAnswered(fact.key, fact.age);
     if (!pending.delete(id)) return;
     if (isAnswered && !cause.loop && !cause.isAdopted && !isOwn(cause)) noteActivity();
     emit('progress');
@@ -46,9 +46,12 @@ export function begin(cause, describe, since = now()) {
   return { id, end };
 }
 
-/** @param {string} key */
-export function noteAnswered(key) {
-  answered.add(key);
+/**
+ * @param {string} key
+ * @param {number} after
+ */
+export function noteAnswered(key, after) {
+  if (after < GOOD_TIME && answered.size < MOST_ANSWERED) answered.add(key);
 }
 
 export function report() {

@@ -118,6 +118,8 @@ messages! {
         pub subject: Subject,
         /// What a negative check is about came up after the action, and went by itself. This was its text.
         pub shown: Option<String>,
+        /// What a negative check has found was brought up by a reply to the action, and no row has checked it.
+        pub is_message: bool,
         /// Finishes the sentence "The page ...".
         pub broken: Option<String>,
         /// The action's message has had no answer that changed the page, so what shows may yet be taken back.

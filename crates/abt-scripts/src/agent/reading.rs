@@ -42,8 +42,8 @@ messages! {
         Count { count: usize, first: String },
         /// `reason` finishes a sentence about the control.
         Unreadable { reason: String },
-        /// The page shows nothing any more.
-        Blank,
+        /// `why` finishes the sentence "The page ...".
+        Broken { why: String },
     }
 
     /// What a check or an action is about, as the page has it now.
