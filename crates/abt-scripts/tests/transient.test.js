@@ -23,6 +23,7 @@ test('what a timer takes away after an action that asked nothing has been shown'
 test('a spinner may go with its answer, or soon after it', () => {
   assert.ok(!wasShown(stamp(0), stamp(5000, { ...afterReply, answer: 1 }), []));
   assert.ok(!wasShown(stamp(0), stamp(700, afterReply), []));
+  assert.ok(!wasShown(stamp(210, afterReply), stamp(600, { ...afterReply, answer: 1 }), []));
   assert.ok(!wasShown(stamp(0), stamp(700), [600]));
   assert.ok(wasShown(stamp(0), stamp(5000, afterReply), []));
 });

@@ -134,7 +134,13 @@ impl Control {
         let mut run = self.type_run(frame, field, typing).await?;
         // With no query of the page in between, which would wait for a search's delay in the middle of a word.
         while run == Run::GoesOn {
-            run = self.type_run(frame, &Field { resumed: true, ..Field::default() }, typing).await?;
+            run = self
+                .type_run(
+                    frame,
+                    &Field { resumed: true, is_heard: field.is_heard, ..Field::default() },
+                    typing,
+                )
+                .await?;
         }
         Ok(run == Run::Done)
     }
@@ -156,7 +162,11 @@ impl Control {
         let leading = strokes.len();
         let rest = &typing.characters[typing.typed..];
         // The last key goes alone: it may well bring a dialog or a new page, and no other key may.
-        let most = if typing.lags { 1 } else { rest.len().saturating_sub(1).clamp(1, LONGEST_RUN) };
+        let most = if typing.lags {
+            1
+        } else {
+            rest.len().saturating_sub(usize::from(field.is_heard)).clamp(1, LONGEST_RUN)
+        };
         strokes.extend(rest.iter().take(most).map_while(|character| Stroke::typing(*character)));
         let keyless =
             rest.get(strokes.len() - leading).filter(|character| Stroke::typing(**character).is_none());

@@ -186,6 +186,16 @@ fn what_may_go() {
 }
 
 #[test]
+fn a_dialog_that_an_earlier_action_opened_may_close() {
+    let dialog = "<dialog id=d>Invite <button onclick='d.append(`Sent`); setTimeout(() => d.close(), 1500)'>Send</button></dialog>";
+    let page = format!("{dialog}{}", saving("", "d.showModal()"));
+    RUNTIME.block_on(passes_without_stall(
+        &page,
+        "click | Save; click | Send; contains | Invite; exists | id=d",
+    ));
+}
+
+#[test]
 fn a_deadline_that_the_reply_cancels() {
     let action = "await sleep(1200); const deadline = setTimeout(show, 3000, 'Could not save'); await post('/say/x?ms=400'); CANCEL";
     RUNTIME.block_on(passes_without_stall(

@@ -203,7 +203,8 @@ export function wasRewritten(element) {
  */
 export function cameByEarlierAction(element) {
   const { action = LOAD } = entries.get(element)?.since ?? {};
-  return action > LOAD && action < lastAction();
+  const { action: shownBy = LOAD } = entries.get(element)?.appeared ?? {};
+  return [action, shownBy].some((each) => each > LOAD && each < lastAction());
 }
 
 /**

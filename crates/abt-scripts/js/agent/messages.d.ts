@@ -61,7 +61,11 @@ export type Field = { value: string, resumed: boolean,
 /**
  * The text is selected, and a key has to put the caret at its end.
  */
-needsCaret: boolean, };
+needsCaret: boolean, 
+/**
+ * A script of the page listens to its keys.
+ */
+isHeard: boolean, };
 export type Filter = { by: By, 
 /**
  * The attribute or property.

@@ -13,7 +13,7 @@ import { valueOf } from './read.js';
 import { textOf } from './text.js';
 import { guardKeys, hasTypingTimer, placeCaret, takeFocus } from './typing.js';
 import { forgetLayout, isShown, standInFor } from './visible.js';
-import { announceInput } from './watcher.js';
+import { announceInput, ask } from './watcher.js';
 
 /** @import { EventKey, Outcome, Point, Search, Task, Upload } from './messages.js' */
 /** @typedef {() => Element | null} FindAgain */
@@ -269,7 +269,10 @@ const TASKS = {
     guardKeys({ field, keys: resumed ? left : [...text].length, replaces: !resumed && !erase });
     // A number field that holds no number reports no value.
     const unreadable = field instanceof HTMLInputElement && field.validity.badInput;
-    return { is: 'field', field: { value: unreadable ? '?' : value, resumed, needsCaret: !placed } };
+    return {
+      is: 'field',
+      field: { value: unreadable ? '?' : value, resumed, needsCaret: !placed, isHeard: ask('hearsKeys') ?? true },
+    };
   },
 
   select(list, { option: wanted, on }) {

@@ -15,7 +15,8 @@ const LONGEST_LINGER = 2000;
  */
 export function wasShown(came, went, loads) {
   if (came.action === OWN || came.isProbe || went.isProbe || went.at - came.at < SHORTEST_SHOWN) return false;
-  if (went.answer > came.answers) return false;
+  // On a busy machine a spinner may be drawn only after the answer that then takes it away.
+  if (went.answer > came.answer) return false;
   // What a reply brings up is no spinner for a later request that has nothing to do with its going.
   const wasAwaiting =
     (went.lastReply > came.answers && went.at - went.lastReplyAt < LONGEST_LINGER) ||

@@ -8,13 +8,25 @@ import { listen, wrap, wrapAccessor } from './wrap.js';
 
 /** @import { Cause } from './causes.js' */
 
+const KEY_EVENTS = ['keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'textInput', 'selectionchange', 'select'];
+
 let isLeavingHeard = false;
+let areKeysHeard = false;
 /** @type {Cause | null} */
 let lastChange = null;
 
 /** @param {Cause} cause */
 export function noteChangeBy(cause) {
   lastChange = cause;
+}
+
+/** Whether any script would learn of a key that is pressed now. */
+export function hearsKeys() {
+  const hasHandler = (/** @type {object} */ target) => KEY_EVENTS.some((type) => Reflect.get(target, `on${type}`));
+  const focused = document.activeElement;
+  if (areKeysHeard || !focused?.matches('input, textarea')) return true;
+  for (let up = /** @type {Node | null} */ (focused); up; up = up.parentNode) if (hasHandler(up)) return true;
+  return hasHandler(window);
 }
 
 export function mayAskToLeave() {
@@ -58,6 +70,7 @@ function watchAnimations() {
 function watchListeners() {
   wrap(EventTarget.prototype, 'addEventListener', (call, args, target) => {
     if (target instanceof EventSource) noteListener(target, String(args[0]));
+    areKeysHeard ||= KEY_EVENTS.includes(args[0]);
     isLeavingHeard ||= args[0] === 'beforeunload';
     noteScrollListener(target ?? window, args);
     return call(args);

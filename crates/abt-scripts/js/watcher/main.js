@@ -1,7 +1,7 @@
 // Runs among the page's own scripts, and tells the agent which action each piece of work descends from.
 import { beginAction, enter, lastRunCause, latestCause, noteChange, probe, stampOf } from './causes.js';
 import { countUnheard, watchChannels } from './channels.js';
-import { mayAskToLeave, noteChangeBy, watchElements } from './elements.js';
+import { hearsKeys, mayAskToLeave, noteChangeBy, watchElements } from './elements.js';
 import { emit, on } from './protocol.js';
 import { watchRequests } from './requests.js';
 import { interestIn, watchScrolling } from './scrolling.js';
@@ -42,6 +42,7 @@ const api = {
   resumeTime,
   probe,
   interestInScroller: () => scroller && interestIn(scroller),
+  hearsKeys,
   mayAskToLeave,
   reaction: () => ({ hasReacted: latestCause().action.hasReacted, unheard: countUnheard() }),
 };

@@ -62,6 +62,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {() => void} resumeTime
  * @property {(isOn: boolean) => void} probe
  * @property {() => { isHeard: boolean, next: number | null } | null} interestInScroller
+ * @property {() => boolean} hearsKeys
  * @property {() => boolean} mayAskToLeave
  * @property {() => { hasReacted: boolean, unheard: number }} reaction
  */

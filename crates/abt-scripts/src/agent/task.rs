@@ -56,6 +56,8 @@ messages! {
         pub resumed: bool,
         /// The text is selected, and a key has to put the caret at its end.
         pub needs_caret: bool,
+        /// A script of the page listens to its keys.
+        pub is_heard: bool,
     }
 
     /// A `reason` finishes a sentence about the control.
