@@ -163,7 +163,7 @@ async function cameTooEarly(target) {
   for (const began = now(); now() - began < OPEN_ENDED; await pause(20)) {
     const reaction = ask('reaction');
     if (reaction?.hasReacted) return false;
-    if (Number(reaction?.unheard) < unheard) return true;
+    if (reaction?.isGreeted) return true;
   }
   noteWait("the first message of the page's socket, as a click did nothing", OPEN_ENDED, 'givenUp', key);
   return false;

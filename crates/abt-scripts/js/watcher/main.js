@@ -16,6 +16,7 @@ const INPUT_EVENTS = 'pointermove pointerdown pointerup touchstart touchend clic
 
 /** @type {Element | null} The one that the agent is about to ask of. */
 let scroller = null;
+let unheardAtClick = 0;
 /** No button has been pressed since, which would have saved it. */
 let hasTyped = false;
 
@@ -44,7 +45,11 @@ const api = {
   interestInScroller: () => scroller && interestIn(scroller),
   hearsKeys,
   mayAskToLeave,
-  reaction: () => ({ hasReacted: latestCause().action.hasReacted, unheard: countUnheard() }),
+  reaction: () => ({
+    hasReacted: latestCause().action.hasReacted,
+    unheard: unheardAtClick,
+    isGreeted: countUnheard() < unheardAtClick,
+  }),
 };
 
 /** @param {Event} event */
@@ -53,6 +58,7 @@ function onInput(event) {
   // The browser also sends this when the page changes under a mouse that rests.
   if (event.type !== 'pointermove') noteActivity();
   const edits = event.type === 'beforeinput' || /^(.|Backspace|Delete)$/u.test(String(Reflect.get(event, 'key') ?? ''));
+  if (event.type === 'click') unheardAtClick = countUnheard();
   if (edits) hasTyped = true;
   else if (
     event.type === 'click' &&

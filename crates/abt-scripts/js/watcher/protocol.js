@@ -64,7 +64,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {() => { isHeard: boolean, next: number | null } | null} interestInScroller
  * @property {() => boolean} hearsKeys
  * @property {() => boolean} mayAskToLeave
- * @property {() => { hasReacted: boolean, unheard: number }} reaction
+ * @property {() => { hasReacted: boolean, unheard: number, isGreeted: boolean }} reaction Sockets count as of the last click.
  */
 
 const { parse, stringify } = JSON;
