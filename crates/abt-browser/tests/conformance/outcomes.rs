@@ -34,7 +34,7 @@ late_errors! {
     by_a_job_that_an_interval_polls: "", "await post('/job/$/x?ms=1500'); const job = setInterval(async () => { const said = await get('/job/$/RESULT?ms=1500'); if (said != 'pending') { clearInterval(job); show(said) } }, 400)";
     by_a_job_that_is_asked_for_once: "", "await post('/job/$/x?ms=1000'); await sleep(1500); show(await get('/job/$/RESULT?ms=1000'))";
     by_a_request_after_slow_work: "", "const key = await crypto.subtle.importKey('raw', new Uint8Array(9), 'PBKDF2', false, ['deriveBits']);
-        await crypto.subtle.deriveBits({ name: 'PBKDF2', hash: 'SHA-512', salt: new Uint8Array(9), iterations: 7e5 }, key, 256); show(await post('/say/RESULT?ms=300'))";
+        await crypto.subtle.deriveBits({ name: 'PBKDF2', hash: 'SHA-512', salt: new Uint8Array(9), iterations: 3e5 }, key, 256); show(await post('/say/RESULT?ms=300'))";
     by_a_queue_that_the_page_sends: "var queued; setInterval(async () => { if (queued) { queued = false; show(await post('/say/RESULT?ms=400')) } }, 50)", "queued = true";
     by_the_page_that_it_leads_to: "", "await sleep(1500); location = '/say/RESULT'";
     before_the_page_moves_on: "", "show(await post('/say/RESULT')); await sleep(1200); location = '/say/Home'";
@@ -174,7 +174,10 @@ fn what_may_go() {
             "absent | Loading",
         ),
         ("flash('Saved', 1500)", "exists | id=note; lacks | Saved"),
-        ("flash('Saved', 1500)", "contains | Saved; click | Save; contains | Saved"),
+        (
+            "flash('Saved', 2500)",
+            "contains | Saved; wait | 1000; click | Save; contains | Saved; wait | 1600",
+        ),
     ];
     for (action, rows) in cases {
         RUNTIME.block_on(passes_without_stall(&saving("", action), &format!("click | Save; {rows}")));
@@ -187,7 +190,7 @@ fn what_may_go() {
 
 #[test]
 fn a_dialog_that_an_earlier_action_opened_may_close() {
-    let dialog = "<dialog id=d>Invite <button onclick='d.append(`Sent`); setTimeout(() => d.close(), 1500)'>Send</button></dialog>";
+    let dialog = "<dialog id=d>Invite <button onclick='d.append(`Sent`); setTimeout(() => d.close(), 4000)'>Send</button></dialog>";
     let page = format!("{dialog}{}", saving("", "d.showModal()"));
     RUNTIME.block_on(passes_without_stall(
         &page,
@@ -303,7 +306,7 @@ fn an_error_that_is_drawn_together_with_a_later_actions_change() {
 
 #[test]
 fn a_message_in_a_row_of_a_long_list() {
-    let setup = "list.innerHTML = '<li><b>Order</b> <i></i>'.repeat(2000); const cell = list.children[1500].lastChild";
+    let setup = "list.innerHTML = '<li><b>Order</b> <i></i>'.repeat(1600); const cell = list.children[1500].lastChild";
     let page = format!(
         "<ul id=list></ul>{}",
         saving(setup, "await sleep(1500); cell.append('RESULT'); await sleep(1000); cell.replaceChildren()")

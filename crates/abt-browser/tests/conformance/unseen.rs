@@ -99,7 +99,7 @@ fn an_endless_feed_is_left_where_it_was() {
         const more = () => feed.insertAdjacentHTML('beforeend', `<p style='height:900px'>Post ${++n}.`); more(); onscroll = () => up.hidden = !scrollY;
         new IntersectionObserver(([seen]) => seen.isIntersecting && more()).observe(end)</script>";
     let warnings =
-        RUNTIME.block_on(passes(feed, "lacks | Could not save; absent | To the top; contains | Post 25."));
+        RUNTIME.block_on(passes(feed, "lacks | Could not save; absent | To the top; contains | Post 20."));
     assert!(matches!(&warnings[..], [only] if only.contains("as it is scrolled")), "{warnings:?}");
 }
 

@@ -40,7 +40,9 @@ export function holdersOf(phrase, scope = document.documentElement) {
  */
 function inspectPhrase(phrase, negative) {
   const holders = holdersOf(phrase);
-  const element = holders.find((holder) => negative || !sheetOver(holder)) ?? null;
+  // Of two like messages, the one that the last action brought is meant.
+  const newest = holders.filter((holder) => earlierTextOf(holder) === null);
+  const element = [...newest, ...holders].find((holder) => negative || !sheetOver(holder)) ?? null;
   const texts = element ? textOf(element) : holders.length ? [] : sideText().split('\n');
   return { element, reading: { is: 'text', spellings: texts.filter((text) => text.includes(phrase)) } };
 }
@@ -89,7 +91,8 @@ export function inspect(read, matches, negative) {
 function hasChanged(read, element, text, earlier) {
   const before = beforeAction();
   if (!before) return true;
-  if (read.is === 'phrase') return !before.text.includes(read.text) || phraseHasMoved(read.text);
+  if (read.is === 'phrase')
+    return !before.text.includes(read.text) || phraseHasMoved(read.text) || (!!element && earlier === null);
   if (read.is === 'title') return before.title !== document.title;
   if (read.is === 'address') return before.url !== location.href;
   if (read.is === 'pageText' || !element) return !before.text.includes(text);
