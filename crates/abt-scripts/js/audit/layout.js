@@ -301,6 +301,31 @@ export async function waitForResources() {
   watchMovement();
 }
 
+/** The background pictures, each with the first visible element that has it. */
+function backgrounds() {
+  const found = new Map();
+  for (const element of allElements()) {
+    for (const [, address] of styleOf(element).backgroundImage.matchAll(/url\("(https?:[^"#]*)"\)/g)) {
+      if (!found.has(address) && isVisible(element)) found.set(address, element);
+    }
+  }
+  return found;
+}
+
+/** @param {string} address */
+function mayLoad(address) {
+  // Another site may be out of this machine's reach, which is no fault of the page.
+  if (new URL(address).origin !== location.origin) return true;
+  const image = Object.assign(new Image(), { src: address });
+  return Promise.race([
+    image.decode().then(
+      () => true,
+      () => false,
+    ),
+    delay(1000).then(() => true),
+  ]);
+}
+
 /** @type {Api['brokenImages']} */
 export async function brokenImages() {
   const findings = [];
@@ -325,14 +350,14 @@ export async function brokenImages() {
     );
   }
   const requests = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType('resource'));
-  for (const { name } of requests.filter((request) => request.responseStatus >= 400)) {
-    const element = allElements().find(
-      (each) => styleOf(each).backgroundImage.includes(`"${name}"`) && isVisible(each),
+  const statuses = new Map(requests.map(({ name, responseStatus }) => [name, responseStatus]));
+  for (const [address, element] of backgrounds()) {
+    const status = statuses.get(address);
+    // The browser keeps no record of a load that it broke off, as it may when the reply is no picture.
+    if (status ? status < 400 : await mayLoad(address)) continue;
+    findings.push(
+      finding('broken image', element, `Its background did not load from ${quoted(new URL(address).pathname)}.`),
     );
-    if (element)
-      findings.push(
-        finding('broken image', element, `Its background did not load from ${quoted(new URL(name).pathname)}.`),
-      );
   }
   return findings;
 }
