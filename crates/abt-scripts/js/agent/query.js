@@ -17,7 +17,7 @@ import { describe } from './names.js';
 import { nextFrame } from './pause.js';
 import { scrollThrough } from './scrolling.js';
 import { remember, settle, takeRecord, watchedFacts } from './settle.js';
-import { isPresent, keepStanding, readAgain, stand, takeChanges } from './standing.js';
+import { isAboutPresence, isPresent, keepStanding, readAgain, stand, takeChanges } from './standing.js';
 import { perform } from './tasks.js';
 import { incomingText } from './text.js';
 import { disarmKeys } from './typing.js';
@@ -54,9 +54,8 @@ function examine({ search, read, check }) {
 /** @param {Query} query */
 function isTimeToScroll({ check, read }) {
   if (!check || lastActionHovers()) return false;
-  const isAboutPresence = check.negative && (read?.is === 'phrase' || read?.is === 'count');
   if (missing.check !== check.id)
-    missing = { check: check.id, scrollsAt: now() + (isAboutPresence ? 0 : SCROLL_DELAY) };
+    missing = { check: check.id, scrollsAt: now() + (isAboutPresence({ ...check, read }) ? 0 : SCROLL_DELAY) };
   return now() >= missing.scrollsAt;
 }
 
@@ -163,11 +162,7 @@ function viewOf(query, { found, inspection, isMissing }) {
     reading: inspection?.reading ?? null,
     subject,
     shown: shownText(query),
-    isMessage:
-      !!check?.negative &&
-      !!inspection?.element &&
-      /phrase|count/.test(String(read?.is)) &&
-      isUncheckedMessage(inspection.element),
+    isMessage: isAboutPresence({ ...check, read }) && !!inspection?.element && isUncheckedMessage(inspection.element),
     broken,
     provisional: !!check && watchedFacts().some(isUnconfirmed),
     outcome: isOnly && task && search ? perform(matches[0], task, search) : null,

@@ -13,7 +13,7 @@ import { ask } from './watcher.js';
 /** @import { Ending, Query, State, Wait, Waited } from './messages.js' */
 
 /** The host gets an answer this often, so that it can tell a busy page from a hung one. */
-export const SLICE = 250;
+const SLICE = 250;
 /** Only the host knows when a resource has come. */
 const RESOURCE_SLICE = 10;
 const MOST_RECORDED = 50;
@@ -99,8 +99,8 @@ function noteEndings(holds) {
 export async function settle({ timeout, resources, isGuarded }, wait) {
   const began = now();
   const page = location.pathname + location.search;
-  // Frameworks draw a task after the event or the reply that they act on.
   let hasRunEarly = false;
+  // Frameworks draw a task after the event or the reply that they act on.
   let isDrawn = wait === 'action' || wait === 'leave';
   for (;;) {
     const action = lastAction();

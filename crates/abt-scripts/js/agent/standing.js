@@ -37,9 +37,9 @@ let changes = [];
 /** @type {{ action: number, until: number } | null} For a check that stands in another document. */
 let elsewhere = null;
 
-/** @param {Watch} watch */
-function isAboutPresence({ negative, read }) {
-  return negative && (read.is === 'phrase' || read.is === 'count');
+/** @param {{ negative?: boolean, read: Watch['read'] | null }} check */
+export function isAboutPresence({ negative, read }) {
+  return !!negative && (read?.is === 'phrase' || read?.is === 'count');
 }
 
 /** @param {Reading} reading */
