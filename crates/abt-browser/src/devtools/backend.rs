@@ -13,12 +13,11 @@ use tokio::time::Instant;
 
 use super::context::{Context, World};
 use super::input::{key_commands, pointer_commands, screen_commands};
-use super::state::{Navigation, State};
+use super::state::{Failure, Navigation, State};
 use crate::backend::*;
 use crate::json::{items, text};
 use crate::keys::Stroke;
-use crate::socket::Socket;
-use crate::{Error, scripts};
+use crate::{Error, locked, scripts};
 
 fn open_dialog(state: &State) -> Option<Fault> {
     state.dialog.as_ref().map(|dialog| Fault::Dialog(dialog.text.clone()))
@@ -29,12 +28,12 @@ fn partition_key(cookie: &Cookie) -> Option<Value> {
 }
 
 /// Stops the load of a `navigate` that is dropped half way, which later steps would otherwise wait for.
-struct StopOnDrop<'a>(Option<(&'a Socket, &'a str)>);
+struct StopOnDrop<'a>(Option<(&'a Context, &'a str)>);
 
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
-        if let Some((socket, session)) = self.0 {
-            socket.post(session, "Page.stopLoading", json!({}));
+        if let Some((context, session)) = self.0 {
+            context.post(session, "Page.stopLoading", json!({}));
         }
     }
 }
@@ -42,8 +41,8 @@ impl Drop for StopOnDrop<'_> {
 impl Context {
     async fn navigate(&self, url: &str) -> Reply<()> {
         let (tab, session) = self.tab()?;
-        let navigating = self.link.socket.send(&session, "Page.navigate", json!({ "url": url }));
-        let mut unfinished = StopOnDrop(Some((&self.link.socket, &session)));
+        let navigating = self.send(&session, "Page.navigate", json!({ "url": url }));
+        let mut unfinished = StopOnDrop(Some((self, &session)));
         let answer =
             tokio::time::timeout(LOAD_LIMIT, self.race(navigating, LOAD_LIMIT * 2, open_dialog)).await;
         unfinished.0 = None;
@@ -74,6 +73,11 @@ impl Context {
                 Some(Navigation { since: Instant::now(), url: String::new(), started: false, asked: true });
         }
         self.command(&session, method, params).await.map(drop)
+    }
+
+    fn check_not_handed_on(&self) -> Reply<()> {
+        let state = self.state();
+        self.failure(&state).filter(|_| state.failure == Some(Failure::HandedOn)).map_or(Ok(()), Err)
     }
 
     async fn traverse(&self, by: i64) -> Reply<()> {
@@ -153,6 +157,7 @@ impl Backend for Context {
     }
 
     async fn add_script(&self, source: &str) -> Reply<()> {
+        self.rule_out_reuse("a script for later pages");
         self.command(&self.tab()?.1, "Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))
             .await
             .map(drop)
@@ -162,6 +167,7 @@ impl Backend for Context {
         match to {
             Destination::Url(url) => self.navigate(url).await,
             Destination::WithLogin(url, login) => {
+                self.rule_out_reuse("an HTTP sign-in");
                 self.state().login = Some(login.clone());
                 let patterns = json!([{ "urlPattern": format!("{}/*", login.origin) }]);
                 self.command(
@@ -175,7 +181,7 @@ impl Backend for Context {
             Destination::Origin(origin) => {
                 // The browser is handed an empty page, so the application sees no request.
                 let (_, session) = self.tab()?;
-                let post = |method, params| self.link.socket.post(&session, method, params);
+                let post = |method, params| self.post(&session, method, params);
                 post("Network.setBypassServiceWorker", json!({ "bypass": true }));
                 self.state().is_faking = true;
                 self.command(&session, "Fetch.enable", json!({})).await?;
@@ -192,6 +198,9 @@ impl Backend for Context {
     }
 
     async fn point(&self, spot: &Spot, gesture: Gesture) -> Reply<()> {
+        if matches!(gesture, Gesture::Press | Gesture::Tap) {
+            self.rule_out_reuse("a held button or a touch");
+        }
         self.input(pointer_commands(spot.in_tab, gesture)).await
     }
 
@@ -246,10 +255,12 @@ impl Backend for Context {
     }
 
     async fn open_tab(&self) -> Reply<()> {
+        self.rule_out_reuse("another tab");
         self.new_tab().await
     }
 
     async fn close_tab(&self) -> Reply<()> {
+        self.rule_out_reuse("a closed tab");
         let (tab, _) = self.tab()?;
         self.command("", "Target.closeTarget", json!({ "targetId": tab })).await?;
         let closed = self.shared.until(|state| (!state.tabs.contains(&tab)).then_some(Ok(Value::Null)));
@@ -298,6 +309,9 @@ impl Backend for Context {
     }
 
     async fn set_screen(&self, screen: Screen) -> Reply<()> {
+        if screen.phone {
+            self.rule_out_reuse("a phone");
+        }
         let (before, sessions) = {
             let mut state = self.state();
             let sessions: Vec<_> =
@@ -331,14 +345,17 @@ impl Backend for Context {
     }
 
     async fn downloads(&self) -> Reply<Vec<String>> {
+        self.check_not_handed_on()?;
         Ok(self.downloads.names().await?)
     }
 
     async fn take_download(&self, name: &str) -> Reply<Vec<u8>> {
+        self.check_not_handed_on()?;
         Ok(self.downloads.take(name).await?)
     }
 
     async fn webdriver(&self) -> Reply<WebDriver> {
+        self.rule_out_reuse("plain WebDriver");
         // The driver lists our tab as a window whose handle is the target id.
         let session = &self.link.session;
         let switching =
@@ -348,19 +365,27 @@ impl Backend for Context {
     }
 
     async fn devtools(&self, method: &str, params: Value) -> Reply<Option<Value>> {
+        self.rule_out_reuse("a DevTools command");
         self.ask(&self.tab()?.0, method, params, HANG_LIMIT).await.map(Some)
     }
 
     fn is_broken(&self) -> bool {
-        self.state().failure.is_some()
+        self.state().failure.is_some_and(|failure| failure != Failure::HandedOn)
     }
 
     async fn discard(&self) {
-        self.link.socket.post(
-            "",
-            "Target.disposeBrowserContext",
-            json!({ "browserContextId": self.shared.id }),
-        );
+        // The pool is about to ask whether the browser has failed.
+        if self.is_broken() {
+            return self.dispose("the browser has failed");
+        }
+        if self.is_worn_out() {
+            self.rule_out_reuse("it has served enough cases");
+        }
+        let next = self.hand_on();
+        match (next.obstacle(), self.link.coming.upgrade()) {
+            (None, Some(coming)) => locked(&coming).push_back(tokio::spawn(next.renew())),
+            (why, _) => next.dispose(why.as_deref().unwrap_or("the browser is ending")),
+        }
         self.downloads.clear().await;
     }
 }

@@ -52,11 +52,51 @@ impl Context {
         link.router.add(&shared);
         let context = Self { link, shared, downloads };
         context.new_tab().await?;
+        if context.link.reuses_contexts {
+            let looks = context.looks().await?;
+            context.state().looks_when_new = Some(looks);
+        }
         Ok(Arc::new(context))
+    }
+
+    /// The same browser context for another case. Whoever still holds this one can no longer reach it.
+    pub(super) fn hand_on(&self) -> Self {
+        let shared = self.link.router.hand_on(&self.shared);
+        Self { link: self.link.clone(), downloads: Downloads::of(&self.link.session, &shared.id), shared }
+    }
+
+    pub(super) fn dispose(&self, why: &str) {
+        tracing::debug!("the browser context is not reused: {why}");
+        self.post("", "Target.disposeBrowserContext", json!({ "browserContextId": self.shared.id }));
+    }
+
+    /// Every command goes through this or `post`, which hold the state so that it is not handed on meanwhile.
+    pub fn send(
+        &self,
+        session: &str,
+        method: &str,
+        params: Value,
+    ) -> impl Future<Output = Result<Value, SocketError>> + use<> {
+        let state = self.state();
+        let answer = (state.failure != Some(Failure::HandedOn))
+            .then(|| self.link.socket.send(session, method, params));
+        async { answer.ok_or(SocketError::Closed)?.await }
+    }
+
+    pub fn post(&self, session: &str, method: &str, params: Value) {
+        let state = self.state();
+        if state.failure != Some(Failure::HandedOn) {
+            self.link.socket.post(session, method, params);
+        }
     }
 
     pub fn state(&self) -> std::sync::MutexGuard<'_, State> {
         locked(&self.shared.state)
+    }
+
+    /// Call this before a command whose effect cleaning does not undo.
+    pub fn rule_out_reuse(&self, why: &str) {
+        self.state().traces.rule_out(why);
     }
 
     pub async fn new_tab(&self) -> Reply<()> {
@@ -86,6 +126,7 @@ impl Context {
             Failure::Lost => self.link.session.lost(),
             Failure::Crashed => crashed(),
             Failure::Hung => hung(),
+            Failure::HandedOn => Error::action("The page has been closed."),
         }))
     }
 
@@ -104,7 +145,7 @@ impl Context {
                 SocketError::Closed => Fault::Failed(self.link.session.lost()),
             }),
             () = tokio::time::sleep(limit) => {
-                self.state().failure = Some(Failure::Hung);
+                self.state().failure.get_or_insert(Failure::Hung);
                 Err(hung().into())
             }
         }
@@ -112,7 +153,7 @@ impl Context {
 
     /// For commands that the browser answers whatever the page is doing.
     pub async fn command(&self, session: &str, method: &str, params: Value) -> Reply<Value> {
-        self.race(self.link.socket.send(session, method, params), HANG_LIMIT, |_| None).await
+        self.race(self.send(session, method, params), HANG_LIMIT, |_| None).await
     }
 
     /// For commands that a frame answers, which it cannot do behind a dialog or while it is being replaced.
@@ -132,7 +173,7 @@ impl Context {
         if let Some(fault) = interrupts(&self.state()) {
             return Err(fault);
         }
-        let answer = self.link.socket.send(&session, method, params);
+        let answer = self.send(&session, method, params);
         let mut refused = false;
         let answer =
             async { answer.await.inspect_err(|error| refused = matches!(error, SocketError::Refused(_))) };
@@ -154,12 +195,9 @@ impl Context {
         for batch in commands.chunks(INPUT_BATCH) {
             let Some(((method, params), earlier)) = batch.split_last() else { continue };
             for (method, params) in earlier {
-                self.link.socket.post(&session, method, params.clone());
+                self.post(&session, method, params.clone());
             }
-            match self
-                .race(self.link.socket.send(&session, method, params.clone()), HANG_LIMIT, interrupts)
-                .await
-            {
+            match self.race(self.send(&session, method, params.clone()), HANG_LIMIT, interrupts).await {
                 Err(Fault::Gone) => break,
                 Err(Fault::Failed(error)) if is_about_lost_document(&error.message) => break,
                 answered => answered?,

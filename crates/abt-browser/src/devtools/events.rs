@@ -4,10 +4,12 @@ use std::sync::{Arc, Mutex, Weak};
 
 use abt_scripts::agent::{ResourceKind, SCRIPT, WATCHER};
 use serde_json::{Value, json};
+use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use super::input::screen_commands;
 use super::state::{Dialog, Failure, Frame, Navigation, Shared, State};
+use super::traces::{BINDING, REPORTER};
 use crate::backend::{DocumentResponse, LEAVE_DIALOG, LogEntry, note};
 use crate::json::{items, text};
 use crate::locked;
@@ -23,6 +25,18 @@ impl Router {
         let mut contexts = locked(&self.0);
         contexts.retain(|context| context.strong_count() > 0);
         contexts.push(Arc::downgrade(context));
+    }
+
+    /// Moves a context's state to a new owner. The old one is left with no tab, and hears no more.
+    pub fn hand_on(&self, old: &Arc<Shared>) -> Arc<Shared> {
+        let mut contexts = locked(&self.0);
+        let ended = State { failure: Some(Failure::HandedOn), ..State::default() };
+        let state = Mutex::new(std::mem::replace(&mut *locked(&old.state), ended));
+        let new = Arc::new(Shared { id: old.id.clone(), state, changed: Notify::new() });
+        contexts.retain(|context| context.strong_count() > 0 && context.as_ptr() != Arc::as_ptr(old));
+        contexts.push(Arc::downgrade(&new));
+        old.changed.notify_waiters();
+        new
     }
 
     fn contexts(&self) -> Vec<Arc<Shared>> {
@@ -43,7 +57,16 @@ impl Listener for Router {
                 || state.sessions.contains_key(session)
                 || state.workers.contains(session)
         };
-        let owner = self.contexts().into_iter().find(owns);
+        // Held to the end, so that no event is lost while a state is handed on.
+        let contexts = locked(&self.0);
+        let owner = contexts.iter().filter_map(Weak::upgrade).find(owns);
+        if let Some(context) = &owner {
+            let mut state = locked(&context.state);
+            // What comes before is the making of the first tab.
+            if state.looks_when_new.is_some() {
+                state.traces.hear(&event);
+            }
+        }
         if event.method == "Target.attachedToTarget" {
             let is_document = target["type"] == "page" || target["type"] == "iframe";
             let is_worker = text(&target["type"]).ends_with("worker");
@@ -96,6 +119,8 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
     );
     post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": SCRIPT, "worldName": WORLD }));
     post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": WATCHER }));
+    post("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD }));
+    post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": REPORTER, "worldName": WORLD }));
     // A worklet is attached only to be let go.
     let filter = json!([{ "type": "iframe" }, { "type": "worker" }, { "type": "worklet" }]);
     post(

@@ -1,13 +1,17 @@
-//! Chromium's fast path: steps go over the session's DevTools socket, and each fresh state is a browser context.
+//! Chromium's fast path: steps go over the session's DevTools socket, and each fresh state is a browser context
+//! that is new, or cleaned to be as new.
 
 mod backend;
+mod cleaning;
 mod context;
 mod events;
 mod input;
 mod roots;
 mod state;
+mod traces;
 
-use std::sync::{Arc, Mutex};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, Weak};
 
 use async_trait::async_trait;
 use serde_json::json;
@@ -22,18 +26,22 @@ use crate::{Result, locked};
 
 pub use self::input::screen_commands;
 
+/// The next fresh states, which are being made or cleaned while the current one is in use.
+type Coming = Mutex<VecDeque<JoinHandle<Result<Arc<Context>>>>>;
+
 #[derive(Clone)]
 struct Link {
     session: Arc<Session>,
     socket: Arc<Socket>,
     router: Arc<Router>,
     grid_folder: Option<String>,
+    coming: Weak<Coming>,
+    reuses_contexts: bool,
 }
 
 pub struct DevTools {
     link: Link,
-    /// The next fresh state, made while the current one is in use, unless its window would be in the way.
-    spare: Mutex<Option<JoinHandle<Result<Arc<Context>>>>>,
+    coming: Arc<Coming>,
     headed: bool,
 }
 
@@ -53,26 +61,42 @@ impl DevTools {
         let attached =
             tokio::time::timeout(HANG_LIMIT, socket.send("", "Target.setAutoAttach", attach)).await;
         attached.ok().and_then(Result::ok).ok_or("its DevTools socket does not answer")?;
-        Ok(Self {
-            link: Link { session: session.clone(), socket, router, grid_folder },
-            spare: Mutex::default(),
-            headed,
-        })
+        let coming = Arc::default();
+        // A full browser remembers more than DevTools can clear, such as permissions and what was typed in forms.
+        let reuses_contexts = session.capabilities["browserName"] == "chrome-headless-shell";
+        let link = Link {
+            session: session.clone(),
+            socket,
+            router,
+            grid_folder,
+            coming: Arc::downgrade(&coming),
+            reuses_contexts,
+        };
+        Ok(Self { link, coming, headed })
     }
 }
 
 #[async_trait]
 impl Browser for DevTools {
     async fn fresh(&self) -> Result<Arc<dyn Backend>> {
-        let spare = locked(&self.spare).take();
-        let context = match spare {
-            Some(spare) => spare.await.map_err(|_| self.link.session.lost())??,
+        let next = locked(&self.coming).pop_front();
+        let mut context = match next {
+            Some(next) => next.await.map_err(|_| self.link.session.lost())??,
             None => Context::create(self.link.clone()).await?,
         };
         if context.is_broken() {
             return Err(self.link.session.lost());
         }
-        *locked(&self.spare) = (!self.headed).then(|| tokio::spawn(Context::create(self.link.clone())));
+        // Something that the last case started may have shown itself since the cleaning.
+        if let Some(why) = context.obstacle().filter(|_| self.link.reuses_contexts) {
+            context.dispose(&why);
+            context = Context::create(self.link.clone()).await?;
+        }
+        // Two contexts that are reused take turns. With a window, the second would be in the way.
+        let mut coming = locked(&self.coming);
+        if coming.is_empty() && !self.headed {
+            coming.push_back(tokio::spawn(Context::create(self.link.clone())));
+        }
         Ok(context)
     }
 

@@ -5,9 +5,11 @@ use std::sync::Mutex;
 
 use abt_scripts::agent::{Ending, Waited};
 use abt_scripts::bounds::{AGAIN, NAVIGATION_START};
+use serde_json::Value;
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
+use super::traces::Traces;
 use crate::backend::{DocumentResponse, LOAD_LIMIT, LogEntry, Login, Screen};
 use crate::loading::Loads;
 use crate::locked;
@@ -17,6 +19,8 @@ pub enum Failure {
     Lost,
     Crashed,
     Hung,
+    /// The case has ended, and its tab has gone to another.
+    HandedOn,
 }
 
 pub struct Navigation {
@@ -73,6 +77,11 @@ pub struct State {
     pub logged_in: HashSet<String>,
     /// Every request is answered with an empty page.
     pub is_faking: bool,
+    pub traces: Traces,
+    /// How many cases have been cleaned away.
+    pub cleanings: u32,
+    /// What cleaning has to come back to. None in a browser whose contexts are not reused.
+    pub looks_when_new: Option<Value>,
 }
 
 impl State {
