@@ -8,6 +8,7 @@ mod dialogs;
 mod fields;
 #[cfg(unix)]
 mod grid;
+mod isolation;
 mod outcomes;
 mod pointer;
 mod recognition;
