@@ -6,7 +6,17 @@ export default [
   js.configs.recommended,
   { files: ['crates/**/*.js', 'actions/**/*.js'], languageOptions: { globals: globals.browser } },
   {
-    files: ['*.js', 'bench/**/*.js', 'scripts/**/*.js', 'crates/abt-scripts/{build.js,tests/*.js}'],
+    files: ['gallery/page.js', 'gallery/pages/*.{js,jsx}'],
+    languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
+  },
+  {
+    files: [
+      '*.js',
+      'bench/**/*.js',
+      'gallery/{build,run,serve}.js',
+      'scripts/**/*.js',
+      'crates/abt-scripts/{build.js,tests/*.js}',
+    ],
     languageOptions: { globals: globals.node },
   },
 ];
