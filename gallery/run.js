@@ -59,6 +59,8 @@ async function runCases(files) {
   const { abt, browser, workers, out } = options;
   const site = await serve();
   const flags = ['--base-url', site.url, '--browser', browser, '--workers', workers, '--out', out];
+  // Firefox cannot act as a phone.
+  if (browser === 'firefox') flags.push('--tags', 'not phone');
   const child = spawn(abt, ['run', ...files, ...flags], { stdio: ['ignore', 'pipe', 'inherit'] });
   const output = text(child.stdout);
   const [status, signal] = await once(child, 'exit').catch((error) => stop(`Cannot start ${abt}: ${error.message}`));
@@ -89,6 +91,18 @@ function describe({ place, cells, problem }) {
 }
 
 /**
+ * Whether a row is the last of its case. The results cannot tell, because they leave out the rows after an error.
+ * @param {Place} place
+ */
+function endsItsCase({ file, row }) {
+  // Without its quoted cells, which may hold line breaks, the file has a line for each row.
+  const rows = readFileSync(file, 'utf8')
+    .replace(/"[^"]*"/g, '_')
+    .split(/\r?\n/);
+  return (rows.slice(row).find(Boolean) ?? 'test case,').startsWith('test case,');
+}
+
+/**
  * What is wrong with the verdict on a case, in lines. There are none if it is right.
  * @param {Case} result
  */
@@ -101,8 +115,7 @@ function faults({ name, status, steps = [] }) {
   const last = steps.at(-1);
   if (status === 'passed' && last) return [...describe(last), 'FALSE GREEN: this row passed.'];
   if (!failed) return [`Its status is "${status}", but no row failed.`];
-  // An action that cannot be done ends its case, and so looks like the last row. The real one is always a check.
-  return failed === last && failed.cells[0].startsWith('check') && status === 'failed' ? [] : describe(failed);
+  return endsItsCase(failed.place) ? [] : describe(failed);
 }
 
 const libraries = readdirSync(join(here, 'pages')).map((file) => parse(file).name);
