@@ -13,6 +13,12 @@ async fn enter(control: Control, value: Value) -> Result {
     control.enter(value).await
 }
 
+/// Types a text where the focus is, and replaces nothing.
+#[action(phrase = "I type {text}")]
+async fn r#type(cx: &mut Context, text: &str) -> Result {
+    Ok(cx.page().await?.type_text(text).await?)
+}
+
 /// Chooses an option of a list by its text.
 #[action(phrase = "I select {option} from {control}")]
 async fn select(control: Control, option: &str) -> Result {

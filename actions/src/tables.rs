@@ -21,7 +21,7 @@ async fn check_cell(control: Control, row: &str, column: &str, expected: String)
     judged(control.on_page().await?.check_cell(row, column, &Expected::Exactly(expected)).await)
 }
 
-/// Checks how many rows a table shows, without its header and footer.
+/// Checks how many rows a table has, without its header and footer.
 #[action]
 async fn check_row_count(control: Control, expected: usize) -> Result {
     judged(control.on_page().await?.check_row_count(expected).await)

@@ -113,6 +113,10 @@ pub enum Gesture {
     /// A move with the button down.
     Pull,
     Release,
+    /// These three are a finger's.
+    Touch,
+    Slide,
+    Lift,
 }
 
 /// The `user:password@` of an address. A page that is opened with it cannot call `fetch`, so it is given when the

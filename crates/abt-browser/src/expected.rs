@@ -26,9 +26,20 @@ pub fn fold(text: &str) -> String {
     ComposingNormalizerBorrowed::new_nfc().normalize(&spaced).into_owned()
 }
 
+/// Folds a text, and writes its typographic quotes, dashes and dots as a keyboard has them.
+pub(crate) fn plain(text: &str) -> String {
+    let on_keyboard = |character| match character {
+        '‘' | '’' | '‚' | '‛' | '‹' | '›' | 'ʼ' | '′' => '\'',
+        '“' | '”' | '„' | '‟' | '«' | '»' | '″' => '"',
+        '\u{2010}'..='\u{2015}' | '−' => '-',
+        other => other,
+    };
+    fold(text).replace('…', "...").chars().map(on_keyboard).collect()
+}
+
 /// Folds a text that is searched for. Every text contains the empty one, so that is refused.
 pub(crate) fn search_text(text: &str) -> Result<String> {
-    let text = fold(text);
+    let text = plain(text);
     if text.is_empty() {
         return Err(Error::action("The text to search for is empty, so the check would prove nothing."));
     }
@@ -55,6 +66,18 @@ impl Expected {
         }
     }
 
+    /// As [`find_in`](Self::find_in), for the text of a page, in which typography makes no difference.
+    pub(crate) fn find_on_page<'a>(&self, spellings: &'a [String]) -> Option<&'a String> {
+        let plainly = match self {
+            Self::Not(inner) => return spellings.first().filter(|_| inner.find_on_page(spellings).is_none()),
+            Self::Exactly(text) => Self::Exactly(plain(text)),
+            Self::Containing(text) => Self::Containing(plain(text)),
+            Self::OneOf(choices) => Self::OneOf(choices.iter().map(|choice| plain(choice)).collect()),
+            Self::Pattern(_) => self.clone(),
+        };
+        self.find_in(spellings).or_else(|| spellings.iter().find(|text| plainly.matches(&plain(text))))
+    }
+
     /// Whether an application that has not reacted yet is likely to satisfy it.
     pub(crate) fn is_negative(&self) -> bool {
         matches!(self, Self::Not(_)) || self.matches("")
@@ -63,7 +86,7 @@ impl Expected {
     /// The text that it names, if it names just one.
     pub(crate) fn literal(&self) -> Option<String> {
         match self {
-            Self::Exactly(text) | Self::Containing(text) => Some(fold(text)),
+            Self::Exactly(text) | Self::Containing(text) => Some(plain(text)),
             Self::Not(inner) => inner.literal(),
             Self::Pattern(_) | Self::OneOf(_) => None,
         }

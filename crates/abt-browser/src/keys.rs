@@ -148,9 +148,11 @@ impl Stroke {
 impl Keys {
     pub fn parse(text: &str) -> Result<Self> {
         let mut chords: Vec<String> = vec![];
-        let words = text
-            .split_whitespace()
-            .map(|word| word.strip_suffix(',').filter(|rest| !rest.is_empty()).unwrap_or(word));
+        let words = text.split_whitespace().map(|word| {
+            word.strip_suffix(',')
+                .filter(|rest| !rest.is_empty() && (!rest.ends_with('+') || rest.ends_with("++")))
+                .unwrap_or(word)
+        });
         for word in words {
             // `Shift + Tab` and `Page Down` are one chord each.
             let continues = |chord: &str| {
@@ -194,6 +196,7 @@ mod tests {
     fn reads_keys_as_people_write_them() {
         assert_eq!(names("shift + TAB"), "Shift+Tab");
         assert_eq!(names("Ctrl+A, Del"), "Control+a|Delete");
+        assert_eq!(names("Ctrl+, Tab"), "Control+,|Tab");
         assert_eq!(names("Page Down Down Enter Arrow Up"), "PageDown|ArrowDown|Enter|ArrowUp");
         assert_eq!(names("Ctrl++ + , F12 f 1"), "Control++|+|,|F12|f|1");
     }

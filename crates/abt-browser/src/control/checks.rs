@@ -1,14 +1,16 @@
 //! Reading a control, and waiting until what is read holds.
 
 use std::fmt;
+use std::sync::Arc;
 
-use abt_scripts::agent::{Purpose, Read, Reading};
+use abt_scripts::agent::{Outcome, Purpose, Read, Reading, Task, Wait};
 use chrono::NaiveDateTime;
 
 use super::dates::{self, Dates};
 use super::{Control, problem};
+use crate::expected::plain;
 use crate::page::judge::{Claim, Source, spellings};
-use crate::page::query::Findings;
+use crate::page::query::{Findings, Question};
 use crate::page::wait::{Attempt, Stop};
 use crate::{Error, Expected, Locator, Result};
 
@@ -35,6 +37,12 @@ fn first(spellings: &[String]) -> String {
     spellings.first().cloned().unwrap_or_default()
 }
 
+/// Whether one of the spellings of a text of the page is the wanted one.
+pub(super) fn reads_as(spellings: &[String], wanted: &str) -> bool {
+    let wanted = plain(wanted);
+    spellings.iter().any(|text| plain(text) == wanted)
+}
+
 fn items_of(reading: &Reading) -> &[Vec<String>] {
     if let Reading::Items { items } = reading { items } else { &[] }
 }
@@ -51,8 +59,13 @@ fn count_of(reading: &Reading) -> usize {
 fn matches_of(findings: &Findings) -> Source<'_> {
     let readings = || findings.matching().filter_map(|document| document.view.reading.as_ref());
     let first = findings.matches().next().map(|(_, found)| found.description.clone()).unwrap_or_default();
+    let is_concealed = readings().any(|reading| matches!(reading, Reading::Concealed));
     Source {
-        reading: Reading::Count { count: readings().map(count_of).sum(), first },
+        reading: if is_concealed {
+            Reading::Concealed
+        } else {
+            Reading::Count { count: readings().map(count_of).sum(), first }
+        },
         document: findings.matching().next().unwrap_or(&findings.0[0]),
         is_whole: readings().count() <= 1,
     }
@@ -73,7 +86,7 @@ pub(super) fn compare(
     expected: &Expected,
     spellings: &[String],
 ) -> Result<String> {
-    let matched = expected.find_in(spellings).map(|text| crate::fold(text));
+    let matched = expected.find_on_page(spellings).map(|text| crate::fold(text));
     matched.ok_or_else(|| differs(locator, what, expected, first(spellings)))
 }
 
@@ -97,19 +110,40 @@ impl Control {
         if claim.negative {
             self.locator.refuse_misspelt_keys()?;
         }
-        let judge = move |reading: &Reading| match reading {
+        let judge = Arc::new(move |reading: &Reading| match reading {
             Reading::Unreadable { reason } => Err(problem(&locator, reason)),
-            reading => judge(&locator, reading),
-        };
+            reading => judge(&locator, reading).map(Some),
+        });
+        let (read, in_view) = (claim.read.clone(), judge.clone());
         let checked = self.page.check(
             Some((&self.locator, purpose)),
             claim,
             |findings| if counts { Ok(matches_of(findings)) } else { self.source(findings, purpose) },
-            judge,
+            move |reading| if matches!(reading, Reading::Concealed) { Ok(None) } else { in_view(reading) },
         );
-        match checked.await {
+        let mut held = checked.await;
+        if let Ok(None) = held {
+            held = self
+                .page
+                .until(|| async { judge(&self.reveal(purpose, &read).await?).map_err(Stop::Wait) })
+                .await;
+        }
+        match held {
+            Ok(held) => held.ok_or_else(|| self.problem("cannot be read")),
             Err(error) => Err(self.explained(error, purpose).await),
-            held => held,
+        }
+    }
+
+    /// Opens the control or scrolls through it. What is read so cannot stand, so the page comes to rest first.
+    async fn reveal(&self, purpose: Purpose, read: &Read) -> Attempt<Reading> {
+        self.page.query(Question::after(Wait::Rest)).await?;
+        let control = match read {
+            Read::Count => Control::new(self.page.clone(), self.locator.clone().first()),
+            _ => self.clone(),
+        };
+        match control.attempt(purpose, &Task::Read { read: read.clone() }).await?.outcome {
+            Outcome::Read { reading } => Ok(reading),
+            _ => Err(Stop::Wait(self.problem("cannot be read"))),
         }
     }
 
@@ -162,12 +196,21 @@ impl Control {
         expected.validate()?;
         let claim = Claim::of(Read::Value, &expected);
         let judge = move |locator: &Locator, read: &Reading| {
-            let date = if let Reading::Value { kind, .. } = read { dates.get(kind).cloned() } else { None };
+            let kind = if let Reading::Value { kind, .. } = read { kind.as_str() } else { "" };
+            let date = dates.get(kind).cloned();
             let expected = match (date.map(Expected::Exactly), &expected) {
                 (Some(date), Expected::Not(_)) => Expected::Not(Box::new(date)),
                 (date, _) => date.unwrap_or_else(|| expected.clone()),
             };
-            compare(locator, "value", &expected, spellings(read))
+            let mut spellings = spellings(read).to_vec();
+            if kind == "picker" {
+                spellings.extend(dates::values_in(&first(&spellings)).remove("date"));
+            }
+            // What is chosen from a list is text of the page. What is typed is exact.
+            let matched =
+                if kind == "list" { expected.find_on_page(&spellings) } else { expected.find_in(&spellings) };
+            let matched = matched.map(|text| crate::fold(text));
+            matched.ok_or_else(|| differs(locator, "value", &expected, first(&spellings)))
         };
         self.check(Purpose::Value, claim, judge).await
     }
@@ -223,20 +266,22 @@ impl Control {
         .await
     }
 
-    /// The options of a `<select>`, or the visible items of a list.
+    /// The options of a list to choose from, or the visible items of a list.
     pub async fn items(&self) -> Result<Vec<String>> {
         let firsts =
             |_: &Locator, read: &Reading| Ok(items_of(read).iter().map(|item| first(item)).collect());
-        self.check(Purpose::Text, Claim::reading(Read::Items), firsts).await
+        self.check(Purpose::Items, Claim::reading(Read::Items { item: None }), firsts).await
     }
 
     /// The list has these items and no others, in this order.
     pub async fn check_items(&self, expected: &[String]) -> Result<()> {
-        let (claim, expected) =
-            (Claim { negative: expected.is_empty(), ..Claim::new(Read::Items) }, expected.to_vec());
-        self.check(Purpose::Text, claim, move |locator, read| {
+        let (claim, expected) = (
+            Claim { negative: expected.is_empty(), ..Claim::new(Read::Items { item: None }) },
+            expected.to_vec(),
+        );
+        self.check(Purpose::Items, claim, move |locator, read| {
             let items = items_of(read);
-            let agrees = |(item, wanted): (&Vec<String>, &String)| item.contains(&crate::fold(wanted));
+            let agrees = |(item, wanted): (&Vec<String>, &String)| reads_as(item, wanted);
             if items.len() == expected.len() && items.iter().zip(&expected).all(agrees) {
                 return Ok(());
             }
@@ -252,10 +297,10 @@ impl Control {
             negative: !present,
             text: Some(wanted.clone()),
             is_partial: true,
-            ..Claim::new(Read::Items)
+            ..Claim::new(Read::Items { item: Some(wanted.clone()) })
         };
-        self.check(Purpose::Text, claim, move |locator, read| {
-            if items_of(read).iter().any(|item| item.contains(&wanted)) == present {
+        self.check(Purpose::Items, claim, move |locator, read| {
+            if items_of(read).iter().any(|item| reads_as(item, &wanted)) == present {
                 return Ok(());
             }
             let expected = format!("{} item \"{wanted}\"", if present { "an" } else { "no" });
@@ -301,11 +346,14 @@ impl Control {
 
     /// How many visible controls match.
     pub async fn count(&self) -> Result<usize> {
-        self.check(Purpose::Any, Claim::reading(Read::Count), |_, read| Ok(count_of(read))).await
+        self.check(Purpose::Any, Claim { counts: true, ..Claim::reading(Read::Count) }, |_, read| {
+            Ok(count_of(read))
+        })
+        .await
     }
 
     pub async fn check_count(&self, expected: usize) -> Result<()> {
-        let claim = Claim { negative: expected == 0, ..Claim::new(Read::Count) };
+        let claim = Claim { negative: expected == 0, counts: expected > 0, ..Claim::new(Read::Count) };
         self.check(Purpose::Any, claim, move |locator, read| match count_of(read) {
             count if count == expected => Ok(()),
             count => Err(differs(locator, "count", expected, count.to_string())),

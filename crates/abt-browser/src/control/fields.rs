@@ -1,16 +1,16 @@
-//! Filling in fields: typing and switching.
+//! Filling in fields: typing, choosing and switching.
 
 use abt_scripts::agent::{ConfirmKeys, Field, Outcome, Purpose, Read, Task};
 use chrono::NaiveDateTime;
 
 use super::Control;
 use super::dates::{self, Dates};
-use crate::backend::FramePath;
+use crate::backend::{Fault, FramePath};
 use crate::keys::Stroke;
 use crate::page::judge::spellings;
 use crate::page::query::Question;
 use crate::page::wait::{Attempt, Stop};
-use crate::{Keys, Result};
+use crate::{Error, Keys, Result, fold};
 
 /// Keystrokes that are sent before the page is asked how they went.
 const LONGEST_RUN: usize = 60;
@@ -53,6 +53,10 @@ fn has_survived(old: &str, wanted: &str, value: &str) -> bool {
         && (wanted.is_empty() || !wanted.starts_with(&value))
 }
 
+fn with_plain_breaks(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 impl Control {
     /// Replaces what the field holds, with real keystrokes.
     pub async fn enter(&self, value: &str) -> Result<()> {
@@ -65,7 +69,7 @@ impl Control {
     }
 
     async fn fill(&self, value: &str, dates: Dates) -> Result<()> {
-        let lines = value.replace("\r\n", "\n").replace('\r', "\n");
+        let lines = with_plain_breaks(value);
         let mut typing = Typing { characters: lines.chars().collect(), ..Typing::default() };
         let mut waiter = self.page.waiter();
         let mut page = None;
@@ -92,7 +96,13 @@ impl Control {
                 }
                 let ready = self.carry_out(&findings, Purpose::Enter, &task).await?;
                 match &ready.outcome {
-                    Outcome::Field { field } => self.type_on(&ready.frame, field, &mut typing).await,
+                    Outcome::Field { field } => {
+                        let is_typed = self.type_on(&ready.frame, field, &mut typing).await?;
+                        if is_typed && field.has_follow_up {
+                            self.follow_up(&ready.frame).await?;
+                        }
+                        Ok(is_typed)
+                    }
                     Outcome::Focused => {
                         typing.has_waited = true;
                         Ok(false)
@@ -109,6 +119,43 @@ impl Control {
                 return Err(self.explained(error, Purpose::Enter).await);
             }
         }
+    }
+
+    /// The last key may have brought a dialog or a new page.
+    async fn follow_up(&self, frame: &FramePath) -> Attempt<()> {
+        match self.conclude(frame, Outcome::Procedure).await {
+            Err(Stop::Fault(Fault::Gone | Fault::Unreachable | Fault::Dialog(_))) => Ok(()),
+            Err(Stop::Wait(error)) => Err(error.into()),
+            done => done.map(drop),
+        }
+    }
+
+    pub(crate) async fn type_text(&self, text: &str) -> Result<()> {
+        let task = Task::Type { text: with_plain_breaks(text) };
+        self.page
+            .until(|| async {
+                let findings = self.find(Purpose::Enter, &task).await?;
+                if findings.count() == 0 {
+                    let error = Error::action("The focus is in nothing that takes text.");
+                    return Err(Stop::Wait(error.with_hint("First `click` the field, or use `enter`.")));
+                }
+                if findings.matches().any(|(_, found)| found.secret) {
+                    self.keep_secret(text);
+                }
+                self.carry_out(&findings, Purpose::Enter, &task).await.map(drop)
+            })
+            .await
+    }
+
+    /// Picks the option with this text or, if there is none, this value. In a list that allows several,
+    /// the others stay selected.
+    pub async fn select(&self, option: &str) -> Result<()> {
+        self.act(Purpose::Select, &Task::Select { option: fold(option), on: true }).await.map(drop)
+    }
+
+    /// Takes an option out of the selection of a list that allows several.
+    pub async fn deselect(&self, option: &str) -> Result<()> {
+        self.act(Purpose::Select, &Task::Select { option: fold(option), on: false }).await.map(drop)
     }
 
     async fn cut_short(&self) -> Stop {

@@ -3,9 +3,10 @@
 mod checks;
 mod dates;
 mod fields;
-mod lists;
 mod missing;
+mod naming;
 mod pointer;
+mod procedure;
 mod table;
 
 use abt_scripts::Request;
@@ -36,7 +37,6 @@ impl Done {
     fn point(&self) -> Option<Point> {
         match self.outcome {
             Outcome::Aimed { point } | Outcome::Mixed { point } => Some(point),
-            Outcome::Option { point, .. } => point,
             _ => None,
         }
     }
@@ -87,7 +87,10 @@ impl Control {
     /// Searches for the control, with a task for it.
     async fn find(&self, purpose: Purpose, task: &Task) -> Attempt<Findings> {
         // The second half of a drag belongs to the action that its first half began.
-        let acts = !matches!(task, Task::Signal { .. } | Task::Reach | Task::Drop);
+        let acts = !matches!(
+            task,
+            Task::Signal { .. } | Task::Reach | Task::Drop | Task::DropFiles { .. } | Task::Read { .. }
+        );
         self.page.query(Question { acts, task: Some(task), ..self.question(purpose) }).await
     }
 
@@ -108,7 +111,7 @@ impl Control {
         }
         // Only the documents above a frame know what covers it.
         if !document.frame.is_empty()
-            && !matches!(task, Task::Signal { .. } | Task::Scroll | Task::Upload { .. })
+            && !matches!(task, Task::Signal { .. } | Task::Scroll | Task::Upload { .. } | Task::Type { .. })
         {
             self.spot(&perform(&Task::Reach).await?).await?;
         }
@@ -116,6 +119,10 @@ impl Control {
     }
 
     async fn conclude(&self, frame: &FramePath, outcome: Outcome) -> Attempt<Done> {
+        let outcome = match outcome {
+            Outcome::Procedure => self.follow_procedure(frame).await?,
+            outcome => outcome,
+        };
         let outcome = match outcome {
             Outcome::Blocked { reason, away } => {
                 if let Some(point) = away
@@ -146,7 +153,7 @@ impl Control {
     /// Where in the tab the point is that a task gave.
     async fn spot(&self, done: &Done) -> Attempt<Spot> {
         let point = done.point().ok_or_else(|| self.problem("has no place that the mouse can reach"))?;
-        self.page.spot(&done.frame, point).await?.map_err(|reason| Stop::Wait(self.problem(&reason)))
+        self.spot_in(&done.frame, point).await
     }
 
     fn only<'a>(&self, findings: &'a Findings, purpose: Purpose) -> Attempt<(&'a Document, &'a Match)> {
@@ -154,20 +161,6 @@ impl Control {
         if count <= 1 || self.locator.takes_first {
             return findings.matches().next().ok_or_else(|| Stop::Wait(self.not_found(findings, purpose)));
         }
-        let place = |(document, found): (&Document, &Match)| {
-            format!("{}{}", found.description, if document.frame.is_empty() { "" } else { " in a frame" })
-        };
-        let listed: Vec<_> = findings.matches().take(6).map(place).collect();
-        let more = if count > listed.len() { "; and more" } else { "" };
-        let message = format!("`{}` matches {} controls: {}{more}.", self.locator, count, listed.join("; "));
-        // A sign-in page often has a link and a button with one text.
-        let name_of = |kind: &str| listed.iter().find_map(|each| each.strip_prefix(kind)?.split('"').nth(1));
-        let hint = match (name_of("link "), name_of("button ")) {
-            (Some(link), Some(button)) if count == 2 => {
-                format!("Say which one: `link={link}` or `role=button;label={button}`.")
-            }
-            _ => "Say which one: add `in row` and a text of its row, or name it by `id=` or `css=`.".into(),
-        };
-        Err(Stop::Wait(Error::new(ErrorKind::Control, message).with_hint(hint)))
+        Err(Stop::Wait(self.tie(findings, &[])))
     }
 }

@@ -1,6 +1,7 @@
 //! What the mouse or a finger does to a control.
 
 use std::path::Path;
+use std::time::Duration;
 
 use abt_scripts::agent::{ClickResult, ConfirmClick, EventKey, Linger, Point, Purpose, Task, Upload};
 use base64::prelude::*;
@@ -15,6 +16,8 @@ use crate::{Error, Result};
 const LARGEST_UPLOAD: u64 = 50 << 20;
 /// Scripts that follow a drag want to see it move.
 const DRAG_STEPS: i64 = 6;
+/// Pages take a finger that moves sooner for one that scrolls. After 500 ms the browser would open its menu.
+const LONG_PRESS: Duration = Duration::from_millis(350);
 
 impl Control {
     pub async fn click(&self) -> Result<()> {
@@ -92,14 +95,25 @@ impl Control {
         if lifted.point().is_none() {
             return target.act(Purpose::Click, &Task::Drop).await.map(drop);
         }
-        let mut spot = self.page.until(|| self.spot(&lifted)).await?;
-        self.page.backend.point(&spot, Gesture::Press).await?;
-        // The target is looked for with the button down, because it may appear only then.
-        let end = target
-            .until(Purpose::Click, || async {
-                target.spot(&target.attempt(Purpose::Click, &Task::Reach).await?).await
-            })
-            .await;
+        let start = self.page.until(|| self.spot(&lifted)).await?;
+        let end = target.until(Purpose::Click, || async {
+            target.spot(&target.attempt(Purpose::Click, &Task::Reach).await?).await
+        });
+        self.drag(start, end).await
+    }
+
+    /// `end` is looked for with the button down, because it may appear only then.
+    pub(super) async fn drag(&self, mut spot: Spot, end: impl Future<Output = Result<Spot>>) -> Result<()> {
+        let is_touch = self.page.screen().phone;
+        let [press, pull, release] = match is_touch {
+            true => [Gesture::Touch, Gesture::Slide, Gesture::Lift],
+            false => [Gesture::Press, Gesture::Pull, Gesture::Release],
+        };
+        self.page.backend.point(&spot, press).await?;
+        if is_touch {
+            tokio::time::sleep(LONG_PRESS).await;
+        }
+        let end = end.await;
         if let Ok(end) = &end {
             let start = spot.in_tab;
             for step in 1..=DRAG_STEPS {
@@ -110,20 +124,20 @@ impl Control {
                     y: spot.in_frame.y + in_tab.y - spot.in_tab.y,
                 };
                 spot = Spot { in_tab, in_frame, ..spot };
-                self.page.backend.point(&spot, Gesture::Pull).await?;
+                self.page.backend.point(&spot, pull).await?;
             }
             // A hand never rests quite still. The button has to come up again whatever the page says.
             for tremor in [1, -1] {
                 let _ = self.page.call(&spot.frame, &Linger).await;
                 (spot.in_tab.x, spot.in_frame.x) = (spot.in_tab.x + tremor, spot.in_frame.x + tremor);
-                self.page.backend.point(&spot, Gesture::Pull).await?;
+                self.page.backend.point(&spot, pull).await?;
             }
         }
-        self.page.backend.point(&spot, Gesture::Release).await?;
+        self.page.backend.point(&spot, release).await?;
         end.map(|_| ())
     }
 
-    /// Gives files to a file field, or to the chooser that a button opens.
+    /// Gives files to a file field, to the chooser that a button opens, or to a zone that takes drops.
     pub async fn upload(&self, files: &[impl AsRef<Path> + Sync]) -> Result<()> {
         let mut uploads = vec![];
         let mut size = 0;
@@ -143,15 +157,13 @@ impl Control {
                 base64: BASE64_STANDARD.encode(tokio::fs::read(path).await.map_err(unreadable)?),
             });
         }
-        let task = Task::Upload { uploads };
+        let task = Task::Upload { uploads: uploads.clone() };
         self.until(Purpose::Upload, || async {
             let done = self.attempt(Purpose::Upload, &task).await?;
             if done.point().is_some()
                 && self.gesture(&done, self.plain_click()).await?.is_some_and(|click| !click.chosen)
             {
-                return Err(self
-                    .problem("is not a file field, and a click on it opens no file chooser")
-                    .into());
+                self.attempt(Purpose::Upload, &Task::DropFiles { uploads: uploads.clone() }).await?;
             }
             Ok(())
         })

@@ -1,11 +1,12 @@
 //! Table cells, by a text of their row and the header of their column.
 
-use abt_scripts::agent::{Purpose, Read, Reading, TableRow as Row};
+use abt_scripts::agent::{Cell, Purpose, Read, Reading, TableRow as Row};
 
-use super::checks::{compare, differs};
+use super::checks::{compare, differs, reads_as};
 use super::{Control, problem};
+use crate::expected::plain;
 use crate::page::judge::Claim;
-use crate::{Error, ErrorKind, Expected, Locator, Result, fold};
+use crate::{Error, ErrorKind, Expected, Locator, Result};
 
 /// A visible row. A cell that spans is repeated in each place that it covers.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,13 +19,25 @@ fn rows_of(reading: &Reading) -> &[Row] {
     if let Reading::Table { rows } = reading { rows } else { &[] }
 }
 
+fn number_of(row: &str) -> Option<usize> {
+    row.strip_prefix("row ")?.parse().ok()
+}
+
+/// What is given by its number is counted from the table's start.
+fn read_cell(row: &str, column: &str) -> Read {
+    let cell = Cell { row: plain(row), column: plain(column) };
+    Read::Table { cell: Some(cell).filter(|cell| number_of(&cell.row).is_none()) }
+}
+
 /// Sortable headers add an arrow.
 fn is_header(cell: &[String], wanted: &str) -> bool {
-    cell.iter().any(|text| text == wanted || text.trim_matches(|mark| " :*▲▼△▽↑↓↕⇅".contains(mark)) == wanted)
+    cell.iter()
+        .map(|text| plain(text))
+        .any(|text| text == wanted || text.trim_matches(|mark| " :*▲▼△▽↑↓↕⇅".contains(mark)) == wanted)
 }
 
 fn cell_in(locator: &Locator, rows: &[Row], row: &str, column: &str) -> Result<Vec<String>> {
-    let (row, column) = (fold(row), fold(column));
+    let (row, column) = (plain(row), plain(column));
     let missing =
         |what: String| Error::new(ErrorKind::Missing, format!("The table `{locator}` has no {what}."));
     if rows.is_empty() {
@@ -53,11 +66,11 @@ fn cell_in(locator: &Locator, rows: &[Row], row: &str, column: &str) -> Result<V
         }
     };
     let body: Vec<_> = rows.iter().filter(|row| !row.heading).collect();
-    let found = match row.strip_prefix("row ").and_then(|number| number.parse::<usize>().ok()) {
+    let found = match number_of(&row) {
         Some(number) => body.get(number.wrapping_sub(1)).into_iter().collect(),
         None => body
             .iter()
-            .filter(|candidate| candidate.cells.iter().any(|cell| cell.contains(&row)))
+            .filter(|candidate| candidate.cells.iter().any(|cell| reads_as(cell, &row)))
             .collect::<Vec<_>>(),
     };
     match found[..] {
@@ -77,12 +90,12 @@ fn cell_in(locator: &Locator, rows: &[Row], row: &str, column: &str) -> Result<V
 
 impl Control {
     pub async fn table(&self) -> Result<Vec<TableRow>> {
-        let plain = |row: &Row| TableRow {
+        let as_shown = |row: &Row| TableRow {
             heading: row.heading,
             cells: row.cells.iter().map(|cell| cell[0].clone()).collect(),
         };
-        self.check(Purpose::Text, Claim::reading(Read::Table), move |_, read| {
-            Ok(rows_of(read).iter().map(plain).collect())
+        self.check(Purpose::Table, Claim::reading(Read::Table { cell: None }), move |_, read| {
+            Ok(rows_of(read).iter().map(as_shown).collect())
         })
         .await
     }
@@ -91,7 +104,7 @@ impl Control {
     /// `column` is a header, or a number from 1.
     pub async fn cell(&self, row: &str, column: &str) -> Result<String> {
         let (row, column) = (row.to_owned(), column.to_owned());
-        self.check(Purpose::Text, Claim::reading(Read::Table), move |locator, read| {
+        self.check(Purpose::Table, Claim::reading(read_cell(&row, &column)), move |locator, read| {
             Ok(cell_in(locator, rows_of(read), &row, &column)?.swap_remove(0))
         })
         .await
@@ -101,7 +114,7 @@ impl Control {
         expected.validate()?;
         let what = format!("cell \"{column}\" in row \"{}\"", row.trim_start_matches("row "));
         let (row, column, expected) = (row.to_owned(), column.to_owned(), expected.clone());
-        self.check(Purpose::Text, Claim::of(Read::Table, &expected), move |locator, read| {
+        self.check(Purpose::Table, Claim::of(read_cell(&row, &column), &expected), move |locator, read| {
             compare(locator, &what, &expected, &cell_in(locator, rows_of(read), &row, &column)?)
         })
         .await
@@ -109,8 +122,9 @@ impl Control {
 
     /// Header and footer rows do not count, nor does a lone remark such as "No records found".
     pub async fn check_row_count(&self, expected: usize) -> Result<()> {
-        let claim = Claim { negative: expected == 0, is_partial: true, ..Claim::new(Read::Table) };
-        self.check(Purpose::Text, claim, move |locator, read| {
+        let claim =
+            Claim { negative: expected == 0, is_partial: true, ..Claim::new(Read::Table { cell: None }) };
+        self.check(Purpose::Table, claim, move |locator, read| {
             let body: Vec<_> = rows_of(read).iter().filter(|row| !row.heading && !row.footer).collect();
             let count = if matches!(body[..], [Row { remark: true, .. }]) { 0 } else { body.len() };
             if count == expected {

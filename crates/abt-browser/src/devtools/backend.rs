@@ -198,7 +198,7 @@ impl Backend for Context {
     }
 
     async fn point(&self, spot: &Spot, gesture: Gesture) -> Reply<()> {
-        if matches!(gesture, Gesture::Press | Gesture::Tap) {
+        if matches!(gesture, Gesture::Press | Gesture::Tap | Gesture::Touch) {
             self.rule_out_reuse("a held button or a touch");
         }
         self.input(pointer_commands(spot.in_tab, gesture)).await

@@ -53,6 +53,9 @@ pub fn pointer_commands(Point { x, y }: Point, gesture: Gesture) -> Vec<Command>
         Gesture::Press => vec![arrive, down("left", 1)],
         Gesture::Pull => vec![mouse("mouseMoved", "left", 0)],
         Gesture::Release => vec![up("left", 1)],
+        Gesture::Touch => vec![touch("touchStart", json!([{ "x": x, "y": y }]))],
+        Gesture::Slide => vec![touch("touchMove", json!([{ "x": x, "y": y }]))],
+        Gesture::Lift => vec![touch("touchEnd", json!([]))],
     }
 }
 

@@ -24,8 +24,10 @@ fn step_of(by: By, value: &str) -> Step {
 #[derive(Clone, Debug)]
 pub struct Locator {
     shown: String,
+    /// Readings that come first: "Seats in row 5" or "Children under 12" as one name.
+    pub(crate) literal: Vec<Vec<Step>>,
     pub(crate) steps: Vec<Step>,
-    /// A second reading, for where the steps find nothing: "Seats in row 5" as one name, or `id = 5` as an id.
+    /// A second reading, for where the steps find nothing: `id = 5` as an id.
     pub(crate) whole: Option<Step>,
     /// The second reading is the one to keep inside a window or a row, where there can be only one.
     prefers_whole: bool,
@@ -36,7 +38,7 @@ pub struct Locator {
 }
 
 impl Locator {
-    /// Reads a recognition string, or what a person sees, with an optional `in row TEXT` after it.
+    /// Reads a recognition string, or what a person sees, with an optional `in row TEXT` and `under HEADING` after it.
     pub fn parse(text: &str) -> Result<Self> {
         Self::parse_with(text, &BTreeMap::new())
     }
@@ -70,24 +72,37 @@ impl Locator {
         }
     }
 
+    /// A name, a row or a heading may itself hold the words that join them, so each way to split the text is a reading.
     fn read(text: &str, types: &BTreeMap<String, String>, values: Arguments<'_>) -> Result<Self> {
-        let Some((control, row)) = recognition::split_row(text.trim_start()) else {
-            return Self::read_part(text.trim(), types, values);
+        let (control, row) = match recognition::split_row(text.trim_start()) {
+            Some((control, row)) => (control, Some(row.trim_end())),
+            None => (text.trim(), None),
         };
-        let (text, row) = (text.trim(), values.text(row.trim_end()));
-        if fold(&row).is_empty() {
+        let text = text.trim();
+        if row.is_some_and(|row| fold(&values.text(row)).is_empty()) {
             return Err(Error::action(format!(
                 "`{text}` does not say which row, because that text is empty."
             )));
         }
-        let mut locator = Self::read_part(control, types, values)?.in_row(&row);
+        let narrowed = |control: &str, headings: &[&str]| -> Result<Self> {
+            let locator = Self::read_part(control, types, values)?;
+            let locator =
+                headings.iter().fold(locator, |locator, heading| locator.under(&values.text(heading)));
+            Ok(row.into_iter().fold(locator, |locator, row| locator.in_row(&values.text(row))))
+        };
+        let mut locator = narrowed(control, &[])?;
         let is_wording = |step: &Step| {
             step.filters.iter().any(|filter| matches!(filter.by, By::Seen | By::Text | By::Label))
         };
-        locator.whole = match recognition::parse(text, types, values).as_deref() {
-            Ok([step]) if is_wording(step) => Some(step.clone()),
-            _ => None,
-        };
+        let whole = row.and_then(|_| recognition::parse(text, types, values).ok());
+        locator.literal.splice(0..0, whole.filter(|steps| matches!(&steps[..], [step] if is_wording(step))));
+        for mut next in
+            recognition::splits_under(control).iter().flat_map(|(name, under)| narrowed(name, under))
+        {
+            locator.keep_one_reading();
+            next.literal.splice(0..0, locator.literal.into_iter().chain([locator.steps]));
+            locator = next;
+        }
         Ok(locator.named(&values.text(text)))
     }
 
@@ -98,6 +113,7 @@ impl Locator {
         let whole = is_seen.then(|| recognition::second_reading(text, types, values)).flatten();
         Ok(Self {
             shown: values.text(text),
+            literal: vec![],
             steps,
             prefers_whole: whole.is_some() && recognition::looks_like_code(text),
             whole,
@@ -120,16 +136,50 @@ impl Locator {
         if !starts_at_top && !self.steps.starts_with(&window) {
             self.keep_one_reading();
             self.own += window.len();
-            self.steps.splice(0..0, window);
+            for steps in self.literal.iter_mut().chain([&mut self.steps]) {
+                steps.splice(0..0, window.clone());
+            }
         }
         Ok(self)
     }
 
-    /// Searches only inside the table row or list item that shows this text.
-    pub fn in_row(mut self, text: &str) -> Self {
+    /// Searches only inside the row, list item or card that shows this text, which may end in `under HEADING`.
+    pub fn in_row(self, text: &str) -> Self {
+        let mut locator = self.clone().in_row_alone(text);
+        for (row, headings) in recognition::splits_under(text) {
+            let mut next =
+                headings.iter().fold(self.clone().in_row_alone(row), |next, heading| next.under(heading));
+            next.literal.splice(0..0, locator.literal.into_iter().chain([locator.steps]));
+            locator = next;
+        }
+        locator
+    }
+
+    fn in_row_alone(mut self, text: &str) -> Self {
         self.shown = format!("{} in row {text}", self.shown);
         self.keep_one_reading();
-        self.steps.insert((self.steps.len() - 1).max(self.own), step_of(By::Row, text));
+        for steps in self.literal.iter_mut().chain([&mut self.steps]) {
+            steps.insert((steps.len() - 1).max(self.own), step_of(By::Row, text));
+        }
+        self
+    }
+
+    /// Searches only in the part of the page that this heading, legend or dialog title governs.
+    pub fn under(mut self, heading: &str) -> Self {
+        self.shown = format!("{} under {heading}", self.shown);
+        self.keep_one_reading();
+        let narrows =
+            |step: &Step| step.filters.iter().any(|filter| matches!(filter.by, By::Row | By::Section));
+        for steps in self.literal.iter_mut().chain([&mut self.steps]) {
+            let at = steps.iter().position(narrows).unwrap_or(steps.len() - 1);
+            steps.insert(at.max(self.own), step_of(By::Section, heading));
+        }
+        self
+    }
+
+    /// Lets a control that shows this very name come first.
+    pub fn unless_called(mut self, name: &str) -> Self {
+        self.literal.insert(0, vec![step_of(By::Seen, name)]);
         self
     }
 
@@ -144,13 +194,12 @@ impl Locator {
         self
     }
 
-    /// An option of a list that is not a `<select>`.
-    pub(crate) fn option(text: &str, list: &str) -> Self {
-        let mut step = step_of(By::Option, list);
-        step.filters.push(Filter::new(By::Seen, fold(text)));
+    /// What has the keyboard focus.
+    pub(crate) fn focus() -> Self {
         Self {
-            shown: text.into(),
-            steps: vec![step],
+            shown: "the focus".into(),
+            literal: vec![],
+            steps: vec![step_of(By::Focus, "")],
             whole: None,
             prefers_whole: false,
             own: 0,
@@ -174,10 +223,20 @@ impl Locator {
         self.steps.last()?.filters.iter().find(names)
     }
 
+    /// The ` in row ...` and ` under ...` that narrow it.
+    pub(crate) fn narrowing(&self) -> String {
+        let words = |filter: &Filter| match filter.by {
+            By::Row => Some(format!(" in row {}", filter.value)),
+            By::Section => Some(format!(" under {}", filter.value)),
+            _ => None,
+        };
+        self.steps.iter().rev().filter_map(|step| words(step.filters.first()?)).collect()
+    }
+
     /// The levels above the control, as a locator of their own.
     pub(crate) fn holder(&self) -> Option<Self> {
         let steps = self.steps[..self.steps.len() - 1].to_vec();
-        (!steps.is_empty()).then(|| Self { steps, whole: None, own: 0, ..self.clone() })
+        (!steps.is_empty()).then(|| Self { steps, literal: vec![], whole: None, own: 0, ..self.clone() })
     }
 
     /// A misspelt key finds nothing, which would satisfy any negative check.

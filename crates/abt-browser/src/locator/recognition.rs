@@ -92,15 +92,34 @@ fn open_positions(text: &str) -> Vec<usize> {
     positions
 }
 
+/// Where a word joins two parts of a name, outside the quotes and brackets of a selector.
+fn joints<'a>(text: &'a str, joint: &'a Regex) -> impl Iterator<Item = regex::Match<'a>> {
+    let path = without_prefixes(text);
+    let (start, open) = (text.len() - path.len(), open_positions(path));
+    let is_open = move |at: usize| at.checked_sub(start).is_some_and(|at| open.binary_search(&at).is_ok());
+    joint.find_iter(text).filter(move |found| is_open(found.start()))
+}
+
 /// Splits `Edit in row Bob`.
 pub fn split_row(text: &str) -> Option<(&str, &str)> {
     static IN_ROW: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\s+(?i-u:in)\s+(?i-u:row)\s+").expect("a valid pattern"));
-    let path = without_prefixes(text);
-    let (start, open) = (text.len() - path.len(), open_positions(path));
-    let is_open = |at: usize| at.checked_sub(start).is_some_and(|at| open.binary_search(&at).is_ok());
-    let found = IN_ROW.find_iter(text).find(|found| is_open(found.start()))?;
+    let found = joints(text, &IN_ROW).next()?;
     Some((&text[..found.start()], &text[found.end()..]))
+}
+
+/// The ways to split `Update under Advanced Settings` into a name and its headings, the longest name first.
+pub fn splits_under(text: &str) -> Vec<(&str, Vec<&str>)> {
+    const MOST_JOINTS: usize = 3;
+    static UNDER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\s+(?i-u:under)\s+").expect("a valid pattern"));
+    let found: Vec<_> = joints(text, &UNDER).take(MOST_JOINTS).collect();
+    let mut splits: Vec<_> =
+        found.iter().rev().map(|joint| (&text[..joint.start()], vec![&text[joint.end()..]])).collect();
+    if let [first, _, ..] = &found[..] {
+        splits.push((&text[..first.start()], UNDER.splitn(&text[first.end()..], MOST_JOINTS).collect()));
+    }
+    splits
 }
 
 pub fn parse(text: &str, types: &BTreeMap<String, String>, values: Arguments<'_>) -> Result<Vec<Step>> {

@@ -1,13 +1,13 @@
 //! Checks on the page as a whole.
 
-use abt_scripts::agent::{Read, Reading, Wait};
+use abt_scripts::agent::{HasCanvas, Read, Reading, Wait};
 
 use super::Page;
 use super::judge::{Claim, Source, spellings};
 use super::query::{Findings, Question};
 use super::wait::{Attempt, Stop};
 use crate::backend::Fault;
-use crate::expected::search_text;
+use crate::expected::{plain, search_text};
 use crate::{Error, ErrorKind, Expected, Result};
 
 const SHOWN_OF_PAGE: usize = 600;
@@ -63,12 +63,20 @@ impl Page {
         };
         let shown = self.with_timeout(std::time::Duration::ZERO).text().await.unwrap_or_default();
         error.actual = Some(excerpt(&shown, 0, SHOWN_OF_PAGE));
+        let shown = plain(&shown);
         if shown.contains(&wanted) {
             error = error.with_hint("That text is on the page, but something opaque covers it.");
         } else if shown.to_lowercase().contains(&wanted.to_lowercase()) {
             error = error.with_hint("It shows that text with other capitals.");
+        } else {
+            error.hint = error.hint.take().or(self.canvas_hint().await);
         }
         Err(error)
+    }
+
+    pub(crate) async fn canvas_hint(&self) -> Option<String> {
+        let hint = "A part of the page is a canvas. Text that is painted on it cannot be read.";
+        self.call(&[], &HasCanvas).await.ok()?.then(|| hint.into())
     }
 
     pub async fn check_lacks(&self, text: &str) -> Result<()> {
@@ -93,7 +101,7 @@ impl Page {
         expected.validate()?;
         let judge = move |reading: &Reading| {
             let texts = spellings(reading);
-            expected.find_in(texts).map(drop).ok_or_else(|| {
+            expected.find_on_page(texts).map(drop).ok_or_else(|| {
                 let shown = excerpt(texts.first().map_or("", String::as_str), 0, SHOWN_OF_PAGE);
                 Error::mismatch("The page shows no text that matches.", expected.to_string(), shown)
             })
@@ -154,7 +162,7 @@ impl Page {
         let judge = move |reading: &Reading| {
             let all = spell(spellings(reading).first().map_or("", String::as_str));
             expected
-                .find_in(&all)
+                .find_on_page(&all)
                 .map(drop)
                 .ok_or_else(|| Error::mismatch(&message, expected.to_string(), &all[0]))
         };

@@ -8,7 +8,8 @@ use super::Page;
 use super::query::Question;
 use super::wait::Stop;
 use crate::backend::Fault;
-use crate::{Error, Expected, Result, fold};
+use crate::expected::plain;
+use crate::{Error, Result, fold};
 
 /// A page that opens more dialogs in a row is given up.
 const MOST_DISMISSED: usize = 8;
@@ -52,9 +53,7 @@ impl Page {
             text = self.dialog_text().await?;
         }
         let expected = expected.filter(|_| !self.backend.asks_to_leave());
-        if let Some(expected) =
-            expected.filter(|expected| !Expected::Exactly(expected.to_string()).matches(&text))
-        {
+        if let Some(expected) = expected.filter(|expected| plain(expected) != plain(&text)) {
             // It might ask to delete something else than the row meant.
             self.backend.answer_dialog(false, None).await?;
             return Err(Error::mismatch(

@@ -27,6 +27,8 @@ pub struct Claim {
     pub is_partial: bool,
     /// The step only reads.
     pub is_reading: bool,
+    /// It is about the number of matches.
+    pub counts: bool,
 }
 
 /// A check of what lies outside the documents, such as the console. It is made again when the case ends.
@@ -39,7 +41,7 @@ pub struct Recheck {
 
 impl Claim {
     pub fn new(read: Read) -> Self {
-        Self { read, negative: false, text: None, is_partial: false, is_reading: false }
+        Self { read, negative: false, text: None, is_partial: false, is_reading: false, counts: false }
     }
 
     pub fn reading(read: Read) -> Self {
@@ -47,7 +49,7 @@ impl Claim {
     }
 
     pub fn of(read: Read, expected: &Expected) -> Self {
-        let is_partial = matches!(expected, Expected::Containing(_)) || read == Read::Table;
+        let is_partial = matches!(expected, Expected::Containing(_)) || matches!(read, Read::Table { .. });
         Self { negative: expected.is_negative(), text: expected.literal(), is_partial, ..Self::new(read) }
     }
 
@@ -76,7 +78,7 @@ impl Page {
     fn next_check(&self, claim: &Claim) -> Check {
         let mut notes = self.notes();
         notes.checks += 1;
-        Check { id: notes.checks, negative: claim.negative, text: claim.text.clone() }
+        Check { id: notes.checks, negative: claim.negative, counts: claim.counts, text: claim.text.clone() }
     }
 
     fn wait_for(&self, claim: &Claim) -> Wait {
@@ -164,7 +166,7 @@ impl Page {
             negative: claim.negative,
             check: Some((claim.read.clone(), judge)),
         };
-        if claim.is_reading {
+        if claim.is_reading || matches!(source.reading, Reading::Concealed) {
             return;
         }
         let mut notes = self.notes();

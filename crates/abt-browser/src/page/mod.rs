@@ -27,7 +27,7 @@ use crate::backend::{Backend, Fault, LogEntry, Screen};
 use crate::pool::Lease;
 use crate::stalls::Stalls;
 use crate::standing::{CheckId, StandingChecks};
-use crate::{Control, Error, Keys, Locator, Result, locked};
+use crate::{Control, Error, Keys, KnownControls, Locator, Result, locked};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_SCREEN: u32 = 10_000;
@@ -65,6 +65,7 @@ pub(crate) struct Notes {
     expected_broken: Option<String>,
     /// Its dialogs do not end.
     is_stuck: bool,
+    known_controls: KnownControls,
 }
 
 impl Page {
@@ -85,6 +86,20 @@ impl Page {
 
     pub fn control(&self, locator: Locator) -> Control {
         Control::new(self.clone(), locator)
+    }
+
+    /// Has the page note the controls that it finds there, and look there for one that it does not find.
+    pub fn share_known_controls(&self, known: KnownControls) {
+        self.notes().known_controls = known;
+    }
+
+    pub(crate) fn known_controls(&self) -> KnownControls {
+        self.notes().known_controls.clone()
+    }
+
+    /// Types where the focus is, and replaces nothing.
+    pub async fn type_text(&self, text: &str) -> Result<()> {
+        self.control(Locator::focus()).type_text(text).await
     }
 
     /// For an action that has no control.

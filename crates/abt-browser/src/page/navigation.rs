@@ -10,6 +10,7 @@ use super::Page;
 use super::query::{Findings, Question};
 use super::wait::Stop;
 use crate::backend::{Destination, Fault, LogEntry, Login, Tab};
+use crate::expected::plain;
 use crate::{Error, Result, fold};
 
 const LEAVING_BOUND: Duration = Duration::from_secs(12);
@@ -29,13 +30,14 @@ fn tabs_called<'a>(tabs: &'a [Tab], name: Option<&str>) -> Vec<&'a Tab> {
         let current = tabs.iter().position(|tab| tab.current).unwrap_or_default();
         return tabs[current..].iter().skip(1).last().into_iter().collect();
     };
-    let titled: Vec<_> = tabs.iter().filter(|tab| fold(&tab.title) == name).collect();
+    let titled: Vec<_> = tabs.iter().filter(|tab| plain(&tab.title) == plain(&name)).collect();
     match name.parse::<usize>() {
         _ if !titled.is_empty() => titled,
         Ok(number) => tabs.get(number.wrapping_sub(1)).into_iter().collect(),
-        Err(_) => {
-            tabs.iter().filter(|tab| fold(&tab.title).contains(&name) || tab.url.contains(&name)).collect()
-        }
+        Err(_) => tabs
+            .iter()
+            .filter(|tab| plain(&tab.title).contains(&plain(&name)) || tab.url.contains(&name))
+            .collect(),
     }
 }
 

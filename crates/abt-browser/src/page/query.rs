@@ -23,6 +23,8 @@ pub struct Question<'a> {
     pub check: Option<&'a Check>,
     /// The frames are left out.
     pub top_only: bool,
+    /// It only tries a name out, which needs one control as an action does.
+    pub is_trial: bool,
 }
 
 impl Question<'_> {
@@ -32,8 +34,10 @@ impl Question<'_> {
 
     pub(super) fn search(&self, entries: Vec<usize>, counts: Vec<usize>) -> Option<Search> {
         let (locator, purpose) = self.control?;
-        let single = self.task.is_some() || self.read.is_some_and(|read| *read != Read::Count);
+        let single =
+            self.is_trial || self.task.is_some() || self.read.is_some_and(|read| *read != Read::Count);
         Some(Search {
+            literal: locator.literal.clone(),
             steps: locator.steps.clone(),
             whole: locator.whole.clone(),
             purpose,
@@ -117,7 +121,7 @@ impl Page {
         self.take_note(&answer, is_top);
         let view = match answer.state {
             State::Waiting { what } => return Err(Stop::Unsettled(what)),
-            State::Mistake { message } => return Err(Error::action(message).into()),
+            State::Refused { message } => return Err(Error::action(message).into()),
             State::Unanswered { request } => {
                 let request = request.trim_start_matches("the reply to ");
                 let message =
@@ -186,10 +190,21 @@ impl Page {
         }
         let findings = Findings(documents);
         self.judgeable(question.wait, findings.top())?;
+        self.note_marks(
+            question.control.filter(|_| !question.is_trial).map(|(locator, _)| locator),
+            &findings,
+        );
         if question.acts && (question.control.is_none() || findings.count() > 0) {
             self.note_action(question.control.map(|(locator, _)| locator), &findings);
         }
         Ok(findings)
+    }
+
+    fn note_marks(&self, control: Option<&Locator>, findings: &Findings) {
+        let marks = findings.matches().next().and_then(|(_, found)| found.marks.as_ref());
+        if let (Some(control), Some(marks), 1) = (control, marks, findings.count()) {
+            self.known_controls().note(&control.to_string(), marks);
+        }
     }
 
     fn judgeable(&self, wait: Wait, top: &View) -> Attempt<()> {

@@ -91,7 +91,7 @@ impl Entry {
         let is_on = |subject: &Subject| subject.element.is_some() && subject.element == later.subject.element;
         let is_same = (row.control.is_some() && row.control == later.control) || is_on(&row.subject);
         let Some((read, judge)) = &later.check else { return is_same || is_on(&breach.subject) };
-        if is_same && *read == watch.read {
+        if is_same && read.is_like(&watch.read) {
             return judge(held).is_err();
         }
         let text = later.text.as_deref().unwrap_or(&later.subject.text);

@@ -10,14 +10,15 @@ pub fn pointer_actions(Point { x, y }: Point, gesture: Gesture) -> Value {
     let down = |button: u8| json!({ "type": "pointerDown", "button": button });
     let up = |button: u8| json!({ "type": "pointerUp", "button": button });
     let actions = match gesture {
-        Gesture::Move | Gesture::Pull => vec![arrive],
+        Gesture::Move | Gesture::Pull | Gesture::Slide => vec![arrive],
         Gesture::Click | Gesture::Tap => vec![arrive, down(0), up(0)],
         Gesture::DoubleClick => vec![arrive, down(0), up(0), down(0), up(0)],
         Gesture::RightClick => vec![arrive, down(2), up(2)],
-        Gesture::Press => vec![arrive, down(0)],
-        Gesture::Release => vec![up(0)],
+        Gesture::Press | Gesture::Touch => vec![arrive, down(0)],
+        Gesture::Release | Gesture::Lift => vec![up(0)],
     };
-    let device = if gesture == Gesture::Tap { "touch" } else { "mouse" };
+    let is_finger = matches!(gesture, Gesture::Tap | Gesture::Touch | Gesture::Slide | Gesture::Lift);
+    let device = if is_finger { "touch" } else { "mouse" };
     json!({ "actions": [{ "type": "pointer", "id": device, "parameters": { "pointerType": device }, "actions": actions }] })
 }
 

@@ -39,9 +39,24 @@ async fn run_row(page: &Page, row: &str) -> Result<()> {
         ["absent", control] => page.at(control).check_absent().await,
         ["exists", control] => page.at(control).check_exists().await,
         ["text", control, text] => page.at(control).check_text(&is(text)).await.map(drop),
-        ["value", control, text] => page.at(control).check_value(&is(text)).await.map(drop),
+        ["value", control, text] => {
+            page.at(control).check_value(&is(&text.replace(" & ", "; "))).await.map(drop)
+        }
         ["enabled", control, state] => page.at(control).check_state(State::Enabled, state == "yes").await,
         ["rows", table, count] => page.at(table).check_row_count(count.parse().unwrap()).await,
+        ["select", list, option] => page.at(list).select(option).await,
+        ["deselect", list, option] => page.at(list).deselect(option).await,
+        ["set", control, state] => page.at(control).set(state == "on").await,
+        ["type", text] => page.type_text(text).await,
+        ["has item", list, item] => page.at(list).check_item(item, true).await,
+        ["lacks item", list, item] => page.at(list).check_item(item, false).await,
+        ["items", list, ref items @ ..] => {
+            page.at(list).check_items(&items.iter().map(|item| item.to_string()).collect::<Vec<_>>()).await
+        }
+        ["cell", table, row, column, text] => {
+            page.at(table).check_cell(row, column, &is(text)).await.map(drop)
+        }
+        ["count", control, count] => page.at(control).check_count(count.parse().unwrap()).await,
         ["title", text] => page.check_title(&is(text)).await,
         ["no errors"] => page.check_no_console_errors(vec![]).await,
         ["accept"] => page.accept_dialog(None, None).await,
@@ -101,4 +116,9 @@ pub async fn is_red(html: &str, rows: &str, timeout: Duration, says: &str) {
 pub async fn twins(html: &str, rows: &str) {
     is_red(&html.replace("RESULT", "Could not save"), rows, TIMEOUT, "Could not save").await;
     passes(&html.replace("RESULT", "Saved"), rows).await;
+}
+
+/// For a last row that must fail on a page that does nothing late.
+pub async fn is_red_at_once(html: &str, rows: &str, says: &str) {
+    is_red(html, rows, Duration::ZERO, says).await;
 }

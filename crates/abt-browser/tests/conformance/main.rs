@@ -4,11 +4,16 @@
 mod cases;
 mod chains;
 mod channels;
+mod dates;
 mod dialogs;
+mod editors;
 mod fields;
 #[cfg(unix)]
 mod grid;
+mod hints;
 mod isolation;
+mod lists;
+mod names;
 mod outcomes;
 mod pointer;
 mod recognition;
@@ -19,6 +24,7 @@ mod support;
 mod trouble;
 mod typing;
 mod unseen;
+mod virtual_lists;
 mod visibility;
 mod vocabulary;
 mod waiting;

@@ -25,7 +25,7 @@ fn in_row_narrows_to_the_row_that_shows_the_text() {
         fails(
             page.now().at("Edit in row Bo").click().await,
             Missing,
-            "No table row or list item shows \"Bo\"",
+            "No row, list item or card shows \"Bo\"",
         );
         Ok(())
     });

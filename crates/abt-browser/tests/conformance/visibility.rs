@@ -59,7 +59,7 @@ fn hidden_twins_do_not_count_and_visible_ones_are_an_error() {
         fails(
             page.now().at("Edit").click().await,
             Control,
-            "button \"Edit\" (id=one); button \"Edit\" (id=two)",
+            "`id=one` for the button \"Edit\" (id=one); `id=two`",
         );
         page.at("Edit").check_exists().await?;
         fails(page.now().at("Edit").check_absent().await, Mismatch, "is on the page");

@@ -112,7 +112,7 @@ fn selects_from_and_reads_drawn_lists() {
         page.at("Country").select("Belgium").await?;
         page.at("Country").check_value(&is("Belgium")).await?;
         page.at("Flavour").check_value(&is("Mango")).await?;
-        fails(page.at("Flavour").check_item("Vanilla", false).await, Control, "only while it is open");
+        fails(page.at("Flavour").check_item("Vanilla", false).await, Mismatch, "content");
         page.at("Flavour").select("Vanilla").await?;
         page.check_title(&is("Vanilla")).await?;
         Ok(())

@@ -53,7 +53,8 @@ impl Checker<'_> {
         is_variable: impl Fn(&Self, &str) -> bool,
     ) {
         static LAST_PART: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?i)(?:\sin\s+row\s+|^(?:id|name|text|link|label)=)(#.+)$").expect("it is valid")
+            Regex::new(r"(?i)(?:\sin\s+row\s+|\sunder\s+|^(?:id|name|text|link|label)=)(#.+)$")
+                .expect("it is valid")
         });
         for (index, argument) in call.arguments.iter().enumerate() {
             let Some(argument) = argument else { continue };

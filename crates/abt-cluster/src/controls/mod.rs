@@ -21,6 +21,8 @@ pub struct Target {
     pub window: Option<String>,
     /// Text that the table rows around it show.
     pub rows: Vec<String>,
+    /// The headings that it is under.
+    pub headings: Vec<String>,
     /// Its full name and its place, if it is from a map.
     pub entry: Option<(String, Place)>,
 }
@@ -114,17 +116,19 @@ impl Windows {
         if self.by_key.is_empty() {
             return Ok(None);
         }
-        let Some((name, row)) = split_row(text) else { return self.named(text) };
-        if let Ok(Some(target)) = self.named(text) {
-            return Ok(Some(target));
+        let whole = self.named(text);
+        let (name, row, heading) = split_narrowing(text);
+        if matches!(whole, Ok(Some(_))) || (row.is_none() && heading.is_none()) {
+            return whole;
         }
-        let mut target = self.named(name)?;
-        if target.is_some() && row.is_empty() {
+        let Some(mut target) = self.named(name)? else { return Ok(None) };
+        if row == Some("") {
             let message = format!("`{}` does not say which row", text.trim());
             return Err(Problem::new(message, "give it a text that the row shows"));
         }
-        target.iter_mut().for_each(|target| target.rows.push(row.into()));
-        Ok(target)
+        target.rows.extend(row.map(Into::into));
+        target.headings.extend(heading.map(Into::into));
+        Ok(Some(target))
     }
 
     /// For a text that has no [`target`](Self::target).
@@ -132,7 +136,7 @@ impl Windows {
         if self.by_key.is_empty() {
             return Namesakes::default();
         }
-        let name = key(split_row(text).map_or(text, |(name, _)| name));
+        let name = key(split_narrowing(text).0);
         let owners = self.owners.get(&name).into_iter().flatten();
         let window = self.by_key.get(&key(text)).filter(|window| window.own.is_some());
         Namesakes {
@@ -193,6 +197,7 @@ impl Windows {
             values: entry.parameters.iter().cloned().zip(values).collect(),
             window: own.transpose()?,
             rows: Vec::new(),
+            headings: Vec::new(),
             entry: Some((name, entry.place.clone())),
         }))
     }
@@ -224,8 +229,15 @@ fn split_call(text: &str) -> Option<(&str, &str)> {
     text.trim_end().strip_suffix(')')?.split_once('(')
 }
 
-fn split_row(text: &str) -> Option<(&str, &str)> {
-    const WORDS: &str = " in row ";
-    let start = text.to_ascii_lowercase().find(WORDS)?;
-    Some((text[..start].trim(), text[start + WORDS.len()..].trim()))
+/// The name, the row and the heading of `delete under Members in row Bob`. A row's text keeps its own ` under `.
+fn split_narrowing(text: &str) -> (&str, Option<&str>, Option<&str>) {
+    fn split<'a>(text: &'a str, words: &str) -> (&'a str, Option<&'a str>) {
+        match text.to_ascii_lowercase().find(words) {
+            Some(start) => (text[..start].trim(), Some(text[start + words.len()..].trim())),
+            None => (text, None),
+        }
+    }
+    let (control, row) = split(text, " in row ");
+    let (name, heading) = split(control, " under ");
+    (name, row, heading.filter(|heading| !heading.is_empty()))
 }

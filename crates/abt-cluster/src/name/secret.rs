@@ -82,7 +82,8 @@ fn mentions_secret(control: &str) -> bool {
 
 /// What describes the control itself, and not the row or the levels around it.
 fn qualifiers(control: &str) -> impl Iterator<Item = &str> {
-    let own = &control[..control.to_ascii_lowercase().find(" in row ").unwrap_or(control.len())];
+    let joints = [" in row ", " under "].map(|words| control.to_ascii_lowercase().find(words));
+    let own = &control[..joints.into_iter().flatten().min().unwrap_or(control.len())];
     own.rsplit(r";\;").next().unwrap_or(own).split(';')
 }
 
@@ -162,7 +163,7 @@ mod tests {
         assert_all(
             r"id=pass | PIN | Pin: | PIN code | name=user_pass | id=txtPass2 | newpass | pincode | id=pw | login.pin
             | Password (8 or more) | Password confirmation | css=input[type=password] | xpath=//input[@id='pin']
-            | Type=EditBox;Name=pwd;Index=2 | Type=Form;\;id=pass | PIN in row Bob | Passcode | CVV | userPIN
+            | Type=EditBox;Name=pwd;Index=2 | Type=Form;\;id=pass | PIN in row Bob | PIN under Card | Passcode | CVV | userPIN
             | Passwort wiederholen | Mot de passe | Contraseña | Senha | Wachtwoord | Пароль | 新密码 | パスワード",
             Secrecy::Likely,
         );

@@ -44,13 +44,16 @@ impl Control {
         };
         let mapped = target.as_ref().ok().filter(|target| target.entry.is_some()).cloned();
         let locator = || -> Result<Locator> {
-            let Target { recognition, values, window, rows, entry } = target?;
+            let Target { recognition, values, window, rows, headings, entry } = target?;
             let mut locator =
                 Locator::parse_entry(&recognition, &cx.job.run.registry.control_types, &values)?;
             if let Some(window) = window {
                 locator = locator.in_window(&window)?;
             }
             locator = rows.iter().fold(locator, |locator, row| locator.in_row(row));
+            for heading in &headings {
+                locator = locator.under(heading).unless_called(name);
+            }
             if cx.job.cluster().settings.takes_first_match {
                 locator = locator.first();
             }

@@ -42,6 +42,7 @@ impl Tab {
         let options = PageOptions { viewport: self.job.cluster().settings.viewport.or(part.viewport) };
         match part.browsers.open(&options, self.saved.get()).await {
             Ok(page) => {
+                page.share_known_controls(run.options.known_controls.clone());
                 run.had_browser.store(true, Ordering::Relaxed);
                 run.failed_starts.store(0, Ordering::Relaxed);
                 if self.saved.get().is_none() && self.job.cluster().initial.is_some() {

@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
-use abt_browser::Browsers;
+use abt_browser::{Browsers, KnownControls};
 use abt_cluster::{Plan, Value};
 use abt_journal::{Case, Ending, Event, FORMAT, Parameter, RunEnd, RunStart};
 use tokio::task::JoinSet;
@@ -78,6 +78,7 @@ pub struct Options {
     /// This run's number from 1, and the number of runs that share the cases.
     pub shard: Option<(usize, usize)>,
     pub mask: Mask,
+    pub known_controls: KnownControls,
     pub stop: Stop,
     /// Cases have no time limit while this is set.
     pub pause: Option<Pause>,

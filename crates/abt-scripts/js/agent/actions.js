@@ -17,6 +17,11 @@ export function beginAction(hovers = false) {
   [isAnnounced, isHovering] = [true, hovers];
 }
 
+/** The input that comes next belongs to the action that has begun. */
+export function continueAction() {
+  isAnnounced = true;
+}
+
 export function endInput() {
   isAnnounced = false;
 }

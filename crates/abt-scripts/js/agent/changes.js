@@ -213,7 +213,9 @@ export function listenToChanges(listener, wantsEveryRun) {
   on('switch', (lastRun) => {
     // Until the page has loaded, only an answer is worth telling from what went before it.
     const isReady = isSampling || (document.readyState !== 'loading' && lastRun.action !== OWN);
-    if (isReady && creditLeft() > 0) sample(lastRun);
+    // What abt's own scrolling draws matters only to the checks that stand.
+    const matters = !lastRun.isProbe || isWatching();
+    if (isReady && creditLeft() > 0 && (matters || !changedBy?.isProbe)) sample(lastRun);
   });
   addEventListener('load', () => {
     wake();

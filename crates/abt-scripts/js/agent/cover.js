@@ -1,5 +1,5 @@
 // Whether an opaque sheet, such as an error page, lies over an element. A dialog's veil does not hide what is under it.
-import { closest, isWithin, parentOf } from '../dom/tree.js';
+import { blocksIn, closest, isWithin, parentOf } from '../dom/tree.js';
 import { elementAt } from './reach.js';
 import { alphaOf, boxOf, isShown } from './visible.js';
 
@@ -19,7 +19,7 @@ function isSheet(element) {
     const inner = part instanceof HTMLIFrameElement ? [part.contentDocument?.body ?? []].flat() : [];
     return (
       [part, ...inner].some((each) => alphaOf(getComputedStyle(each).backgroundColor) >= OPAQUE) ||
-      [...part.children].some(isPainted)
+      blocksIn(part).some(isPainted)
     );
   };
   return isPainted(element) && !closest(element, isFaint);

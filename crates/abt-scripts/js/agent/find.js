@@ -1,18 +1,26 @@
 // Recognition within one document. The host carries a search on into the frames that this reports.
-import { fold } from '../dom/text.js';
-import { elementsIn, innermost, isWithin } from '../dom/tree.js';
-import { everElementOf } from './ids.js';
-import { holdsDocument, isPresent, roleOf, targetFor } from './kinds.js';
-import { optionsOf, withoutOptionHolders } from './lists.js';
-import { frontOfPage } from './modal.js';
-import { attributeNames, isCalled, spokenNames, visibleNames, waysOfSeeing } from './names.js';
-import { rowsFor, rowsShowing } from './rows.js';
-import { textOf, withText } from './text.js';
-import { allElements, isShown } from './visible.js';
+import { plain } from '../dom/text.js';
+import { elementsIn, focusedElement, innermost, isWithin, shadowRootOf } from '../dom/tree.js';
+import { frontOfPage, isOnTop, openPopUps } from './front.js';
+import { holdsDocument, isEditorFrame, isField, isPresent, isTypable, standInTarget, targetFor } from './kinds.js';
+import { holderOf, textsCalled } from './labels.js';
+import { clickableAround } from './looks.js';
+import { attributeNames, spokenNames, visibleNames } from './names.js';
+import { isCalled } from './phrases.js';
+import { roleOf } from './roles.js';
+import { anyRowsShowing, rowsFor } from './rows.js';
+import { headingsCalled, sectionOf } from './sections.js';
+import { waysOfSeeing } from './seeing.js';
+import { spellingsOf, textOf, withText } from './text.js';
+import { withoutDoubt, withoutParts } from './ties.js';
+import { allElements, elementsMatching, isPageFlat, isShown } from './visible.js';
 
 /** @import { Departure } from './history.js' */
 /** @import { Filter, Purpose, Search, Step } from './messages.js' */
 /** @typedef {Element | Document} Scope */
+
+/** Each reading of a name, and each pass over its ranks, comes after all the ranks of the one before. */
+const RANKS = { ofReading: 100, ofPass: 20 };
 
 /** A mistake in a recognition string that only a browser can see. */
 export class BadRecognition extends Error {}
@@ -21,7 +29,8 @@ export class BadRecognition extends Error {}
  * @param {Filter} filter
  * @returns {(text: string) => boolean}
  */
-function testOf({ value, mode }) {
+function testOf({ value: written, mode }) {
+  const value = mode === 'pattern' ? written : plain(written);
   if (mode === 'pattern') return (text) => new RegExp(value, 'su').test(text);
   return mode === 'contains' ? (text) => text.includes(value) : (text) => text === value;
 }
@@ -56,24 +65,23 @@ function narrow(filter, pool, scopes) {
       throw new BadRecognition(`\`${value}\` is not ${by === 'css' ? 'a CSS selector' : 'an XPath to an element'}.`);
     }
   }
-  if (by === 'option') {
-    const list = everElementOf(value);
-    return list ? optionsOf(list) : [];
-  }
-  if (by === 'row') return rowsShowing(pool, value);
-  if (by === 'text') return withText(pool, test, filter.mode === 'exact' ? value.length : Infinity);
+  if (by === 'focus')
+    return pool.filter((element) => element === focusedElement() && isTypable(element) && document.hasFocus());
+  if (by === 'row') return anyRowsShowing(pool, plain(value));
+  if (by === 'section') return headingsCalled(plain(value));
+  if (by === 'text') return withText(pool, test, filter.mode === 'exact' ? plain(value).length : Infinity);
   return pool.filter((element) => {
     if (by === 'role') return roleOf(element) === value;
     if (by === 'label' || by === 'caption') {
       const names = [...visibleNames(element), ...spokenNames(element), element.getAttribute('alt') ?? ''];
       if (by === 'caption') names.push(element.getAttribute('title') ?? '');
       if (by === 'caption' || element.matches('h1, h2, h3, h4, h5, h6, th, td')) names.push(...textOf(element));
-      return filter.mode === 'exact' ? isCalled(names, value) : names.some(test);
+      return filter.mode === 'exact' ? isCalled(names, plain(value)) : names.some(test);
     }
     const own = by === 'property' ? Reflect.get(element, name) : undefined;
     const actual = own ?? element.getAttribute(name) ?? element.getAttribute(name.toLowerCase());
     if (actual === null) return false;
-    return test(fold(String(actual))) || (name === 'class' && element.classList.contains(value));
+    return test(plain(String(actual))) || (name === 'class' && element.classList.contains(value));
   });
 }
 
@@ -84,8 +92,10 @@ function documentPasses(filter) {
   if (filter.by === 'attribute' && filter.name === 'name') return testOf(filter)(window.name);
   if (/^(url|href)$/i.test(filter.name)) return testOf(filter)(location.href);
   if (filter.by === 'property' && filter.name in document)
-    return testOf(filter)(fold(String(Reflect.get(document, filter.name))));
-  return [fold(document.title), ...(filter.by === 'text' ? textOf(document.documentElement) : [])].some(testOf(filter));
+    return testOf(filter)(plain(String(Reflect.get(document, filter.name))));
+  return [plain(document.title), ...(filter.by === 'text' ? textOf(document.documentElement) : [])].some(
+    testOf(filter),
+  );
 }
 
 /** @param {Step} step */
@@ -93,9 +103,13 @@ function takesHidden(step) {
   return step.filters.some((filter) => filter.by === 'hidden');
 }
 
-/** @param {Scope[]} scopes */
-function poolOf(scopes) {
-  return scopes.includes(document) ? allElements() : [...new Set(scopes.flatMap((scope) => elementsIn(scope)))];
+/**
+ * @param {Scope[]} scopes
+ * @param {boolean} withOwn The scopes themselves count too, as the blocks of a section do.
+ */
+function poolOf(scopes, withOwn = false) {
+  if (scopes.includes(document)) return allElements();
+  return [...new Set(scopes.flatMap((scope) => elementsIn(scope, withOwn && scope instanceof Element ? [scope] : [])))];
 }
 
 /**
@@ -103,9 +117,10 @@ function poolOf(scopes) {
  * @param {Scope[]} scopes
  * @param {Purpose} purpose
  * @param {(matches: number) => number} countOn Adds to the step's count, and gives the count before.
+ * @param {Filter} [within] What has given the scopes.
  * @returns {(() => Element[])[]} The matches of each rank, best first.
  */
-function ranksOf(step, scopes, purpose, countOn) {
+function ranksOf(step, scopes, purpose, countOn, within) {
   if (step.document) {
     let matches = scopes.includes(document) && (step.document === 'any' || window === window.top);
     for (const filter of step.filters) {
@@ -113,15 +128,19 @@ function ranksOf(step, scopes, purpose, countOn) {
     }
     return [() => (matches ? [document.documentElement] : [])];
   }
-  let pool = poolOf(scopes);
+  let pool = poolOf(scopes, within?.by === 'section');
   // What holds a text shows it too. The innermost is meant, of those that the other qualifiers leave.
   let hasText = false;
   const meant = () => (hasText ? innermost(pool) : pool);
   for (const filter of step.filters) {
     if (filter.by === 'hidden') continue;
     if (filter.by === 'seen') {
-      const byAttribute = () => pool.filter((element) => attributeNames(element).includes(filter.value));
-      return [...(filter.name ? [byAttribute] : []), ...waysOfSeeing(pool, filter.value, purpose)];
+      const wanted = plain(filter.value);
+      const byAttribute = () => pool.filter((element) => attributeNames(element).includes(wanted));
+      return [
+        ...(filter.name ? [byAttribute] : []),
+        ...waysOfSeeing(pool, wanted, purpose, within?.by === 'row' ? plain(within.value) : null),
+      ].map(once);
     }
     if (filter.by === 'index') {
       const present = meant().filter((element) => takesHidden(step) || isPresent(element, purpose));
@@ -135,41 +154,79 @@ function ranksOf(step, scopes, purpose, countOn) {
   return [meant];
 }
 
+/** @param {() => Element[]} rank */
+function once(rank) {
+  /** @type {Element[] | undefined} */
+  let matches;
+  return () => (matches ??= rank());
+}
+
 /**
- * The best rank that has a visible control fit for the purpose.
+ * The best rank that has a visible control fit for the purpose or, failing that, something that may behave as one.
  * @param {(() => Element[])[]} ranks
  * @param {Purpose} purpose
- * @param {boolean} byName
+ * @param {string | null} name What a person sees, if the step is that.
  * @param {boolean} evenHidden
  * @param {(element: Element) => boolean} counts
+ * @returns {{ rank: number, matches: Element[], unfit: Element[], hidden: Element | null }}
  */
-function best(ranks, purpose, byName, evenHidden = false, counts = () => true) {
+function best(ranks, purpose, name, evenHidden = false, counts = () => true) {
   /** @type {Set<Element>} */
   const unfit = new Set();
   /** @type {Element | null} */
   let hidden = null;
-  for (const [rank, matchesOf] of ranks.entries()) {
-    /** @type {Set<Element>} */
-    const found = new Set();
-    for (const element of matchesOf().filter(counts)) {
-      const target = targetFor(element, purpose);
-      if (target && (evenHidden || isPresent(target, purpose))) found.add(target);
-      else if (!target && isShown(element)) unfit.add(element);
-      else hidden ??= element;
+  const isOwnName = (/** @type {Element} */ element) =>
+    name !== null && spellingsOf(element).some((text) => text.includes(name));
+  for (const [pass, isStrict] of [true, false].entries()) {
+    for (const [rank, matchesOf] of ranks.entries()) {
+      /** @type {Set<Element>} */
+      const found = new Set();
+      for (const element of matchesOf().filter(counts)) {
+        const target = isStrict ? targetFor(element, purpose) : standInTarget(element, purpose, isOwnName);
+        if (target && (evenHidden || isPresent(target, purpose))) found.add(target);
+        else if (!target && isShown(element)) unfit.add(element);
+        else hidden ??= element;
+      }
+      const matches = name === null ? [...found] : withoutParts(innermost([...found]));
+      if (found.size) return { rank: pass * RANKS.ofPass + rank, matches, unfit: [], hidden };
     }
-    if (found.size)
-      return { rank, matches: byName ? withoutOptionHolders(innermost([...found])) : [...found], unfit: [], hidden };
   }
   return { rank: 0, matches: [], unfit: [...unfit], hidden };
 }
 
+/**
+ * Of the matches for a step that needs one control, those that a person would mean.
+ * @param {ReturnType<typeof best>} found
+ * @param {(counts: (element: Element) => boolean) => ReturnType<typeof best>} searchAmong
+ * @param {Purpose} purpose
+ * @param {boolean} byName
+ */
+function meant(found, searchAmong, purpose, byName) {
+  const isClear = found.matches.length === 1 && isOnTop(found.matches[0]);
+  let isInFront = frontOfPage(!isClear);
+  const inDialog = isInFront && !found.matches.every(isInFront) ? searchAmong(isInFront) : found;
+  if (inDialog.matches.length) found = inDialog;
+  else isInFront = null;
+  const popUps = byName ? openPopUps() : [];
+  const isInMenu = (/** @type {Element} */ element) => popUps.some((popUp) => isWithin(element, popUp));
+  if (popUps.length && !found.matches.every(isInMenu)) {
+    const inMenu = searchAmong(isInMenu);
+    const acts = (/** @type {Element} */ match) => isField(match) || !!clickableAround(match);
+    if (inMenu.matches.length && inMenu.matches.every(acts) && (purpose === 'click' || inMenu.rank === found.rank))
+      found = inMenu;
+  }
+  return { found: byName ? { ...found, matches: withoutDoubt(found.matches, purpose) } : found, isInFront };
+}
+
 /** @param {Search} search */
-export function find({ steps, whole, purpose, single, entries, counts: before }) {
+function follow({ steps, purpose, single, entries, counts: before }) {
   const counts = steps.map((_, at) => before[at] ?? 0);
   let frames = visibleFrames().map((element) => ({ element, entries: /** @type {number[]} */ ([]) }));
   /** @type {Scope[]} */
   let scopes = [];
-  let found = best([], purpose, false);
+  /** @type {Filter | undefined} */
+  let within;
+  let found = best([], purpose, null);
   for (const [at, step] of steps.entries()) {
     if (entries.includes(at)) scopes.push(document);
     for (const frame of frames) {
@@ -177,42 +234,101 @@ export function find({ steps, whole, purpose, single, entries, counts: before })
     }
     const last = at === steps.length - 1;
     const countOn = (/** @type {number} */ matches) => (counts[at] += matches) - matches;
-    const seen = step.filters.find((filter) => filter.by === 'seen');
-    if (step.filters[0]?.by === 'row' && at === steps.length - 2) {
-      const around = scopes;
+    const [first, around, outer] = [step.filters[0], scopes, within];
+    if (first?.by === 'section' && !last) {
+      const isAround = (/** @type {Element} */ heading) => around.some((scope) => isWithin(heading, scope));
+      const sections = around.length ? headingsCalled(plain(first.value)).filter(isAround) : [];
+      [scopes, within] = [sections.flatMap(sectionOf), first];
+    } else if (first?.by === 'row' && at === steps.length - 2) {
       const findControls = () =>
         best(
-          ranksOf(steps[at + 1], around, purpose, () => 0),
+          ranksOf(steps[at + 1], around, purpose, () => 0, outer),
           purpose,
-          false,
+          null,
           true,
         ).matches;
-      scopes = rowsFor(poolOf(around), step.filters[0].value, findControls);
-      continue;
-    }
-    const ranks = ranksOf(step, scopes, last ? purpose : 'text', countOn);
-    if (last) {
-      found = best(ranks, purpose, !!seen, takesHidden(step));
-      const isInFront = single && found.matches.length ? frontOfPage() : null;
-      if (!isInFront) break;
-      const inFront = found.matches.every(isInFront)
-        ? found
-        : best(ranks, purpose, !!seen, takesHidden(step), isInFront);
-      if (inFront.matches.length) [found, frames] = [inFront, frames.filter(({ element }) => isInFront(element))];
+      [scopes, within] = [rowsFor(poolOf(around, outer?.by === 'section'), plain(first.value), findControls), first];
+    } else if (last) {
+      const name = nameIn(step);
+      const ranks = ranksOf(step, scopes, purpose, countOn, within);
+      const searchAmong = (/** @type {(element: Element) => boolean} */ test) =>
+        best(ranks, purpose, name, takesHidden(step), test);
+      found = searchAmong(() => true);
+      if (single && found.matches.length) {
+        const choice = meant(found, searchAmong, purpose, name !== null);
+        [found, frames] = [choice.found, frames.filter(({ element }) => choice.isInFront?.(element) ?? true)];
+      } else if (name && !found.matches.length && !found.unfit.length) {
+        // What shows its name is not hidden, whatever else has that name.
+        const texts = textsCalled(poolOf(scopes, within?.by === 'section'), name);
+        found.unfit = texts.map(holderOf);
+      }
     } else {
+      const ranks = ranksOf(step, scopes, 'text', countOn, within);
       const matches = step.document ? ranks[0]() : windowsOf(step, ranks, scopes);
-      scopes = matches.map((element) => (element === document.documentElement ? document : element));
+      [scopes, within] = [
+        matches.map((element) => (element === document.documentElement ? document : element)),
+        undefined,
+      ];
     }
-  }
-  if (whole && entries.includes(0) && !found.matches.length) {
-    const literal = best(
-      ranksOf(whole, [document], purpose, () => 0),
-      purpose,
-      true,
-    );
-    if (literal.matches.length) found = literal;
   }
   return { ...found, counts, frames: frames.filter((frame) => frame.entries.length) };
+}
+
+/** @param {Step} step */
+function nameIn({ filters }) {
+  const seen = filters.find((filter) => filter.by === 'seen');
+  return seen ? plain(seen.value) : null;
+}
+
+/**
+ * A quick test that spares most pages the search for "Edit in row Bob" as one name.
+ * @param {Step[]} steps
+ */
+function mayBeLiteral(steps) {
+  const joint = / (in row|under) /i.exec(nameIn(steps[steps.length - 1]) ?? '')?.[1];
+  if (!joint) return true;
+  const attributes = ['aria-label', 'title', 'placeholder', 'value', 'alt']
+    .map((name) => `[${name}*=" ${joint} " i]`)
+    .join();
+  const words = new RegExp(joint.replace(' ', '\\s+'), 'i');
+  const roots = [
+    document.documentElement,
+    ...(isPageFlat() ? [] : allElements()).flatMap((element) => shadowRootOf(element) ?? []),
+  ];
+  return roots.some((root) => words.test(root.textContent ?? '') || root.querySelector(attributes));
+}
+
+/**
+ * Tries the readings of a name in turn.
+ * @param {Search} search
+ * @returns {ReturnType<typeof follow>}
+ */
+function read(search) {
+  const { literal, steps, whole, entries } = search;
+  const own = follow(search);
+  /** @type {(reading: Step[], order: number) => ReturnType<typeof follow> | null} */
+  const tryReading = (reading, order) => {
+    const found = follow({ ...search, steps: reading, entries: [0], counts: [] });
+    return found.matches.length
+      ? { ...own, ...found, rank: order * RANKS.ofReading + found.rank, counts: own.counts, frames: own.frames }
+      : null;
+  };
+  for (const [order, reading] of entries.includes(0) ? literal.entries() : []) {
+    const found = mayBeLiteral(reading) && tryReading(reading, order);
+    if (found) return found;
+  }
+  const second = whole && entries.includes(0) && !own.matches.length && tryReading([whole], 0);
+  return second || { ...own, rank: (steps.length > 1 ? literal.length : 0) * RANKS.ofReading + own.rank };
+}
+
+/** @param {Search} search */
+export function find(search) {
+  const { steps, entries, purpose, counts } = search;
+  if (entries.includes(steps.length)) return { ...best([() => [document.body]], purpose, null), counts, frames: [] };
+  const found = read(search);
+  const [frame] =
+    /^(enter|value|text)$/.test(purpose) && found.matches.length === 1 ? found.matches.filter(isEditorFrame) : [];
+  return frame ? { ...found, matches: [], frames: [{ element: frame, entries: [steps.length] }] } : found;
 }
 
 /**
@@ -224,11 +340,11 @@ export function find({ steps, whole, purpose, single, entries, counts: before })
 function windowsOf({ filters }, ranks, scopes) {
   const isTitle = filters.every((filter) => /seen|caption/.test(filter.by) && documentPasses(filter));
   if (isTitle && scopes.includes(document)) return [document.documentElement];
-  return filters.some((filter) => filter.by === 'seen') ? best(ranks, 'text', false).matches : ranks[0]();
+  return filters.some((filter) => filter.by === 'seen') ? best(ranks, 'text', null).matches : ranks[0]();
 }
 
 export function visibleFrames() {
-  return allElements().filter(
+  return elementsMatching('iframe, frame, object, embed').filter(
     (element) => holdsDocument(element) && isShown(element) && element.clientWidth > 1 && element.clientHeight > 1,
   );
 }
@@ -238,9 +354,9 @@ export function visibleFrames() {
  * @param {Search} search
  * @param {Departure} departure
  */
-export function matchesDeparted({ steps, whole }, { element, text, isGone }) {
+export function matchesDeparted({ literal, steps, whole }, { element, text, isGone }) {
   const passes = (/** @type {Filter} */ filter) => {
-    const names = [text, ...(isGone ? [...attributeNames(element), fold(element.getAttribute('aria-label'))] : [])];
+    const names = [text, ...(isGone ? [...attributeNames(element), plain(element.getAttribute('aria-label'))] : [])];
     if (/^(seen|label|caption)$/.test(filter.by)) return names.some(testOf(filter));
     if (filter.by === 'text') return testOf(filter)(text);
     if (filter.by === 'xpath' && !element.isConnected) return isOnPath(element, filter.value);
@@ -248,8 +364,9 @@ export function matchesDeparted({ steps, whole }, { element, text, isGone }) {
   };
   const fits = (/** @type {Step} */ { filters }) =>
     (isGone || filters.some(({ by }) => /^(seen|text)$/.test(by))) && filters.every(passes);
-  const isInRow = steps.some(({ filters }) => filters.some(({ by }) => by === 'row'));
-  return !isInRow && [steps[steps.length - 1], whole].some((step) => !!step && !step.document && fits(step));
+  const isNarrowed = (/** @type {Step} */ { filters }) => filters.some(({ by }) => by === 'row' || by === 'section');
+  const readings = [...literal, steps, ...(whole ? [[whole]] : [])].filter((reading) => !reading.some(isNarrowed));
+  return readings.map((reading) => reading[reading.length - 1]).some((step) => !step.document && fits(step));
 }
 
 /**

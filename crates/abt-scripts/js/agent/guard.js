@@ -7,7 +7,8 @@ import { isDisabled, isField, isFileField, isOn } from './kinds.js';
 import { pause } from './pause.js';
 import { elementAt, isUnder, lands } from './reach.js';
 import { isGivenUp, noteWait } from './settle.js';
-import { forgetLayout, surfacesOf } from './visible.js';
+import { surfacesOf } from './surfaces.js';
+import { forgetLayout } from './visible.js';
 import { announceInput, ask } from './watcher.js';
 
 /** @import { Api, Point } from './messages.js' */

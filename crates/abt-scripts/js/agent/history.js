@@ -1,12 +1,13 @@
 // What the page showed before the last action, and what has come and gone since.
 import { now } from '../dom/clock.js';
-import { fold } from '../dom/text.js';
+import { plain } from '../dom/text.js';
 import { isWithin, parentOf } from '../dom/tree.js';
 import { LOAD, OWN } from '../watcher/protocol.js';
 import { isOfAction, lastAction } from './changes.js';
 import { readPage } from './snapshot.js';
 import { textOf } from './text.js';
 import { difference, wasShown } from './transient.js';
+import { elementsMatching } from './visible.js';
 
 /** @import { Stamp } from '../watcher/protocol.js' */
 
@@ -101,7 +102,7 @@ function compareElements(shown, stamp, stampOfNew) {
     const isGone = !shown.has(element) && recent.has(appeared);
     departures.push({
       element,
-      text: text.length > LONGEST_MESSAGE ? '' : fold(text),
+      text: text.length > LONGEST_MESSAGE ? '' : plain(text),
       came: since,
       went: stamp,
       isGone,
@@ -149,9 +150,7 @@ function stateOfField(field) {
 }
 
 function fields() {
-  const all = new Set([...document.querySelectorAll('input, select, textarea')]);
-  for (const element of entries.keys()) if (/^(input|select|textarea)$/.test(element.localName)) all.add(element);
-  return new Map([...all].map((field) => [field, stateOfField(field)]));
+  return new Map(elementsMatching('input, select, textarea').map((field) => [field, stateOfField(field)]));
 }
 
 /** The page as of the last snapshot is what was there before the action. */
@@ -185,7 +184,7 @@ export function earlierTextOf(element) {
   const entry = entries.get(element);
   if (entry && recent.has(entry.appeared)) return null;
   const earlier = baseline?.entries.get(element) ?? (baseline && entry && !recent.has(entry.since) ? entry : null);
-  return earlier ? fold(earlier.text) : null;
+  return earlier ? plain(earlier.text) : null;
 }
 
 /**
@@ -233,7 +232,7 @@ export function noteChecked(check, element, named) {
 export function wasChecked(text, element) {
   return [...checked.values()].some(({ element: subject, named, own, root, whole }) => {
     if ((subject === element && own.includes(text)) || (text && named.includes(text))) return true;
-    const textNow = fold(entries.get(subject)?.text);
+    const textNow = plain(entries.get(subject)?.text);
     const isGone = !textNow || !(named ? textNow.toLowerCase().includes(named.toLowerCase()) : own.includes(textNow));
     return isGone && (text ? whole.includes(text) : isWithin(element, root));
   });
@@ -285,4 +284,12 @@ export function isUncheckedMessage(element) {
   const since = entries.get(element)?.since;
   const isChecked = [...checked.values()].some(({ whole }) => whole.includes(textOf(element)[0]));
   return !!since && recent.has(since) && since.isReply && !isChecked;
+}
+
+/** The elements that show, and that the last action's work has brought. */
+export function arrivalsOfLastAction() {
+  const isNew = (/** @type {Stamp} */ stamp) => stamp.action > LOAD && recent.has(stamp);
+  return [...recent].some(isNew)
+    ? [...entries].filter(([, { appeared }]) => isNew(appeared)).map(([element]) => element)
+    : [];
 }

@@ -14,9 +14,10 @@ const asked = new WeakSet();
  * @param {Element} element
  */
 function mayBeHost(element) {
-  if (asked.has(element) || !HOSTS.test(element.localName) || shadowRootOf(element) || !isShown(element)) return false;
-  const shows = (/** @type {Node} */ child) => (isElement(child) ? isShown(child) : !!child.nodeValue?.trim());
-  return element.localName.includes('-') || !childrenOf(element).some(shows);
+  if (asked.has(element) || !HOSTS.test(element.localName) || shadowRootOf(element)) return false;
+  const children = element.localName.includes('-') ? [] : childrenOf(element);
+  if (children.some((child) => !isElement(child) && child.nodeValue?.trim())) return false;
+  return isShown(element) && !children.some((child) => isElement(child) && isShown(child));
 }
 
 export function hasPossibleHosts() {

@@ -15,16 +15,11 @@ export function idOf(element) {
   return id;
 }
 
-/** @param {string} id */
-export function everElementOf(id) {
-  return held.get(id)?.deref() ?? null;
-}
-
 /**
  * Null once the page has taken the element out.
  * @param {string} id
  */
 export function elementOf(id) {
-  const element = everElementOf(id);
+  const element = held.get(id)?.deref();
   return element?.isConnected ? element : null;
 }

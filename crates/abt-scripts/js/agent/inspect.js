@@ -1,5 +1,5 @@
 // Reads what a check asks of the document, and tells how that stands to the last action.
-import { fold } from '../dom/text.js';
+import { fold, plain } from '../dom/text.js';
 import { innermost, isWithin } from '../dom/tree.js';
 import { withChangedAttributes } from './changes.js';
 import { sheetOver } from './cover.js';
@@ -7,6 +7,7 @@ import { beforeAction, earlierTextOf, hasEditedFields, phraseHasMoved, wasRewrit
 import { idOf } from './ids.js';
 import { describe } from './names.js';
 import { readControl } from './read.js';
+import { standInFor } from './surfaces.js';
 import { sideText, textOf } from './text.js';
 
 /** @import { Read, Reading, Subject } from './messages.js' */
@@ -26,7 +27,7 @@ export function holdersOf(phrase, scope = document.documentElement) {
   /** @type {(element: Element, wording: string[]) => void} */
   const visit = (element, wording) => {
     const holdsOne = holders.length && isWithin(holders[holders.length - 1], element);
-    if (!holdsOne && wording.some((text) => text.length >= phrase.length && fold(text).includes(phrase)))
+    if (!holdsOne && wording.some((text) => text.length >= phrase.length && plain(text).includes(phrase)))
       holders.push(element);
   };
   textOf(scope, { visit });
@@ -61,13 +62,17 @@ export function inspect(read, matches, negative) {
     case 'phrase':
       return inspectPhrase(read.text, negative);
     case 'pageText':
-      return ofPage(textOf(document.documentElement));
+      return ofPage(textOf(document.documentElement, { exact: true }));
     case 'title':
       return ofPage([fold(document.title)]);
     case 'address':
       return ofPage([location.href]);
     case 'count': {
-      const isCovered = !negative && matches.length > 0 && matches.length < 10 && matches.every(sheetOver);
+      const isCovered =
+        !negative &&
+        matches.length > 0 &&
+        matches.length < 10 &&
+        matches.every((match) => sheetOver(standInFor(match) ?? match));
       const [element = null] = isCovered ? [] : matches;
       return {
         element,
@@ -77,7 +82,7 @@ export function inspect(read, matches, negative) {
   }
   if (!matches.length) return null;
   const [element] = matches;
-  const sheet = negative ? null : sheetOver(element);
+  const sheet = negative ? null : sheetOver(standInFor(element) ?? element);
   if (sheet) return { element, reading: { is: 'unreadable', reason: `is covered by ${describe(sheet)}` } };
   return { element, reading: readControl(element, read) };
 }

@@ -1,62 +1,12 @@
 // What sort of control an element is, and which actions it fits.
 import { closest, elementsIn, isFrame, parentOf } from '../dom/tree.js';
-import { isRendered, isShown, labelsFor, surfacesOf } from './visible.js';
+import { clickableAround, isBoxed, rectOf } from './looks.js';
+import { CELLS, CHOOSERS, HEADINGS, OPENERS, OPTIONS, PRESSABLE, TOGGLES } from './roles.js';
+import { editorOf, surfacesOf } from './surfaces.js';
+import { textOf } from './text.js';
+import { isRendered, isShown, labelsFor } from './visible.js';
 
 /** @import { Purpose } from './messages.js' */
-
-/** The roles that HTML gives without a `role` attribute; the first selector that matches decides. */
-const IMPLIED_ROLES = Object.entries({
-  button: 'button, summary, input:is([type=button], [type=submit], [type=reset], [type=image], [type=file])',
-  link: 'a[href], area[href]',
-  checkbox: 'input[type=checkbox]',
-  radio: 'input[type=radio]',
-  slider: 'input[type=range]',
-  spinbutton: 'input[type=number]',
-  searchbox: 'input[type=search]',
-  listbox: 'select[multiple], select[size]:not([size="1"], [size="0"])',
-  combobox: 'select, input[list]',
-  textbox: 'input, textarea, [contenteditable]:not([contenteditable=false])',
-  heading: 'h1, h2, h3, h4, h5, h6',
-  img: 'img',
-  list: 'ul, ol, menu',
-  listitem: 'li',
-  option: 'option',
-  table: 'table',
-  row: 'tr',
-  rowheader: 'th[scope=row]',
-  columnheader: 'th',
-  cell: 'td',
-  dialog: 'dialog',
-  form: 'form',
-  group: 'fieldset, details',
-  navigation: 'nav',
-  main: 'main',
-  banner: 'header:not(:is(article, aside, main, nav, section) *)',
-  contentinfo: 'footer:not(:is(article, aside, main, nav, section) *)',
-  complementary: 'aside',
-  article: 'article',
-  region: 'section:is([aria-label], [aria-labelledby])',
-  paragraph: 'p',
-  separator: 'hr',
-  status: 'output',
-  progressbar: 'progress',
-  meter: 'meter',
-});
-
-/** @param {Element} element */
-export function roleOf(element) {
-  const given = element.getAttribute('role')?.trim().split(/\s+/)[0];
-  return given?.toLowerCase() || IMPLIED_ROLES.find(([, selector]) => element.matches(selector))?.[0] || '';
-}
-
-const TOGGLES =
-  'input:is([type=checkbox], [type=radio]), [aria-pressed], ' +
-  '[role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio]';
-/** Controls that are named by the text inside them. */
-export const PRESSABLE =
-  'button, summary, a[href], a[onclick], input:is([type=button], [type=submit], [type=reset], [type=image]), ' +
-  `[role=button], [role=link], [role=tab], [role=menuitem], [role=option], [role=treeitem], ${TOGGLES}`;
-const CHOOSERS = 'select, [role=combobox], [role=listbox], [aria-haspopup=listbox]';
 
 /**
  * A frame, or an `<object>` or `<embed>` that shows a page.
@@ -79,7 +29,7 @@ export function isTypable(element) {
   if (element instanceof HTMLInputElement) {
     return !/^(button|submit|reset|image|checkbox|radio|file|hidden)$/.test(element.type);
   }
-  if (element instanceof HTMLTextAreaElement) return true;
+  if (element instanceof HTMLTextAreaElement || Reflect.get(element, 'editContext')) return true;
   if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
   const parent = parentOf(element);
   return element === document.body || !(parent instanceof HTMLElement && parent.isContentEditable);
@@ -113,9 +63,47 @@ export function isSecret(element) {
   );
 }
 
+/**
+ * A frame whose whole document is an editor.
+ * @param {Element} element
+ */
+export function isEditorFrame(element) {
+  return element instanceof HTMLIFrameElement && !!element.contentDocument?.body?.isContentEditable;
+}
+
+/**
+ * The parts of a date or a time that is typed in segments.
+ * @param {Element} element
+ */
+export function segmentsOf(element) {
+  if (!element.matches('[role=group]')) return [];
+  const segments = elementsIn(element).filter((part) => part.matches('[role=spinbutton]:not(input)'));
+  const isOwn = (/** @type {Element} */ segment) => segment.closest('[role=group]') === element;
+  return segments.length > 1 && segments.every(isOwn) ? segments : [];
+}
+
+/**
+ * What `enter` can give a value.
+ * @param {Element} element
+ */
+function takesValue(element) {
+  return (
+    isTypable(element) || element.matches('[role=slider]') || isEditorFrame(element) || segmentsOf(element).length > 0
+  );
+}
+
 /** @param {Element} element */
 export function isField(element) {
-  return isTypable(element) || isFileField(element) || element.matches(`${CHOOSERS}, ${TOGGLES}`);
+  return takesValue(element) || isFileField(element) || element.matches(`${CHOOSERS}, ${TOGGLES}`);
+}
+
+/**
+ * A field that shows several lines, and that a script may tamper with.
+ * @param {Element} field
+ */
+export function isEditor(field) {
+  if (field instanceof HTMLInputElement) return false;
+  return !!editorOf(field) || field.matches('textarea, body, [aria-multiline=true]') || rectOf(field).height >= 40;
 }
 
 /** @param {Element} element */
@@ -128,7 +116,7 @@ export function isOperable(element) {
  * @param {Purpose} purpose
  */
 function fits(element, purpose) {
-  if (purpose === 'enter') return isTypable(element);
+  if (purpose === 'enter') return takesValue(element);
   if (purpose === 'select') return element.matches(CHOOSERS);
   if (purpose === 'set') return element.matches(TOGGLES);
   if (purpose !== 'value') return true;
@@ -145,10 +133,73 @@ function fits(element, purpose) {
 export function targetFor(element, purpose) {
   const labelled = element instanceof HTMLLabelElement ? element.control : null;
   if (purpose === 'upload' && labelled && isFileField(labelled)) return labelled;
+  const replacement = /^(enter|value|items|select)$/.test(purpose) ? replacementOf(element) : null;
+  if (replacement) return replacement;
   if (fits(element, purpose)) return element;
   if (labelled) return fits(labelled, purpose) ? labelled : null;
-  const fitting = elementsIn(element).filter((inner) => fits(inner, purpose) && isPresent(inner, purpose));
-  return fitting.length === 1 ? fitting[0] : null;
+  return onlyFitting(element, purpose);
+}
+
+/**
+ * A field's own parts and its buttons make it no less the only one.
+ * @param {Element} wrapper
+ * @param {Purpose} purpose
+ */
+function onlyFitting(wrapper, purpose) {
+  const all = elementsIn(wrapper).filter((inner) => fits(inner, purpose) && isPresent(inner, purpose));
+  const fitting = all.length > 1 ? all.filter((inner) => !inner.matches('button')) : all;
+  return fitting.length && fitting.every((inner) => fitting[0].contains(inner)) ? fitting[0] : null;
+}
+
+/**
+ * The editor or picker that a script has put beside a field that it has hidden. It sends nothing, so it has no name.
+ * @param {Element} original
+ */
+function replacementOf(original) {
+  if (!original.matches('input, textarea') || isPresent(original, 'any')) return null;
+  const [next, previous] = [original.nextElementSibling, original.previousElementSibling];
+  const field =
+    (next && (takesValue(next) ? next : onlyFitting(next, 'enter'))) ?? (previous && onlyFitting(previous, 'enter'));
+  return field && !field.matches('[name], input[id]') && !labelsFor(field).length && isPresent(field, 'enter')
+    ? field
+    : null;
+}
+
+/**
+ * What has no markup for the purpose, and may yet behave so: a box that opens a list, or a cell that opens an editor.
+ * @param {Element} element
+ * @param {Purpose} purpose
+ * @param {(element: Element) => boolean} isOwnName Whether the row has named the element by its own text.
+ * @returns {Element | null}
+ */
+export function standInTarget(element, purpose, isOwnName) {
+  if (!/^(enter|select|value)$/.test(purpose)) return null;
+  if (element.matches(CELLS)) return element;
+  if (purpose === 'select' && isTypable(element)) return element.matches('textarea') ? null : element;
+  if (isField(element))
+    return purpose === 'enter' && element.matches(CHOOSERS) && !element.matches('select') ? element : null;
+  if (
+    purpose === 'value' &&
+    !isOwnName(element) &&
+    !closest(element, isField) &&
+    !element.querySelector('input:not([type=hidden]), select, textarea') &&
+    textOf(element)[0]
+  )
+    return element;
+  const box = clickableAround(element) ?? (isBoxed(element) && !isOwnName(element) ? element : null);
+  if (
+    !box ||
+    (purpose === 'value' && box.matches('a[href]') && !box.matches(OPENERS)) ||
+    box.matches(`label, :is(${OPTIONS}):not([aria-haspopup]), [role=tab]`)
+  )
+    return null;
+  if (box.matches(OPENERS) || !isOwnName(element)) return box;
+  if (box.closest(HEADINGS) || (purpose === 'value' && !isBoxed(box))) return null;
+  // A plain button or link would do its own work.
+  const isPlain = box.matches('a[href]:not([href^="#"]), input, [type=submit], form button:not([type])');
+  const hasArrow =
+    /[▾▼▽⌄˅]/.test(box.textContent ?? '') || !!box.querySelector('svg, i, [class*=caret i], [class*=arrow i]');
+  return purpose !== 'enter' && !isPlain && (hasArrow || !box.matches(PRESSABLE)) ? box : null;
 }
 
 /**
@@ -162,7 +213,7 @@ export function isPresent(element, purpose) {
     const panel = closest(element, (up) => up.matches('dialog, [popover], [role=dialog], [role=tabpanel]'));
     return isFileField(element) && (!panel || isShown(panel));
   }
-  return (purpose === 'text' || purpose === 'value') && isRendered(element) && !element.textContent?.trim();
+  return /^(text|value|table|items)$/.test(purpose) && isRendered(element) && !element.textContent?.trim();
 }
 
 /** @param {Element} element */

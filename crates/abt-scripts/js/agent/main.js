@@ -1,30 +1,31 @@
 // The functions that the host can call in a document. Every back end calls the same ones.
 import { focusedElement } from '../dom/tree.js';
 import { listenToInput } from './actions.js';
+import { canvases } from './canvas.js';
 import { change, listenToChanges, observe } from './changes.js';
 import { find } from './find.js';
 import { confirmClick, listenToPointer } from './guard.js';
 import { listenToLoads, takeSnapshot } from './history.js';
 import { addRoot, takePossibleHosts } from './hosts.js';
-import { elementOf, everElementOf, idOf } from './ids.js';
-import { holdsDocument, isPresent, targetFor } from './kinds.js';
-import { isOpen, offered, optionsOf } from './lists.js';
+import { elementOf, idOf } from './ids.js';
+import { holdsDocument } from './kinds.js';
 import { stayed, watchLeaving } from './loading.js';
 import { motionFacts } from './motion.js';
-import { attributeNames, isControl, spokenNames, visibleNames } from './names.js';
 import { blocked } from './outcome.js';
 import { nextFrame, pause } from './pause.js';
 import { listenToHistory, query } from './query.js';
-import { reach, reachThrough } from './reach.js';
+import { reachThrough } from './reach.js';
 import { isAnyStanding, readAgain } from './standing.js';
+import { findSuccessor, listNames, proposeNames } from './suggest.js';
 import { commit, perform } from './tasks.js';
 import { confirmKeys, listenToKeys } from './typing.js';
-import { allElements, forgetLayout, mainScroller } from './visible.js';
+import { listenToValidation } from './validation.js';
+import { forgetLayout, mainScroller } from './visible.js';
 import { announceInput, ask, listenToWatcher } from './watcher.js';
+import { advance } from './widgets/procedure.js';
 
 /** @import { Api } from './messages.js' */
 
-const MOST_NAMES = 2000;
 const LINGER = { ms: 100, mostFrames: 120 };
 
 /** @type {Api} */
@@ -49,32 +50,23 @@ const api = {
     return frame ? reachThrough(frame, point) : blocked('is in a frame that keeps being replaced');
   },
 
+  advance,
+  hasCanvas: () => canvases().length > 0,
+
   listNames({ purpose }) {
     forgetLayout();
-    const candidates = allElements().filter(
-      (element) => (isControl(element) || element.hasAttribute('id')) && targetFor(element, purpose) === element,
-    );
-    return candidates
-      .filter((element) => isPresent(element, purpose))
-      .slice(0, MOST_NAMES)
-      .map((element) => ({
-        seen:
-          visibleNames(element)[0] ??
-          spokenNames(element)[0] ??
-          (isControl(element) ? attributeNames(element)[0] : null) ??
-          null,
-        id: element.getAttribute('id'),
-        name: element.getAttribute('name'),
-      }));
+    return listNames(purpose);
   },
 
-  inspectList({ id }) {
+  proposeNames({ id, purpose }) {
     forgetLayout();
-    const list = everElementOf(id);
-    return {
-      offered: offered(list ? optionsOf(list) : []),
-      blocks: !!list && isOpen(list) && reach(list).is === 'blocked',
-    };
+    const element = elementOf(id);
+    return element ? proposeNames(element, purpose) : [];
+  },
+
+  findSuccessor({ marks, purpose }) {
+    forgetLayout();
+    return findSuccessor(marks, purpose);
   },
 
   // Scripts that follow a drag look at the mouse only now and then, and not while their items move.
@@ -123,6 +115,7 @@ if (!(Symbol.for('abt.agent') in window)) {
   listenToInput();
   listenToPointer();
   listenToKeys();
+  listenToValidation();
   listenToHistory();
   listenToLoads();
   listenToChanges((stamp, hasMutated) => {

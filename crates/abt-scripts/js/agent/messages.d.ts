@@ -1,4 +1,9 @@
 // Made from the Rust types by `UPDATE=1 cargo test -p abt-scripts`.
+export type Advance = { 
+/**
+ * Whether the last click reached its control.
+ */
+landed: boolean, };
 export type Answer = { 
 /**
  * Differs for each document.
@@ -9,7 +14,8 @@ document: string, waited: Array<Waited>,
  */
 recovered: Array<string>, changes: Array<Change>, state: State, };
 export type AwaitChange = { ms: number, };
-export type By = "css" | "xpath" | "attribute" | "property" | "text" | "caption" | "label" | "role" | "index" | "row" | "seen" | "hidden" | "option";
+export type By = "css" | "xpath" | "attribute" | "property" | "text" | "caption" | "label" | "role" | "index" | "row" | "seen" | "hidden" | "section" | "focus";
+export type Cell = { row: string, column: string, };
 export type Change = { check: number, reading: Reading, subject: Subject, 
 /**
  * The work of the check's action did it, and not a later action or the page by itself.
@@ -24,6 +30,10 @@ byAnswer: boolean,
  */
 wasShown: boolean, };
 export type Check = { id: number, negative: boolean, 
+/**
+ * It needs all of the matches, and not just one.
+ */
+counts: boolean, 
 /**
  * The text that the row names, if it names one.
  */
@@ -50,11 +60,6 @@ insert: string,
  */
 keys: number, };
 export type Documents = "top" | "any";
-export type DrawnList = { offered: string, 
-/**
- * It is open in a way that covers the page.
- */
-blocks: boolean, };
 export type Ending = "ended" | "runEarly" | "quiet" | "givenUp";
 export type EventKey = { key: string, code: string, keyCode: number, which: number, };
 export type Field = { value: string, resumed: boolean, 
@@ -65,12 +70,17 @@ needsCaret: boolean,
 /**
  * A script of the page listens to its keys.
  */
-isHeard: boolean, };
+isHeard: boolean, 
+/**
+ * A procedure follows the typing.
+ */
+hasFollowUp: boolean, };
 export type Filter = { by: By, 
 /**
  * The attribute or property.
  */
 name: string, value: string, mode: Mode, };
+export type FindSuccessor = { marks: Array<Marks>, purpose: Purpose, };
 export type FocusedFrame = null;
 export type Found = { 
 /**
@@ -85,7 +95,7 @@ matches: Array<Match>,
  * Visible matches of the wrong kind.
  */
 unfit: Array<string>, hidden: boolean, counts: Array<number>, };
-export type InspectList = { id: string, };
+export type HasCanvas = null;
 export type KeysResult = { seen: number, typed: number, inserted: boolean, 
 /**
  * The page acts on each character a moment late.
@@ -101,10 +111,28 @@ goesOn: boolean,
 leaving: boolean, value: string, };
 export type Linger = null;
 export type ListNames = { purpose: Purpose, };
-export type Match = { id: string, description: string, secret: boolean, };
+export type Marks = { 
+/**
+ * The path of its document, without numbers.
+ */
+page: string, kind: string, 
+/**
+ * Attributes such as `id=save`.
+ */
+keys: Array<string>, 
+/**
+ * The tags from the document down to it, and its place among each one's like.
+ */
+path: string, };
+export type Match = { id: string, description: string, secret: boolean, 
+/**
+ * Of the only match.
+ */
+marks: Marks | null, };
 export type Mode = "exact" | "contains" | "pattern";
-export type Names = { seen: string | null, id: string | null, name: string | null, };
-export type Outcome = { "is": "done" } | { "is": "aimed", point: Point, } | { "is": "mixed", point: Point, } | { "is": "option", point: Point | null, several: boolean, } | { "is": "field", field: Field, } | { "is": "focused" } | { "is": "list", id: string, open: boolean, } | { "is": "prepared" } | { "is": "blocked", reason: string, away: Point | null, } | { "is": "refused", reason: string, };
+export type Move = { "is": "click", point: Point, double: boolean, } | { "is": "hover", point: Point, } | { "is": "drag", from: Point, to: Point, } | { "is": "press", keys: string, } | { "is": "type", text: string, } | { "is": "settle", wait: Wait, } | { "is": "end", outcome: Outcome, };
+export type Names = { element: string, seen: string | null, id: string | null, name: string | null, };
+export type Outcome = { "is": "done" } | { "is": "aimed", point: Point, } | { "is": "mixed", point: Point, } | { "is": "field", field: Field, } | { "is": "focused" } | { "is": "procedure" } | { "is": "read", reading: Reading, } | { "is": "prepared" } | { "is": "blocked", reason: string, away: Point | null, } | { "is": "refused", reason: string, };
 export type Perform = { id: string, task: Task, 
 /**
  * To find the control again if it has been replaced.
@@ -112,7 +140,8 @@ export type Perform = { id: string, task: Task,
 search: Search | null, };
 export type Point = { x: number, y: number, };
 export type Probe = { on: boolean, };
-export type Purpose = "click" | "enter" | "select" | "set" | "upload" | "value" | "text" | "any";
+export type ProposeNames = { id: string, purpose: Purpose, };
+export type Purpose = "click" | "enter" | "select" | "set" | "upload" | "value" | "text" | "table" | "items" | "any";
 export type Query = { wait: Wait, timeout: number, 
 /**
  * An action follows, to which the page's work belongs from now on.
@@ -143,13 +172,17 @@ inherited: Array<Watch>,
  */
 isGuarded: boolean, };
 export type ReachThrough = { id: string, point: Point, };
-export type Read = { "is": "text" } | { "is": "value" } | { "is": "attribute", name: string, } | { "is": "style", name: string, } | { "is": "state", name: string, } | { "is": "items" } | { "is": "table" } | { "is": "count" } | { "is": "phrase", text: string, } | { "is": "pageText" } | { "is": "title" } | { "is": "address" };
-export type Reading = { "is": "text", spellings: Array<string>, } | { "is": "value", kind: string, spellings: Array<string>, } | { "is": "items", items: Array<Array<string>>, } | { "is": "table", rows: Array<TableRow>, } | { "is": "count", count: number, first: string, } | { "is": "unreadable", reason: string, } | { "is": "broken", why: string, };
+export type Read = { "is": "text" } | { "is": "value" } | { "is": "attribute", name: string, } | { "is": "style", name: string, } | { "is": "state", name: string, } | { "is": "items", item: string | null, } | { "is": "table", cell: Cell | null, } | { "is": "count" } | { "is": "phrase", text: string, } | { "is": "pageText" } | { "is": "title" } | { "is": "address" };
+export type Reading = { "is": "text", spellings: Array<string>, } | { "is": "value", kind: string, spellings: Array<string>, } | { "is": "items", items: Array<Array<string>>, } | { "is": "table", rows: Array<TableRow>, } | { "is": "count", count: number, first: string, } | { "is": "unreadable", reason: string, } | { "is": "concealed" } | { "is": "broken", why: string, };
 export type Resource = { id: string, kind: ResourceKind, url: string, age: number, };
 export type ResourceKind = "script" | "frame" | "other";
 export type Scroll = "top" | "bottom" | "up" | "down";
 export type ScrollPage = { to: Scroll, };
-export type Search = { steps: Array<Step>, 
+export type Search = { 
+/**
+ * Readings that take ` in row ` or ` under ` as part of a name. They come before the steps.
+ */
+literal: Array<Array<Step>>, steps: Array<Step>, 
 /**
  * A second reading of the same words, for where the steps find nothing.
  */
@@ -159,14 +192,14 @@ whole: Step | null, purpose: Purpose,
  */
 single: boolean, 
 /**
- * The steps that may start at this document.
+ * The steps that may start at this document. One past the last means that the name has led to this frame.
  */
 entries: Array<number>, 
 /**
  * For each step, how many matches its Index has passed in earlier documents.
  */
 counts: Array<number>, };
-export type State = { "is": "waiting", what: string, } | { "is": "unanswered", request: string, } | { "is": "mistake", message: string, } | { "is": "errorPage" } | { "is": "ready", view: View, };
+export type State = { "is": "waiting", what: string, } | { "is": "unanswered", request: string, } | { "is": "refused", message: string, } | { "is": "errorPage" } | { "is": "ready", view: View, };
 export type Step = { document: Documents | null, filters: Array<Filter>, };
 export type StopLoading = null;
 export type Subject = { element: string | null, text: string, 
@@ -195,7 +228,12 @@ dates: { [key in string]: string },
 /**
  * What the field held when typing was interrupted.
  */
-resume: string | null, erase: boolean, left: number, hasWaited: boolean, } | { "do": "select", option: string, on: boolean, } | { "do": "pick", list: string, } | { "do": "upload", uploads: Array<Upload>, } | { "do": "lift" } | { "do": "drop" };
+resume: string | null, erase: boolean, left: number, hasWaited: boolean, } | { "do": "select", option: string, on: boolean, } | { "do": "type", text: string, } | { "do": "read", read: Read, } | { "do": "upload", uploads: Array<Upload>, } | { "do": "dropFiles", uploads: Array<Upload>, } | { "do": "lift" } | { "do": "drop" };
+export type Turn = { next: Move, 
+/**
+ * With this move the task is done, so a dialog or a new page may end the procedure.
+ */
+isDone: boolean, };
 export type Upload = { name: string, mime: string, base64: string, };
 export type View = { url: string, title: string, 
 /**
@@ -238,7 +276,10 @@ export interface Api {
   confirmClick(request: ConfirmClick): Reply<ClickResult | null>;
   confirmKeys(request: ConfirmKeys): Reply<KeysResult | null>;
   listNames(request: ListNames): Reply<Array<Names>>;
-  inspectList(request: InspectList): Reply<DrawnList>;
+  proposeNames(request: ProposeNames): Reply<Array<string>>;
+  findSuccessor(request: FindSuccessor): Reply<string | null>;
+  hasCanvas(request: HasCanvas): Reply<boolean>;
+  advance(request: Advance): Reply<Turn | null>;
   awaitChange(request: AwaitChange): Reply<null>;
   probe(request: Probe): Reply<null>;
   linger(request: Linger): Reply<null>;

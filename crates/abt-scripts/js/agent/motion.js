@@ -2,7 +2,7 @@
 import { now } from '../dom/clock.js';
 import { OWN } from '../watcher/protocol.js';
 import { lastTouch } from './changes.js';
-import { PRESSABLE } from './kinds.js';
+import { PRESSABLE } from './roles.js';
 import { finiteAnimations } from './visible.js';
 
 /** @import { Fact } from '../watcher/protocol.js' */

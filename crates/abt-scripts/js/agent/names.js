@@ -1,14 +1,13 @@
 // What a person calls a control.
-import { fold } from '../dom/text.js';
-import { innermost, parentOf } from '../dom/tree.js';
-import { PRESSABLE, isField, isOperable, isToggle, isTypable, roleOf } from './kinds.js';
-import { mayShow, spellingsOf, textOf, withText } from './text.js';
+import { plain } from '../dom/text.js';
+import { parentOf } from '../dom/tree.js';
+import { isField, isOperable, isToggle, isTypable } from './kinds.js';
+import { PRESSABLE, roleOf } from './roles.js';
+import { mayShow, spellingsOf, textOf } from './text.js';
 import { labelsFor } from './visible.js';
 
-/** @import { Purpose } from './messages.js' */
-
 /** @param {Element} element */
-function labelsOf(element) {
+export function labelsOf(element) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const referenced = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
   const captioned = element.localName === 'fieldset' || element.localName === 'table';
@@ -26,7 +25,7 @@ export function visibleNames(element, wanted = '') {
   const holders = labelsOf(element);
   if (element.matches(PRESSABLE)) holders.push(element);
   const names = holders.filter((holder) => mayShow(holder, wanted)).flatMap((holder) => spellingsOf(holder, element));
-  names.push(fold(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? ''));
+  names.push(plain(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? ''));
   return names.filter(Boolean);
 }
 
@@ -40,19 +39,37 @@ export function spokenNames(element, wanted = '') {
   const names = [element.getAttribute('aria-label') ?? '', labels.join(' '), ...labels];
   const isUnseen = element.matches(PRESSABLE) && mayShow(element, wanted) && !textOf(element)[0];
   if (isUnseen) names.push(element.textContent ?? '');
-  return names.map(fold).filter(Boolean);
+  return names.map(plain).filter(Boolean);
 }
 
 /** @param {Element} element */
 export function attributeNames(element) {
-  return ['id', 'name', 'title', 'value', 'alt'].map((name) => fold(element.getAttribute(name) ?? '')).filter(Boolean);
+  return ['id', 'name', 'title', 'value', 'alt'].map((name) => plain(element.getAttribute(name) ?? '')).filter(Boolean);
+}
+
+/**
+ * The names of a control with no text: a tooltip that a script shows, or the name of its picture.
+ * @param {Element} element
+ */
+export function tooltipNames(element) {
+  if (!element.hasAttributes() && !element.firstElementChild) return [];
+  const tips = element.getAttributeNames().filter((name) => /^data-.*(tooltip|title|tip\b|tippy)/.test(name));
+  const pictures =
+    element.firstElementChild && element.matches(PRESSABLE)
+      ? [...element.querySelectorAll('img[alt], svg > title, [title], [aria-label]')]
+      : [];
+  const ofPicture = (/** @type {Element} */ picture) =>
+    picture.localName === 'title'
+      ? [picture.textContent]
+      : ['alt', 'title', 'aria-label'].map((name) => picture.getAttribute(name));
+  return [...tips.map((name) => element.getAttribute(name)), ...pictures.flatMap(ofPicture)].map(plain).filter(Boolean);
 }
 
 /**
  * The text beside a field that the page did not tie to a label: before it, or after a checkbox.
  * @param {Element} field
  */
-function neighbourNames(field) {
+export function neighbourNames(field) {
   if (!isField(field) || labelsOf(field).length) return [];
   const side = isToggle(field) ? 'nextSibling' : 'previousSibling';
   /** @type {Element | null} */
@@ -63,53 +80,11 @@ function neighbourNames(field) {
         const fields = 'input:not([type=hidden]), select, textarea, button, label[for]';
         if (node.matches(fields) || node.querySelector(fields)) return [];
       }
-      const names = node instanceof Element ? textOf(node) : [fold(node instanceof Text ? node.data : '')];
+      const names = node instanceof Element ? textOf(node) : [plain(node instanceof Text ? node.data : '')];
       if (names[0]) return names;
     }
   }
   return [];
-}
-
-/**
- * @param {string[]} names
- * @param {string} wanted
- */
-export function isCalled(names, wanted) {
-  return names.some((name) => name.startsWith(wanted) && /^[\s:：*]*$/.test(name.slice(wanted.length)));
-}
-
-/**
- * The ways of matching what a person sees, best first. Each gives its matches when asked.
- * @param {Element[]} pool
- * @param {string} wanted
- * @param {Purpose} purpose
- * @returns {(() => Element[])[]}
- */
-export function waysOfSeeing(pool, wanted, purpose) {
-  const nameable =
-    `${PRESSABLE}, input, textarea, select, output, progress, meter, fieldset, table, ` +
-    '[aria-label], [aria-labelledby], [aria-placeholder], [placeholder]';
-  const named = pool.filter((element) => element.matches(nameable) || (element.id && labelsFor(element).length));
-  const seen = named.filter((element) => isCalled(visibleNames(element, wanted), wanted));
-  // A search box and its button often share a name, and a click means the button.
-  const pressed = purpose === 'click' || purpose === 'upload';
-  const preferred = pressed ? seen.filter((element) => element.matches(`${PRESSABLE}, [type=file]`)) : seen;
-  const pointed = pressed || purpose === 'any';
-  return [
-    () => preferred,
-    () =>
-      named.filter(
-        (element) => pressed && element.matches(PRESSABLE) && isCalled(spokenNames(element, wanted), wanted),
-      ),
-    () => seen,
-    () => named.filter((element) => isCalled(spokenNames(element, wanted), wanted)),
-    () => pool.filter((element) => attributeNames(element).includes(wanted) && (!pointed || isControl(element))),
-    () =>
-      pointed
-        ? innermost(withText(pool, (text) => text === wanted, wanted.length))
-        : pool.filter((element) => isCalled(neighbourNames(element), wanted)),
-    () => pool.filter((element) => pointed && attributeNames(element).includes(wanted)),
-  ];
 }
 
 /** @param {Element} element */
@@ -120,20 +95,24 @@ export function isControl(element) {
 /** @type {Record<string, string>} */
 const PLAIN_ROLES = { combobox: 'list', listbox: 'list', radio: 'radio button', img: 'image', listitem: 'list item' };
 
+/** @param {Element} element */
+export function kindOf(element) {
+  const role = roleOf(element);
+  return isTypable(element) ? 'field' : (PLAIN_ROLES[role] ?? (role || `<${element.localName}>`));
+}
+
 /**
  * An element in a message: its kind, its name and, where it helps, its row.
  * @param {Element} element
  */
 export function describe(element) {
   const shorten = (/** @type {string} */ text) => (text.length > 60 ? `${[...text].slice(0, 57).join('')}...` : text);
-  const role = roleOf(element);
-  const kind = isTypable(element) ? 'field' : (PLAIN_ROLES[role] ?? (role || `<${element.localName}>`));
   const name = visibleNames(element)[0] ?? spokenNames(element)[0] ?? textOf(element)[0];
   const key = ['id', 'name', 'class'].find((attribute) => element.getAttribute(attribute));
   const row = parentOf(element)?.closest('tr, li');
   const dialog = parentOf(element)?.closest('dialog, [role=dialog], [role=alertdialog]');
   return [
-    kind,
+    kindOf(element),
     name && `"${shorten(name)}"`,
     key && `(${key}=${shorten(element.getAttribute(key) ?? '')})`,
     row && textOf(row)[0] !== name && `in row "${shorten(textOf(row)[0])}"`,

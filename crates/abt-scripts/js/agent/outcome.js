@@ -21,5 +21,8 @@ export function refused(reason) {
   return { is: 'refused', reason };
 }
 
+/** A control cannot be read in this way now. The message finishes a sentence about it. */
+export class Unreadable extends Error {}
+
 /** @type {Outcome} */
 export const DONE = { is: 'done' };

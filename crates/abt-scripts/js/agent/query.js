@@ -1,9 +1,10 @@
 // Answers one question of the host: waits as the decisions say, and then finds and reads.
 import { now } from '../dom/clock.js';
-import { fold } from '../dom/text.js';
+import { fold, plain } from '../dom/text.js';
 import { isWithin } from '../dom/tree.js';
 import { beginAction, endInput, lastActionHovers } from './actions.js';
 import { isErrorPage, whyBroken } from './broken.js';
+import { wasPainted } from './canvas.js';
 import { lastAction, sample, watchForChange } from './changes.js';
 import { sheetOver } from './cover.js';
 import { BadRecognition, find, matchesDeparted, refuseUnknownKeys, visibleFrames } from './find.js';
@@ -18,23 +19,27 @@ import { nextFrame } from './pause.js';
 import { scrollThrough } from './scrolling.js';
 import { remember, settle, takeRecord, watchedFacts } from './settle.js';
 import { isAboutPresence, isPresent, keepStanding, readAgain, stand, takeChanges } from './standing.js';
+import { marksOf } from './suggest.js';
 import { perform } from './tasks.js';
 import { incomingText } from './text.js';
 import { disarmKeys } from './typing.js';
 import { forgetLayout, incomingElements, scrollToFadeIn } from './visible.js';
 import { NO_STAMP, ask } from './watcher.js';
+import { isConcealed } from './widgets/reveal.js';
 
 /** @import { Inspection } from './inspect.js' */
 /** @import { Api, Query, State, View } from './messages.js' */
 
 const MOST_DESCRIBED = 6;
-/** A check that finds nothing scrolls for it only after this long, and again after as long. */
+/** A step that finds nothing scrolls for it only after this long, and again after as long. */
 const SCROLL_DELAY = 500;
+/** The host gets an answer this often during a long search. */
+const SCROLL_SLICE = 5000;
 
 let queries = 0;
 let traversals = 0;
-/** The check that has found nothing so far, and when it may scroll next. */
-let missing = { check: -1, scrollsAt: 0 };
+/** @type {{ step: string, scrollsAt: number, search: ReturnType<typeof scrollThrough> | null }} The step that has found nothing so far. */
+let missing = { step: '', scrollsAt: 0, search: null };
 
 export function listenToHistory() {
   addEventListener('popstate', () => traversals++);
@@ -52,30 +57,46 @@ function examine({ search, read, check }) {
 }
 
 /** @param {Query} query */
-function isTimeToScroll({ check, read }) {
-  if (!check || lastActionHovers()) return false;
-  if (missing.check !== check.id)
-    missing = { check: check.id, scrollsAt: now() + (isAboutPresence({ ...check, read }) ? 0 : SCROLL_DELAY) };
+function stepOf({ check, search, task }) {
+  return check ? String(check.id) : task ? JSON.stringify([lastAction(), search?.steps]) : null;
+}
+
+/**
+ * Rows come with their data, so one that is missing is looked for at once.
+ * @param {Query} query
+ */
+function isTimeToScroll(query) {
+  const [{ check, read, search }, step] = [query, stepOf(query)];
+  const filters = search?.steps.flatMap(({ filters }) => filters) ?? [];
+  if (!step || lastActionHovers() || filters.some(({ by }) => by === 'focus')) return false;
+  const isPrompt = isAboutPresence({ ...check, read }) || filters.some(({ by }) => by === 'row');
+  if (missing.step !== step) missing = { step, scrollsAt: now() + (isPrompt ? 0 : SCROLL_DELAY), search: null };
   return now() >= missing.scrollsAt;
 }
 
 /**
+ * Goes on with the step's search by scrolling, for a slice of time.
  * @param {Query} query
  * @param {number} turn
  */
 async function scrollFor(query, turn) {
   const negative = !!query.check?.negative;
-  const hasChanged = await scrollThrough({
-    negative,
-    settle: async (wait) => !(await settle({ ...query, resources: [] }, wait)),
-    isWanted: () => turn === queries,
-    find() {
-      const { found, inspection } = examine(query);
-      return found?.matches[0] ?? inspection?.element ?? null;
-    },
-  });
-  missing.scrollsAt = negative ? Infinity : now() + SCROLL_DELAY;
-  return hasChanged;
+  const row = query.search?.literal[1]
+    ? null
+    : query.search?.steps.flatMap(({ filters }) => filters).find(({ by }) => by === 'row');
+  const needle = query.read?.is === 'phrase' ? query.read.text : (row?.value ?? '');
+  const findOne = () => {
+    const { found, inspection } = examine(query);
+    return found?.matches[0] ?? inspection?.element ?? null;
+  };
+  const search = (missing.search ??= scrollThrough(findOne, needle, negative, query.timeout));
+  for (const began = now(); now() - began < SCROLL_SLICE && turn === queries;) {
+    const { done, value } = await search.next();
+    if (!done) continue;
+    missing = { ...missing, scrollsAt: negative ? Infinity : now() + SCROLL_DELAY, search: null };
+    return value;
+  }
+  return 'goesOn';
 }
 
 /**
@@ -133,11 +154,17 @@ function viewOf(query, { found, inspection, isMissing }) {
   const isOnly = matches.length === 1 && !frames.length && isTop;
   const broken = check && isTop ? whyBroken() : null;
   if (hidden && !matches.length && !(check?.negative && read?.is === 'count')) scrollToFadeIn(hidden);
-  if (inspection) noteCheck(query, inspection, !!broken);
+  const concealed =
+    !!read &&
+    matches.length > 0 &&
+    inspection?.reading.is !== 'unreadable' &&
+    isConcealed(matches[matches.length - 1], read, !!check?.counts);
+  if (inspection && !concealed) noteCheck(query, inspection, !!broken);
   const listed = matches.slice(0, MOST_DESCRIBED).map((element) => ({
     id: idOf(element),
     description: isOnly && search?.single ? '' : describe(element),
     secret: isSecret(element),
+    marks: matches.length === 1 && (task || (check && !check.negative)) ? marksOf(element) : null,
   }));
   const isUnconfirmed = (/** @type {import('../watcher/protocol.js').Fact} */ { kind, action, shown }) =>
     kind === 'message' && action === lastAction() && !shown;
@@ -159,7 +186,7 @@ function viewOf(query, { found, inspection, isMissing }) {
       hidden: !!hidden,
       counts,
     },
-    reading: inspection?.reading ?? null,
+    reading: concealed ? { is: 'concealed' } : (inspection?.reading ?? null),
     subject,
     shown: shownText(query),
     isMessage: isAboutPresence({ ...check, read }) && !!inspection?.element && isUncheckedMessage(inspection.element),
@@ -170,6 +197,21 @@ function viewOf(query, { found, inspection, isMissing }) {
 }
 
 /**
+ * Why what was not found may be there all the same.
+ * @param {Query} query
+ * @param {boolean} isUnfinished
+ */
+function doubtOfAbsence({ check, read, search }, isUnfinished) {
+  if (isUnfinished)
+    return 'A list on the page could not be scrolled to its end within the timeout, so this may be further down.';
+  const [name] =
+    search?.steps.length === 1 ? search.steps[0].filters.filter(({ by }) => by === 'seen' || by === 'text') : [];
+  const text = read?.is === 'phrase' ? read.text : name && plain(name.value);
+  if (!check?.negative || !text || !wasPainted(text)) return null;
+  return `"${text}" has been painted on a canvas, whose text cannot be read.`;
+}
+
+/**
  * @param {Query} query
  * @returns {Promise<State>}
  */
@@ -177,6 +219,10 @@ async function stateFor(query) {
   const turn = ++queries;
   const { wait, search, check } = query;
   if (isErrorPage() && wait !== 'leave' && wait !== 'end') return { is: 'errorPage' };
+  if (missing.search && missing.step !== stepOf(query)) {
+    await missing.search.return('unchanged');
+    missing.search = null;
+  }
   for (;;) {
     const unsettled = await settle(query, wait);
     if (unsettled) return unsettled;
@@ -194,9 +240,12 @@ async function stateFor(query) {
       return { is: 'waiting', what: 'an animation to end' };
     }
     if (examined.isMissing && search && check?.negative) refuseUnknownKeys(search);
-    if (!examined.isMissing || !isTimeToScroll(query) || !(await scrollFor(query, turn))) {
-      return { is: 'ready', view: viewOf(query, examined) };
-    }
+    const scrolled =
+      (examined.isMissing || missing.search) && isTimeToScroll(query) ? await scrollFor(query, turn) : 'unchanged';
+    if (scrolled === 'goesOn') return { is: 'waiting', what: 'the end of a long list' };
+    if (scrolled === 'changed') continue;
+    const doubt = examined.isMissing && doubtOfAbsence(query, scrolled === 'unfinished');
+    return doubt ? { is: 'refused', message: doubt } : { is: 'ready', view: viewOf(query, examined) };
   }
 }
 
@@ -209,7 +258,7 @@ export async function query(request) {
   keepStanding(request.standing, request.inherited, request.timeout);
   /** @type {State} */
   const state = await stateFor(request).catch((error) => {
-    if (error instanceof BadRecognition) return { is: 'mistake', message: error.message };
+    if (error instanceof BadRecognition) return { is: 'refused', message: error.message };
     throw error;
   });
   return { document: DOCUMENT_ID, ...takeRecord(), changes: takeChanges(), state };

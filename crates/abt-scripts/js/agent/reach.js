@@ -1,9 +1,10 @@
 // Finding a point at which the pointer reaches a control.
 import { closest, isWithin, parentOf, shadowRootOf } from '../dom/tree.js';
-import { PRESSABLE } from './kinds.js';
 import { describe } from './names.js';
 import { blocked } from './outcome.js';
-import { boxOf, standInFor, surfacesOf } from './visible.js';
+import { PRESSABLE } from './roles.js';
+import { standInFor, surfacesOf } from './surfaces.js';
+import { boxOf } from './visible.js';
 
 /** @import { Outcome, Point } from './messages.js' */
 /** @typedef {Extract<Outcome, { is: 'aimed' | 'blocked' }>} Reach */

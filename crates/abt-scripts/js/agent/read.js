@@ -1,114 +1,25 @@
 // What checks read from a control.
 import { fold } from '../dom/text.js';
-import { closest, elementsIn, focusedElement, innermost, isWithin, parentOf } from '../dom/tree.js';
+import { blocksIn, closest, elementsIn, focusedElement, innermost, isWithin, parentOf } from '../dom/tree.js';
 import { isDisabled, isField, isOn, isOperable, isPresent, isReadOnly, isToggle, isTypable } from './kinds.js';
-import { choiceShownOver, holderOfOptions, isOpen, optionsIn, optionsOf, shownOptions } from './lists.js';
-import { spellingsOf, textOf } from './text.js';
-import { boxOf, isShown } from './visible.js';
+import { fieldLabelledBy } from './labels.js';
+import { clickableAround, isGreyedOut } from './looks.js';
+import { Unreadable } from './outcome.js';
+import { CELLS, OPTIONS, TABLE_ROWS } from './roles.js';
+import { faceOf } from './surfaces.js';
+import { asTable, drawnRowsOf, partsOf, spellingsOfCell } from './tables.js';
+import { textOf } from './text.js';
+import { valueOf } from './values.js';
+import { isShown } from './visible.js';
+import { namesOfOption, shownOptions } from './widgets/options.js';
 
 /** @import { Read, Reading } from './messages.js' */
 
-/** A control cannot be read in this way now. The message finishes a sentence about it. */
-class Unreadable extends Error {}
-
-/**
- * @param {Element} element
- * @returns {string[]} The value as a person would put it, then other spellings that a check accepts.
- */
-export function valueOf(element) {
-  if (isToggle(element)) return [{ true: 'on', false: 'off', null: 'mixed' }[`${isOn(element)}`]];
-  if (element instanceof HTMLSelectElement) {
-    const chosen = [...element.selectedOptions];
-    const [shown, value] = [
-      chosen.map((option) => option.label).join('; '),
-      chosen.map((option) => option.value).join('; '),
-    ];
-    // A value that is another option's text would mean that one.
-    return [...element.options].some((option) => fold(option.label) === value) ? [shown] : [shown, value];
-  }
-  if (element instanceof HTMLInputElement && element.files)
-    return [[...element.files].map((file) => file.name).join('; ')];
-  if (element.matches('input[role=combobox]') && !Reflect.get(element, 'value')) return [choiceShownOver(element)];
-  if (element.matches('input, textarea, button:not([role]), output, progress, meter')) {
-    return [String(Reflect.get(element, 'value'))];
-  }
-  const number = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
-  return number === null ? textOf(element) : [number];
-}
-
-/**
- * The parts of a list or table that belong to it, not to one nested in it.
- * @param {Element} holder
- * @param {string} selector
- * @param {(part: Element) => boolean} counts
- */
-function partsOf(holder, selector, counts = isShown) {
-  return elementsIn(holder).filter(
-    (part) =>
-      part.matches(selector) &&
-      closest(parentOf(part), (up) => up === holder || up.matches(selector)) === holder &&
-      counts(part),
-  );
-}
-
-/**
- * An empty or transparent cell still keeps the later ones in their columns.
- * @param {Element} cell
- */
-function takesUpColumn(cell) {
-  const { display, position } = boxOf(cell);
-  return position === 'absolute' ? isShown(cell) : cell.checkVisibility() || display === 'contents';
-}
-
-/**
- * @param {Element} row
- * @param {Element[]} cells
- * @param {boolean} isFirst
- */
-function isHeading(row, cells, isFirst) {
-  const isHeader = (/** @type {Element} */ cell) => cell.matches('th, [role=columnheader]');
-  if (row.parentElement?.matches('thead') || cells.every(isHeader)) return true;
-  // The corner is often a plain cell, empty or with a checkbox.
-  return isFirst && isHeader(cells[cells.length - 1]) && cells.every((cell) => isHeader(cell) || !textOf(cell)[0]);
-}
-
-/**
- * A table as a full grid: a cell that spans is repeated in each place that it covers.
- * @param {Element} table
- */
-function gridOf(table) {
-  const rows = partsOf(table, 'tr, [role=row]');
-  const isTable = [table, ...elementsIn(table)].some((part) =>
-    part.matches('table, tbody, [role=table], [role$=grid], [role=rowgroup]'),
-  );
-  if (!rows.length && !isTable && textOf(table)[0])
-    throw new Unreadable('is not a table. A list has `check items`, and anything else `check count`');
-  const grid = rows.map(() => ({
-    heading: false,
-    footer: false,
-    remark: false,
-    cells: /** @type {string[][]} */ ([]),
-  }));
-  for (const [top, row] of rows.entries()) {
-    const cells = partsOf(
-      row,
-      'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]',
-      takesUpColumn,
-    );
-    grid[top].heading = isHeading(row, cells, top === 0);
-    grid[top].footer = !!row.parentElement?.matches('tfoot');
-    grid[top].remark = cells.length === 1 && Number(cells[0].getAttribute('colspan') ?? cells[0].ariaColSpan) > 1;
-    let left = 0;
-    for (const cell of cells) {
-      while (grid[top].cells[left]) left++;
-      const { colSpan, rowSpan } = cell instanceof HTMLTableCellElement ? cell : { colSpan: 1, rowSpan: 1 };
-      const text = [...textOf(cell, { values: true }), ...(grid[top].heading ? spellingsOf(cell) : [])];
-      for (const covered of grid.slice(top, top + (rowSpan || grid.length))) {
-        for (let across = 0; across < colSpan; across++) covered.cells[left + across] = text;
-      }
-    }
-  }
-  return grid.map((row) => ({ ...row, cells: Array.from(row.cells, (cell) => cell ?? ['']) }));
+/** @param {Element} part */
+function isMarkedSelected(part) {
+  if (part.matches('[aria-selected=true], [aria-current]:not([aria-current=false]), :checked')) return true;
+  const classes = part.matches('[aria-selected], [aria-current], input') ? '' : (part.getAttribute('class') ?? '');
+  return /(^|\s|(?<!not?|non)[_-])(selected|active)(\s|$)/i.test(classes);
 }
 
 /** @param {Element} named The control, or something that is wrapped round one. */
@@ -118,18 +29,25 @@ function statesOf(named) {
     isOperable(named) || isGroup
       ? []
       : innermost(elementsIn(named).filter((part) => isOperable(part) && isPresent(part, 'any')));
-  const element = inner.length === 1 ? inner[0] : named;
+  // A text that labels a field, or lies in a button, stands for it.
+  const meant = () =>
+    isOperable(named) || isGroup || inner.length ? null : (closest(named, isOperable) ?? fieldLabelledBy(named, 'any'));
+  const element = inner.length === 1 ? inner[0] : (meant() ?? named);
   // Links have no `disabled`, so style sheets take the mouse away from them.
   const link = closest(element, (up) => up.matches('a, [role=button], [role=link]'));
   const ignoresMouse = (/** @type {Element | null} */ part) =>
     !!part && getComputedStyle(part).pointerEvents === 'none';
-  const enabled = !isDisabled(element) && !(link && ignoresMouse(link) && !ignoresMouse(parentOf(link)));
-  const marked = [named, element];
+  const enabled =
+    !isDisabled(element) &&
+    !element.querySelector(':scope > [aria-disabled=true]:last-child') &&
+    !isGreyedOut(faceOf(element)) &&
+    !(link && ignoresMouse(link) && !ignoresMouse(parentOf(link)));
+  const marked = [named, element, named.closest('[role=treeitem]') ?? named];
   return {
-    enabled: inner.length > 1 && enabled ? null : enabled,
+    enabled: enabled && (inner.length > 1 || element.matches('label')) ? null : enabled,
     editable: isTypable(element) ? enabled && !isReadOnly(element) : null,
     checked: isToggle(element) ? (isOn(element) ?? 'partly checked') : null,
-    focused: isWithin(focusedElement(), named),
+    focused: isWithin(focusedElement(), named) || (isField(element) && isWithin(focusedElement(), faceOf(element))),
     required: isField(element) ? element.matches(':required, [aria-required=true]') : null,
     valid:
       isField(element) || isGroup
@@ -138,25 +56,30 @@ function statesOf(named) {
     expanded: marked.some((part) => part.matches('[aria-expanded], details, summary'))
       ? marked.some((part) => part.matches('[aria-expanded=true], details[open], details[open] > summary'))
       : null,
-    selected: marked.some((part) =>
-      part.matches('[aria-selected=true], [aria-current]:not([aria-current=false]), :checked'),
+    selected: [...marked, clickableAround(named), named.closest(`li, ${TABLE_ROWS}, ${OPTIONS}`)].some(
+      (part) => part && isMarkedSelected(part),
     ),
   };
 }
 
-/** @param {Element} list */
-function itemsOf(list) {
-  if (list instanceof HTMLSelectElement) {
-    return shownOptions(list).map((option) => [fold(option.label)]);
-  }
-  if (list.matches('[role=combobox], [aria-haspopup=listbox]')) {
-    if (isOpen(list)) return optionsOf(list).map((option) => textOf(option));
-    const holder = holderOfOptions(list);
-    if (!holder) throw new Unreadable('has its options only while it is open. Add a row that clicks it');
-    return optionsIn(holder).map((option) => [fold(option.textContent ?? '')]);
-  }
-  const items = partsOf(list, 'li, [role=listitem], [role=option], [role=menuitem], [role=tab]');
-  return (items.length ? items : [...list.children].filter(isShown)).map((item) => spellingsOf(item));
+/**
+ * The items of a list that is in view, as far as they are drawn.
+ * @param {Element} list
+ */
+export function itemsOf(list) {
+  const items = partsOf(list, 'li, [role=listitem], [role=option], [role=menuitem], [role=tab], [role=treeitem]');
+  let holder = list;
+  // A virtual list wraps its rows in a box of their whole height.
+  while (
+    !items.length &&
+    holder.childElementCount === 1 &&
+    blocksIn(holder)[0].childElementCount > 0 &&
+    holder.scrollHeight > list.clientHeight + 1
+  )
+    holder = blocksIn(holder)[0];
+  return items.length
+    ? items
+    : blocksIn(holder).filter((child) => isShown(child) && (holder === list || textOf(child)[0]));
 }
 
 /**
@@ -169,11 +92,7 @@ function readingOf(element, read) {
   const text = (...spellings) => ({ is: 'text', spellings: spellings.filter((each) => each !== null).map(String) });
   switch (read.is) {
     case 'value':
-      return {
-        is: 'value',
-        kind: element instanceof HTMLInputElement ? element.type : '',
-        spellings: valueOf(element),
-      };
+      return { is: 'value', ...valueOf(element) };
     case 'attribute':
       return text(element.getAttribute(read.name));
     case 'style':
@@ -181,12 +100,23 @@ function readingOf(element, read) {
     case 'state':
       return text(Reflect.get(statesOf(element), read.name));
     case 'items':
-      return { is: 'items', items: itemsOf(element) };
+      return {
+        is: 'items',
+        items:
+          element instanceof HTMLSelectElement
+            ? shownOptions(element).map(({ label }) => [fold(label)])
+            : itemsOf(element).map(namesOfOption),
+      };
     case 'table':
-      return { is: 'table', rows: gridOf(element) };
+      return { is: 'table', rows: asTable(drawnRowsOf(element)) };
     default: {
       const isFormField = element.matches('select') || (isTypable(element) && element.matches('input, textarea'));
-      return isFormField ? text(fold(valueOf(element)[0])) : text(...textOf(element));
+      if (isFormField) return text(fold(valueOf(element).spellings[0]));
+      return text(
+        ...(element.matches(CELLS) && !textOf(element)[0]
+          ? spellingsOfCell(element)
+          : textOf(element, { exact: true })),
+      );
     }
   }
 }

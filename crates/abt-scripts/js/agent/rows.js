@@ -1,9 +1,12 @@
-// Which table row or list item `in row` means.
-import { fold } from '../dom/text.js';
-import { closest, innermost, isWithin, parentOf } from '../dom/tree.js';
-import { mayShow, textOf } from './text.js';
+// Which table row, list item or card `in row` means.
+import { plain } from '../dom/text.js';
+import { blocksIn, closest, innermost, isWithin, parentOf } from '../dom/tree.js';
+import { areAlike, clickableAround, floats, rectOf, shareLine } from './looks.js';
+import { CELLS, TABLES, TABLE_ROWS } from './roles.js';
+import { mayShow, textNodesIn, textOf, withText } from './text.js';
+import { elementsMatching, isShown } from './visible.js';
 
-const TABLE_ROWS = 'tr, [role=row]';
+const TALLEST_LONE_CARD = 400;
 const LIST_ITEMS = 'li, [role=listitem]';
 /** Part of a word, in the scripts that put spaces between words. */
 const LETTER =
@@ -36,11 +39,11 @@ export function rowsShowing(pool, wanted, kinds = `${TABLE_ROWS}, ${LIST_ITEMS}`
   const words = asWholeWords(wanted);
   /** @type {Element[]} */
   const exact = [];
-  const loose = pool.filter((row) => {
-    if (!row.matches(kinds) || !mayShow(row, wanted)) return false;
+  const loose = elementsMatching(kinds, pool).filter((row) => {
+    if (!mayShow(row, wanted)) return false;
     /** @type {string[]} */
     const parts = [];
-    textOf(row, { values: true, visit: (_, wording) => parts.push(...wording.map(fold)) });
+    textOf(row, { values: true, visit: (_, wording) => parts.push(...wording.map(plain)) });
     if (parts.includes(wanted)) exact.push(row);
     return parts.some((text) => words.test(text));
   });
@@ -53,7 +56,7 @@ export function rowsShowing(pool, wanted, kinds = `${TABLE_ROWS}, ${LIST_ITEMS}`
  * @param {string} wanted
  * @param {() => Element[]} findControls What the row is to hold, wherever it is.
  */
-export function rowsFor(pool, wanted, findControls) {
+function markedRowsFor(pool, wanted, findControls) {
   const rows = rowsShowing(pool, wanted);
   if (!rows.length || rows.some((row) => row.matches(TABLE_ROWS))) return rows;
   const controls = findControls();
@@ -66,4 +69,163 @@ export function rowsFor(pool, wanted, findControls) {
     holders.some((other) => other && other !== row && parentOf(other) === parentOf(row));
   const records = rowsShowing(pool, wanted, TABLE_ROWS).filter(isRecord);
   return records.length ? records : rows;
+}
+
+/**
+ * The other blocks beside it that are made from its template.
+ * @param {Element} block
+ */
+function twinsOf(block) {
+  return blocksIn(block.parentNode).filter((other) => other !== block && areAlike(other, block) && isShown(other));
+}
+
+/**
+ * The block that holds both a text and its control, if that is one record and not a list of them or the page.
+ * @param {Element} holder It shows the text.
+ * @param {Element[]} controls
+ * @param {boolean} isExact The text is all that the holder shows.
+ */
+function blockAround(holder, controls, isExact) {
+  const block = closest(holder, (up) => controls.some((control) => isWithin(control, up)));
+  if (!block || block.matches(`body, html, main, tbody, ${TABLES}`)) return null;
+  const holds = (/** @type {Element} */ part) => controls.some((control) => isWithin(control, part));
+  const branch = closest(holder, (up) => up === block || parentOf(up) === block) ?? block;
+  const isRepeated = twinsOf(block).some((twin) => textOf(twin)[0]);
+  const hasOwnText = (/** @type {Element} */ part) =>
+    textNodesIn(part).some(
+      (node) =>
+        !clickableAround(parentOf(node) ?? part)?.matches('button, [role=button]') &&
+        !controls.some((control) => isWithin(parentOf(node), control)),
+    );
+  // The cells of a row are alike too, but stand side by side in a block that is itself repeated.
+  const isOtherRecord = (/** @type {Element} */ part) => {
+    if (part.matches(`${TABLE_ROWS}, ${LIST_ITEMS}`)) return hasOwnText(part);
+    const twins = twinsOf(part).filter(hasOwnText);
+    if (!twins.length || !hasOwnText(part)) return false;
+    const isCell = twins.every((twin) => shareLine(rectOf(twin), rectOf(part)));
+    return twins.some(holds) || (twins.includes(branch) && !(isRepeated && (isCell || twinsOf(block).some(holds))));
+  };
+  const isOwn = (/** @type {Element} */ control) =>
+    closest(control, (up) => up === block || isOtherRecord(up)) === block;
+  if (!controls.some((control) => isWithin(control, block) && isOwn(control))) return null;
+  // A row that has no such control does not borrow one from around it.
+  const inner = closest(
+    holder,
+    (up) => up === block || floats(up) || up.matches(`${TABLE_ROWS}, ${LIST_ITEMS}, nav, [role=status], [role=alert]`),
+  );
+  if (inner !== block && (!isRepeated || block.matches(LIST_ITEMS) || inner?.matches(TABLE_ROWS))) return null;
+  if (isRepeated && twinsOf(block).some(holds)) return block;
+  const control = controls.find((each) => isWithin(each, block)) ?? block;
+  const isClose = isExact ? rectOf(block).height <= TALLEST_LONE_CARD : shareLine(rectOf(holder), rectOf(control));
+  return isClose ? block : null;
+}
+
+/**
+ * @param {Element[]} pool
+ * @param {string} wanted
+ */
+function textsInBlocks(pool, wanted) {
+  const words = asWholeWords(wanted);
+  const holders = innermost(withText(pool, (text) => words.test(text), 300));
+  const fields = pool.filter(
+    (field) =>
+      field instanceof HTMLInputElement && field.type === 'text' && plain(field.value) === wanted && isShown(field),
+  );
+  const exact = [...holders.filter((holder) => textOf(holder).includes(wanted)), ...fields];
+  return { exact, holders };
+}
+
+/**
+ * Repeated blocks that are no table or list.
+ * @param {Element[]} pool
+ * @param {string} wanted
+ * @param {Element[]} controls
+ */
+function blocksFor(pool, wanted, controls) {
+  if (!controls.length) return [];
+  const { exact, holders } = textsInBlocks(pool, wanted);
+  const around = (/** @type {Element[]} */ texts, /** @type {boolean} */ isExact) =>
+    texts.flatMap((text) => blockAround(text, controls, isExact) ?? []);
+  // A record of that very name has no such control, and one that mentions it does not stand in.
+  const isRecord = (/** @type {Element} */ text) =>
+    !!closest(text, (up) =>
+      twinsOf(up).some((twin) => controls.some((control) => isWithin(control, twin)) && textNodesIn(twin).length < 30),
+    );
+  const blocks = around(exact, true);
+  return innermost([...new Set(blocks.length || exact.some(isRecord) ? blocks : around(holders, false))]);
+}
+
+/** @type {{ wanted: string, row: Element, index: string, columns: string[] }[]} */
+let lastRows = [];
+
+/**
+ * A grid draws only the columns that are in view, and its pinned ones as rows of their own.
+ * @param {Element[]} rows
+ * @param {string} wanted
+ */
+function inGrid(rows, wanted) {
+  const columnsOf = (/** @type {Element} */ row) => [...row.querySelectorAll(CELLS)];
+  const numbered = rows.filter((row) => row.ariaRowIndex);
+  if (numbered.length) {
+    const showing = (/** @type {Element} */ row) => columnsOf(row).filter((cell) => textOf(cell)[0].includes(wanted));
+    lastRows = numbered.map((row) => ({
+      wanted,
+      row,
+      index: String(row.ariaRowIndex),
+      columns: showing(row).map((cell) => String(cell.ariaColIndex)),
+    }));
+  }
+  const isOutOfView = (/** @type {(typeof lastRows)[number]} */ last) =>
+    last.wanted === wanted &&
+    last.row.isConnected &&
+    last.row.ariaRowIndex === last.index &&
+    last.columns.length > 0 &&
+    !columnsOf(last.row).some((cell) => last.columns.includes(String(cell.ariaColIndex)));
+  const found = rows.length ? rows : lastRows.filter(isOutOfView).map(({ row }) => row);
+  return found.flatMap((row) => {
+    const grid = row.ariaRowIndex && row.closest(TABLES);
+    return grid ? [...grid.querySelectorAll(`[aria-rowindex="${Number(row.ariaRowIndex)}"]:is(${TABLE_ROWS})`)] : [row];
+  });
+}
+
+/**
+ * The rows that the markup has or, where those lack the control, the blocks that a person takes for rows.
+ * @param {Element[]} pool
+ * @param {string} wanted
+ * @param {() => Element[]} findControls What the row is to hold, wherever it is.
+ */
+export function rowsFor(pool, wanted, findControls) {
+  /** @type {Element[] | undefined} */
+  let controls;
+  const allControls = () => (controls ??= findControls());
+  const rows = inGrid(markedRowsFor(pool, wanted, allControls), wanted);
+  if (rows.some((row) => row.matches(TABLE_ROWS))) return rows;
+  if (rows.some((row) => allControls().some((control) => isWithin(control, row)))) return rows;
+  const blocks = blocksFor(pool, wanted, allControls());
+  return blocks.length ? blocks : rows;
+}
+
+/**
+ * For telling a row that is not there from one that lacks the control.
+ * @param {Element[]} pool
+ * @param {string} wanted
+ */
+export function anyRowsShowing(pool, wanted) {
+  const rows = rowsShowing(pool, wanted);
+  return rows.length ? rows : textsInBlocks(pool, wanted).holders;
+}
+
+/**
+ * The row, list item or card that an element is in.
+ * @param {Element} element
+ */
+export function rowAround(element) {
+  const isRecord = (/** @type {Element} */ up) =>
+    twinsOf(up).length > 0 &&
+    textOf(up)[0] !== textOf(element)[0] &&
+    textNodesIn(up).some((node) => !clickableAround(parentOf(node) ?? up)?.matches('button, [role=button]'));
+  return closest(
+    parentOf(element),
+    (up) => up.matches(TABLE_ROWS) || (!up.matches(CELLS) && !up.closest(CELLS) && isRecord(up)),
+  );
 }

@@ -4,17 +4,24 @@ import { closest, isWithin } from '../dom/tree.js';
 import { SCROLLING } from './bounds.js';
 import { countChanges } from './changes.js';
 import { nextFrame, nextTask } from './pause.js';
-import { isGivenUp, noteWait } from './settle.js';
+import { isGivenUp, noteWait, settleAgain, watchedFacts } from './settle.js';
+import { mayHold } from './text.js';
+import { drawnPartOf, isViewBlank, sidewaysScrollerOf } from './virtual.js';
 import { allElements, boxOf, forgetLayout, isShown } from './visible.js';
-import { ask } from './watcher.js';
-
-/** @import { Wait } from './messages.js' */
+import { ask, pointOut } from './watcher.js';
 
 const MOST_SCROLLERS = 6;
 /** How often a feed may grow before it is taken for endless, and how often once it is known to be. */
 const MOST_GROWTHS = { unknown: 12, endless: 3 };
 /** A page that does not react is crossed in so many steps. */
 const QUIET_STEPS = 12;
+/** In pixels, so that a row at the edge is not lost. */
+const OVERLAP = 60;
+/** A scroll bar that the page draws itself scrolls nothing of its own. */
+const WIDEST_BAR = 30;
+const MOST_FRAMES = 6;
+/** How long a list has to draw the rows that have come into view. */
+const DRAWING = 1000;
 const POP_UPS = ':popover-open, dialog:modal, [aria-modal=true], [role=menu], [role=listbox], [role=tooltip]';
 
 /** The count of changes at which scrolling through the page last changed nothing. */
@@ -22,13 +29,13 @@ let quietAt = -1;
 
 /** @param {Element} scroller */
 function interestIn(scroller) {
-  scroller.dispatchEvent(new Event('abt:scroller', { composed: true }));
+  pointOut(scroller);
   const { isHeard = false, next = null } = ask('interestInScroller') ?? {};
   return { isHeard: isHeard || !!scroller.querySelector('iframe[loading=lazy]'), next };
 }
 
 /** @param {Element} scroller */
-function mayDrawMore(scroller) {
+export function mayDrawMore(scroller) {
   const { isHeard, next } = interestIn(scroller);
   return isHeard || next !== null;
 }
@@ -52,12 +59,19 @@ function scrollers() {
   const page = document.scrollingElement ?? document.documentElement;
   const scrolls = (/** @type {Element} */ part) => boxOf(part).scrolls || boxOf(part).scrollsByScript;
   const parts = allElements().filter(
-    (part) => part !== page && scrolls(part) && !part.matches('textarea, select') && isShown(part),
+    (part) =>
+      part !== page &&
+      scrolls(part) &&
+      !part.matches('textarea, select') &&
+      part.clientWidth > WIDEST_BAR &&
+      isShown(part),
   );
   const isInFront = (/** @type {Element} */ part) =>
     popUps.some((popUp) => isWithin(part, popUp) || (part !== page && isWithin(popUp, part) && floats(part)));
   const moving = [page, ...parts].filter(
-    (part) => part.scrollHeight > part.clientHeight + 1 && (!popUps.length || isInFront(part)),
+    (part) =>
+      (part.scrollHeight > part.clientHeight + 1 || (part !== page && sidewaysScrollerOf(part) === part)) &&
+      (!popUps.length || isInFront(part)),
   );
   return moving
     .filter(mayDrawMore)
@@ -67,10 +81,10 @@ function scrollers() {
 
 /**
  * @param {Element} scroller
- * @param {number} top
+ * @param {ScrollToOptions} place
  */
-async function scrollTo(scroller, top) {
-  scroller.scrollTo({ top, behavior: 'instant' });
+export async function scrollTo(scroller, place) {
+  scroller.scrollTo({ ...place, behavior: 'instant' });
   await nextFrame();
   // Observers are told in a task after the frame.
   await nextTask();
@@ -78,73 +92,125 @@ async function scrollTo(scroller, top) {
 }
 
 /**
- * @typedef {object} Sweep
- * @property {(wait: Wait) => Promise<boolean>} settle Gives false if the page has not settled yet.
- * @property {() => Element | null} find
- * @property {() => boolean} isWanted The step still waits for it.
- * @property {boolean} negative
+ * A virtual list that has its data draws within a few frames. Its timers, which tell of the end of the scrolling, are
+ * not worth the wait.
+ * @param {Element} scroller
  */
+async function isDrawnAtOnce(scroller) {
+  for (let frames = 0; frames < MOST_FRAMES; frames++) {
+    const facts = watchedFacts();
+    if (facts.some(({ kind }) => kind === 'request')) return false;
+    if (!facts.some(({ kind, fixed, loopAge }) => (kind === 'task' || fixed) && loopAge === undefined))
+      return !isViewBlank(scroller);
+    await nextFrame();
+    await nextTask();
+  }
+  return false;
+}
 
 /**
+ * Stops at each screenful from the top, and from the left where columns are drawn only in view.
  * @param {Element} scroller
- * @param {Sweep} sweep
- * @param {number} until
- * @param {number} mostGrowths
- * @returns {Promise<'found' | 'ended' | 'endless'>}
+ * @param {number} until No wait for the page lasts beyond it.
+ * @returns {AsyncGenerator<{ hasChanged: boolean, growths: number, isVirtual: boolean }>}
  */
-async function sweepOne(scroller, { settle, find, isWanted }, until, mostGrowths) {
-  // A "Back to top" button is there only while the page is scrolled.
-  const isFound = () => {
-    forgetLayout();
-    const element = find();
-    const layer = closest(element, (up) => boxOf(up).position === 'fixed');
-    return !!element && (!layer || isWithin(scroller, layer));
-  };
-  let [height, growths] = [scroller.scrollHeight, 0];
-  let hasChanged;
-  for (
-    let top = scroller.scrollTop > 0 ? 0 : stride(scroller, true);
-    ;
-    top = scroller.scrollTop + stride(scroller, hasChanged)
-  ) {
+export async function* screenfulsOf(scroller, until) {
+  const isAtEnd = () => scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 2;
+  const sideways = sidewaysScrollerOf(scroller);
+  let isVirtual = interestIn(scroller).isHeard && !!drawnPartOf(scroller);
+  /** @type {(moved: Element, place: ScrollToOptions) => Promise<boolean>} */
+  const move = async (moved, place) => {
     const before = countChanges();
-    if (now() > until || growths > mostGrowths || !isWanted()) return 'endless';
-    await scrollTo(scroller, top);
-    const isAtEnd = () => scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 2;
+    await scrollTo(moved, place);
+    if (!isVirtual || isAtEnd() || !(await isDrawnAtOnce(scroller))) {
+      while (!(await settleAgain(isAtEnd() ? 'check' : 'negative')) && now() < until);
+      for (const began = now(); isVirtual && isViewBlank(scroller); await nextFrame())
+        isVirtual = now() - began < DRAWING;
+    }
+    return countChanges() > before;
+  };
+  let [growths, drawnEnd, leaps] = [0, 0, true];
+  let top = scroller.scrollTop > 0 || sideways ? 0 : stride(scroller, true);
+  for (;;) {
+    const height = scroller.scrollHeight;
+    sideways?.scrollTo({ left: 0, behavior: 'instant' });
+    const hasChanged = await move(scroller, { top });
+    const drawn = isVirtual ? drawnPartOf(scroller) : null;
+    if (leaps && drawn && drawnEnd && scroller.scrollTop + drawn.from > drawnEnd) {
+      [top, leaps] = [drawnEnd - OVERLAP, false];
+      continue;
+    }
     const hasStopped = scroller.scrollTop < top - 2;
-    while (!(await settle(isAtEnd() ? 'check' : 'negative')) && now() < until);
-    hasChanged = countChanges() > before;
-    if (hasChanged && isFound()) return 'found';
-    if (scroller.scrollHeight > height) [height, growths] = [scroller.scrollHeight, growths + 1];
-    else if (hasStopped || isAtEnd()) return 'ended';
+    // A virtual list corrects its height as it measures its rows. A feed grows when its end is near.
+    const hasGrown = scroller.scrollHeight > height;
+    if (hasGrown && top + 3 * scroller.clientHeight >= height) growths++;
+    yield { hasChanged, growths, isVirtual };
+    for (let left = 0; sideways && left + sideways.clientWidth < sideways.scrollWidth - 2;) {
+      left += sideways.clientWidth * 0.8;
+      yield { hasChanged: await move(sideways, { left }), growths, isVirtual };
+    }
+    if (!scroller.isConnected || (!hasGrown && (hasStopped || isAtEnd()))) return;
+    drawnEnd = drawn ? scroller.scrollTop + drawn.to : 0;
+    // Such a list also draws some rows above its view, so it can go on beyond the last one that it has drawn.
+    const leap = drawn && drawn.to - (leaps ? Math.max(drawn.from, -2 * scroller.clientHeight) : 0) - OVERLAP;
+    top = scroller.scrollTop + (leap ? Math.max(leap, scroller.clientHeight / 2) : stride(scroller, hasChanged));
   }
 }
 
 /**
- * Stays where it has found something.
- * @param {Sweep} sweep
- * @returns {Promise<boolean>} Whether the page may have changed by it.
+ * Gives a function that scrolls back.
+ * @param {Element} scroller
  */
-export async function scrollThrough(sweep) {
+export function notePlace(scroller) {
+  const [top, sideways] = [scroller.scrollTop, sidewaysScrollerOf(scroller)];
+  const left = sideways?.scrollLeft;
+  return async () => {
+    sideways?.scrollTo({ left, behavior: 'instant' });
+    await scrollTo(scroller, { top });
+  };
+}
+
+/**
+ * Stays where it has found something. It yields at each screenful, so that the host can be answered in between.
+ * @param {() => Element | null} find
+ * @param {string} needle A text without which nothing is found, if there is one.
+ * @param {boolean} negative
+ * @param {number} timeout
+ * @returns {AsyncGenerator<null, 'unchanged' | 'changed' | 'unfinished'>}
+ */
+export async function* scrollThrough(find, needle, negative, timeout) {
   const before = countChanges();
-  const all = sweep.negative && before === quietAt ? [] : scrollers();
-  if (!all.length) return false;
+  const all = negative && before === quietAt ? [] : scrollers();
+  if (!all.length) return 'unchanged';
   const [began, key] = [now(), `the end of ${location.pathname} at ${location.host}\nscrolling`];
-  const isEndless = sweep.negative && isGivenUp(key);
-  const mostGrowths = sweep.negative ? MOST_GROWTHS[isEndless ? 'endless' : 'unknown'] : Infinity;
+  const isKnownEndless = negative && isGivenUp(key);
+  const mostGrowths = negative ? MOST_GROWTHS[isKnownEndless ? 'endless' : 'unknown'] : Infinity;
+  const [feedUntil, until] = [began + SCROLLING / (isKnownEndless ? 3 : 1), began + Math.max(timeout, SCROLLING)];
+  let isUnfinished = false;
   ask('probe', true);
   try {
     for (const scroller of all) {
-      const start = scroller.scrollTop;
-      const result = await sweepOne(scroller, sweep, began + SCROLLING / (isEndless ? 3 : 1), mostGrowths);
-      if (result === 'found') break;
-      await scrollTo(scroller, start);
-      const isNews = result === 'endless' && sweep.negative && !isGivenUp(key);
-      if (isNews) noteWait('the end of a page that goes on as it is scrolled', now() - began, 'givenUp', key);
+      const scrollBack = notePlace(scroller);
+      for await (const { hasChanged, growths, isVirtual } of screenfulsOf(scroller, until)) {
+        forgetLayout();
+        const element =
+          hasChanged && (!isVirtual || sidewaysScrollerOf(scroller) || mayHold(scroller, needle)) ? find() : null;
+        // A "Back to top" button is there only while the page is scrolled.
+        const layer = closest(element, (up) => boxOf(up).position === 'fixed');
+        if (element && (!layer || isWithin(scroller, layer))) return 'changed';
+        const isEndless = growths > mostGrowths || (growths > 0 && now() > feedUntil);
+        if (isEndless && negative && !isGivenUp(key))
+          noteWait('the end of a page that goes on as it is scrolled', now() - began, 'givenUp', key);
+        isUnfinished ||= !isEndless && now() > until;
+        if (isEndless || now() > until) break;
+        yield null;
+      }
+      await scrollBack();
     }
   } finally {
     ask('probe', false);
   }
+  if (isUnfinished) return 'unfinished';
   if (countChanges() === before) quietAt = before;
-  return quietAt !== before || !!document.querySelector('iframe[loading=lazy]');
+  return quietAt !== before || document.querySelector('iframe[loading=lazy]') ? 'changed' : 'unchanged';
 }

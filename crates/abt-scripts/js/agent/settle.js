@@ -90,13 +90,30 @@ function noteEndings(holds) {
   }
 }
 
+/** @type {Query | null} */
+let lastQuery = null;
+
+/** Of the step that is running. */
+export function timeoutOfStep() {
+  return lastQuery?.timeout ?? 0;
+}
+
+/**
+ * Waits within a step, without the host. False if the page has not settled yet.
+ * @param {Wait} wait
+ */
+export async function settleAgain(wait) {
+  return !lastQuery || !(await settle({ ...lastQuery, resources: [] }, wait));
+}
+
 /**
  * Null once the step may go on.
  * @param {Query} query
  * @param {Wait} wait
  * @returns {Promise<State | null>}
  */
-export async function settle({ timeout, resources, isGuarded }, wait) {
+export async function settle(query, wait) {
+  const { timeout, resources, isGuarded } = (lastQuery = query);
   const began = now();
   const page = location.pathname + location.search;
   let hasRunEarly = false;

@@ -1,7 +1,8 @@
 // The text that a person reads.
-import { fold } from '../dom/text.js';
+import { fold, plain } from '../dom/text.js';
 import { childrenOf, closest } from '../dom/tree.js';
-import { allElements, alphaOf, boxOf, incomingElements, isShown } from './visible.js';
+import { validationMessage } from './validation.js';
+import { allElements, alphaOf, boxOf, incomingElements, isPageFlat, isShown } from './visible.js';
 
 /**
  * Text as it is shown, and as it is written, before the style sheet changes its capitals.
@@ -14,6 +15,7 @@ import { allElements, alphaOf, boxOf, incomingElements, isShown } from './visibl
  * @property {(element: Element, wording: Wording) => void} [visit] Gets each element's unfolded text.
  * @property {(element: Element, read: () => Wording) => Wording} [child] Reads a child element, or knows it already.
  * @property {boolean} [values] Also reads what fields hold.
+ * @property {boolean} [exact] Keeps the typography, for a text that the tester gets to see.
  */
 
 /** Icon fonts and help buttons add text that nobody reads as part of a name. */
@@ -89,7 +91,7 @@ function controlText(element, values) {
 function gather(element, reading) {
   const { display } = boxOf(element);
   if (display === 'none' || NO_TEXT.test(element.localName)) return ['', ''];
-  if (element.localName === 'br') return [' ', ' '];
+  if (element.localName === 'br') return ['\n', '\n'];
   let [shown, written] = ['', ''];
   const own = controlText(element, reading.values ?? false);
   if (own !== null) {
@@ -113,7 +115,7 @@ function gather(element, reading) {
   }
   reading.visit?.(element, [shown, written]);
   const inLine = own === null && /^(inline|contents|ruby)/.test(display);
-  return inLine ? [shown, written] : [` ${shown} `, ` ${written} `];
+  return inLine ? [shown, written] : [`\n${shown}\n`, `\n${written}\n`];
 }
 
 /**
@@ -123,7 +125,31 @@ function gather(element, reading) {
  */
 export function textOf(element, reading = {}) {
   const [shown, written] = gather(element, reading);
-  return [fold(shown), fold(written)];
+  return reading.exact ? [fold(shown), fold(written)] : [plain(shown), plain(written)];
+}
+
+/**
+ * The text of each line or block, without ornaments, in each spelling.
+ * @param {Element} element
+ */
+export function linesOf(element) {
+  const wording = gather(element, { skip: (inner) => inner.matches(ORNAMENTS) });
+  return wording.map((text) => text.split('\n').map(plain).filter(Boolean));
+}
+
+/**
+ * The text nodes that show, in the order of the document.
+ * @param {Element} element
+ * @param {Text[]} found
+ */
+export function textNodesIn(element, found = []) {
+  if (boxOf(element).display === 'none' || NO_TEXT.test(element.localName) || element.matches('select, textarea'))
+    return found;
+  for (const child of childrenOf(element)) {
+    if (child instanceof Element) textNodesIn(child, found);
+    else if (child instanceof Text && fold(child.data) && isShown(element) && drawsText(element)) found.push(child);
+  }
+  return found;
 }
 
 /**
@@ -131,9 +157,9 @@ export function textOf(element, reading = {}) {
  * @param {Element} element
  * @param {Element | null} without
  */
-export function spellingsOf(element, without = null) {
-  const bare = textOf(element, { skip: (inner) => inner === without || inner.matches(ORNAMENTS) });
-  return [...textOf(element, { skip: (inner) => inner === without }), ...bare.filter(Boolean)];
+export function spellingsOf(element, without = null, exact = false) {
+  const bare = textOf(element, { exact, skip: (inner) => inner === without || inner.matches(ORNAMENTS) });
+  return [...textOf(element, { exact, skip: (inner) => inner === without }), ...bare.filter(Boolean)];
 }
 
 /**
@@ -149,7 +175,7 @@ function writesWords(style) {
   return isInFlow && hasSize && style.display !== 'none' && style.visibility === 'visible' && style.opacity !== '0';
 }
 
-/** What a person reads on the page beside its text: what style sheets write, and what read-only fields hold. */
+/** What a person reads on the page beside its text: what style sheets write, what read-only fields hold, and the browser's own message about a field. */
 export function sideText() {
   /** @type {Map<string, number>} Asking is slow, so it stops after a few of a kind that have nothing. */
   const blanks = new Map();
@@ -162,7 +188,7 @@ export function sideText() {
     if (!styles.length) blanks.set(kind, (blanks.get(kind) ?? 0) + 1);
     return styles.map(({ content }) => content.slice(1, -1));
   });
-  return texts.map(fold).join('\n');
+  return [...texts, validationMessage()].map(plain).join('\n');
 }
 
 /**
@@ -170,6 +196,8 @@ export function sideText() {
  * @param {Element} element
  */
 function rawText(element) {
+  if (!element.firstElementChild && isPageFlat() && !/^(input|select|textarea)$/.test(element.localName))
+    return element.textContent ?? '';
   let text = controlText(element, true) ?? '';
   for (const child of childrenOf(element)) {
     text += child instanceof Element ? rawText(child) : (child.nodeValue ?? '');
@@ -185,7 +213,19 @@ function rawText(element) {
 export function mayShow(element, wanted) {
   const text = rawText(element).normalize().toUpperCase();
   let at = 0;
-  return [...wanted.toUpperCase()].every((letter) => letter === ' ' || (at = text.indexOf(letter, at) + 1) > 0);
+  return [...wanted.toUpperCase()].every(
+    (letter) => ' .\'"-'.includes(letter) || (at = text.indexOf(letter, at) + 1) > 0,
+  );
+}
+
+/**
+ * As `mayShow`, for a large element, in which the letters would be there by chance.
+ * @param {Element} element
+ * @param {string} wanted
+ */
+export function mayHold(element, wanted) {
+  const [text, words] = [plain(rawText(element)), plain(wanted)].map((each) => each.toUpperCase());
+  return words.split(' ').every((word) => text.includes(word));
 }
 
 /**
@@ -199,7 +239,7 @@ export function withText(pool, test, longest) {
   gather(document.documentElement, {
     visit(element, wording) {
       // Folding only removes spaces, of which deep markup adds many.
-      if (wording[0].length < longest * 2 + 2000 && wording.some((text) => test(fold(text)))) passed.add(element);
+      if (wording[0].length < longest * 2 + 2000 && wording.some((text) => test(plain(text)))) passed.add(element);
     },
   });
   return pool.filter((element) => passed.has(element));
@@ -208,6 +248,6 @@ export function withText(pool, test, longest) {
 /** The text of what is fading or sliding in. */
 export function incomingText() {
   return incomingElements()
-    .map((element) => fold(element instanceof HTMLElement ? element.innerText || element.textContent : ''))
+    .map((element) => plain(element instanceof HTMLElement ? element.innerText || element.textContent : ''))
     .join('\n');
 }

@@ -8,8 +8,9 @@ import { forgetTransients } from './history.js';
 import { isLeaving } from './loading.js';
 import { nextFrame, pauseUntilWoken } from './pause.js';
 import { isReadOnly, isTypable } from './kinds.js';
-import { valueOf } from './read.js';
+import { PLACEHOLDERS } from './roles.js';
 import { watchedFacts } from './settle.js';
+import { textOf } from './text.js';
 import { announceInput } from './watcher.js';
 
 /** @import { Api } from './messages.js' */
@@ -51,6 +52,16 @@ export function takeFocus(element) {
  */
 function isPlain(field) {
   return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+}
+
+/**
+ * The field's own text, without what the page draws beside it.
+ * @param {Element} field
+ */
+export function typedIn(field) {
+  return isPlain(field)
+    ? field.value
+    : textOf(field, { exact: true, skip: (part) => part.matches(PLACEHOLDERS) && !part.matches('p') })[0];
 }
 
 /**
@@ -220,5 +231,5 @@ export async function confirmKeys({ insert, keys }) {
     sample();
     forgetTransients();
   }
-  return { seen, typed, inserted, lags, goesOn, leaving: isLeaving(), value: valueOf(field)[0] };
+  return { seen, typed, inserted, lags, goesOn, leaving: isLeaving(), value: typedIn(field) };
 }

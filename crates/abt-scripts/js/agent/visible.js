@@ -1,5 +1,5 @@
 // Whether a person can see an element, if need be after scrolling to it.
-import { childrenOf, closest, elementsIn, parentOf } from '../dom/tree.js';
+import { childrenOf, closest, elementsIn, parentOf, shadowRootOf } from '../dom/tree.js';
 
 /**
  * @typedef {object} Box
@@ -23,6 +23,7 @@ let boxes = new Map();
 let labelsByRoot = new Map();
 /** @type {Element[] | null} */
 let elements = null;
+let isFlat = true;
 
 /** Measurements hold only until the page runs again. */
 export function forgetLayout() {
@@ -32,7 +33,27 @@ export function forgetLayout() {
 }
 
 export function allElements() {
-  return (elements ??= elementsIn(document));
+  if (!elements) {
+    const light = Array.from(document.querySelectorAll('*'));
+    isFlat = !light.some(shadowRootOf);
+    elements = isFlat ? light : elementsIn(document);
+  }
+  return elements;
+}
+
+/** The page has no shadow roots, so the browser's own searches find all of it. */
+export function isPageFlat() {
+  allElements();
+  return isFlat;
+}
+
+/**
+ * @param {string} selector
+ * @param {Element[]} pool
+ */
+export function elementsMatching(selector, pool = allElements()) {
+  if (pool === elements && isFlat) return Array.from(document.querySelectorAll(selector));
+  return pool.filter((element) => element.matches(selector));
 }
 
 /**
@@ -166,7 +187,7 @@ function followsColumn(element) {
  * @param {Element} element
  * @param {DOMRect} rect
  */
-function isTuckedAway(element, rect) {
+export function isTuckedAway(element, rect) {
   let position = 'static';
   // A drawer or a slide. What merely overflows may belong to a scroll bar that the page draws itself.
   let displaced = false;
@@ -261,50 +282,6 @@ export function mainScroller() {
     (part) => boxOf(part).scrolls && part.scrollHeight > part.clientHeight && isShown(part),
   );
   return parts.sort((a, b) => area(b) - area(a))[0] ?? page;
-}
-
-/**
- * What the page draws in place of a list or a slider that it keeps out of sight.
- * @param {Element} element
- */
-export function standInFor(element) {
-  if (!element.matches('select, input[role=combobox], input[type=range]') || isShown(element)) return null;
-  if (element instanceof HTMLSelectElement) {
-    const next = element.nextElementSibling;
-    const drawn = next && [next, ...elementsIn(next)].find((part) => part.matches('[role=combobox]:not(select)'));
-    return drawn && isShown(drawn) ? drawn : null;
-  }
-  const parent = parentOf(element);
-  return parent && isShown(parent) && element.checkVisibility({ checkVisibilityCSS: true }) ? parent : null;
-}
-
-/**
- * The places where a person operates an element. A styled checkbox is often transparent, or
- * hidden behind its label.
- * @param {Element} element
- * @returns {Element[]}
- */
-export function surfacesOf(element) {
-  const standIn = standInFor(element);
-  if (standIn) return [standIn];
-  if (element.localName === 'area') {
-    const map = element.closest('map');
-    return [...document.images].filter(
-      (image) => [`#${map?.name}`, `#${map?.id}`].includes(image.useMap) && isShown(image),
-    );
-  }
-  const surfaces = isShown(element) ? [element] : [];
-  const restyled =
-    element instanceof HTMLSelectElement ||
-    (element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type));
-  if (!restyled) return surfaces;
-  const parent = parentOf(element);
-  if (!surfaces.length && parent && isShown(parent) && element.checkVisibility({ checkVisibilityCSS: true })) {
-    const rect = element.getBoundingClientRect();
-    if (rect.width > 1 && rect.height > 1 && !isTuckedAway(element, rect)) surfaces.push(element);
-  }
-  if (element instanceof HTMLInputElement) surfaces.push(...labelsFor(element).filter(isShown));
-  return surfaces;
 }
 
 /**

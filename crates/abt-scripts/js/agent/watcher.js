@@ -34,6 +34,14 @@ export function ask(name, ...argument) {
   return answer;
 }
 
+/**
+ * Shows the watcher the element that the next question is about.
+ * @param {Element} element
+ */
+export function pointOut(element) {
+  element.dispatchEvent(new Event('abt:subject', { composed: true }));
+}
+
 /** Tells the watcher of input that is not made of trusted events. */
 export function announceInput() {
   ask('noteInput');

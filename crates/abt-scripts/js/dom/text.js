@@ -10,3 +10,21 @@ const UNSEEN_MARKS = /[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\
 export function fold(text) {
   return (text ?? '').replace(UNSEEN_MARKS, '').replace(/\s+/g, ' ').trim().normalize();
 }
+
+const TYPOGRAPHY = /[‘’‚‛‹›ʼ′“”„‟«»″\u2010-\u2015−…]/g;
+
+/** @param {string} mark */
+function onKeyboard(mark) {
+  if (mark === '…') return '...';
+  return '‘’‚‛‹›ʼ′'.includes(mark) ? "'" : '“”„‟«»″'.includes(mark) ? '"' : '-';
+}
+
+/**
+ * Folds a text, and writes its typographic quotes, dashes and dots as a keyboard has them. So does `plain` in
+ * expected.rs.
+ * @param {string | null | undefined} text
+ */
+export function plain(text) {
+  if (!text) return '';
+  return fold(text).replace(TYPOGRAPHY, onKeyboard);
+}

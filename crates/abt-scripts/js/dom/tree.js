@@ -71,6 +71,16 @@ export function childrenOf(parent) {
 }
 
 /**
+ * The elements right inside a node. A form's `children` is its field of that name, if it has one.
+ * @param {Node | null} parent
+ */
+export function blocksIn(parent) {
+  const blocks = [];
+  for (let child = parent?.firstChild; child; child = child.nextSibling) if (isElement(child)) blocks.push(child);
+  return blocks;
+}
+
+/**
  * @param {Element | Document} scope
  * @param {Element[]} found
  */

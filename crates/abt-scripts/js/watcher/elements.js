@@ -12,6 +12,7 @@ const KEY_EVENTS = ['keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'tex
 
 let isLeavingHeard = false;
 let areKeysHeard = false;
+let validityChecks = 0;
 /** @type {Cause | null} */
 let lastChange = null;
 
@@ -102,7 +103,26 @@ function showLooseFileFields() {
   });
 }
 
+/** `checkValidity` sends the same event as a form that is sent, but shows no message. */
+function watchValidity() {
+  for (const { prototype } of [HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement]) {
+    wrap(prototype, 'checkValidity', (call, args) => {
+      validityChecks++;
+      try {
+        return call(args);
+      } finally {
+        validityChecks--;
+      }
+    });
+  }
+}
+
+export function isCheckingValidity() {
+  return validityChecks > 0;
+}
+
 export function watchElements() {
+  watchValidity();
   watchLoads();
   watchAnimations();
   watchListeners();

@@ -1,7 +1,8 @@
 // Runs among the page's own scripts, and tells the agent which action each piece of work descends from.
+import { textPaintedOn, watchCanvases } from './canvas.js';
 import { beginAction, enter, lastRunCause, latestCause, noteChange, probe, stampOf } from './causes.js';
 import { countUnheard, watchChannels } from './channels.js';
-import { hearsKeys, mayAskToLeave, noteChangeBy, watchElements } from './elements.js';
+import { hearsKeys, isCheckingValidity, mayAskToLeave, noteChangeBy, watchElements } from './elements.js';
 import { emit, on } from './protocol.js';
 import { watchRequests } from './requests.js';
 import { interestIn, watchScrolling } from './scrolling.js';
@@ -15,7 +16,7 @@ export { watchScripts } from './elements.js';
 const INPUT_EVENTS = 'pointermove pointerdown pointerup touchstart touchend click keydown keyup beforeinput';
 
 /** @type {Element | null} The one that the agent is about to ask of. */
-let scroller = null;
+let subject = null;
 let unheardAtClick = 0;
 /** No button has been pressed since, which would have saved it. */
 let hasTyped = false;
@@ -42,8 +43,10 @@ const api = {
   },
   resumeTime,
   probe,
-  interestInScroller: () => scroller && interestIn(scroller),
+  interestInScroller: () => subject && interestIn(subject),
+  paintedText: () => (subject ? textPaintedOn(subject) : ''),
   hearsKeys,
+  isCheckingValidity,
   mayAskToLeave,
   reaction: () => ({
     hasReacted: latestCause().action.hasReacted,
@@ -73,7 +76,7 @@ if (!(Symbol.for('abt.watcher') in window)) {
   Object.defineProperty(window, Symbol.for('abt.watcher'), { value: true });
   listen(window, 'load', noteActivity);
   listen(window, INPUT_EVENTS, onInput);
-  listen(window, 'abt:scroller', (event) => ([scroller] = event.composedPath()));
+  listen(window, 'abt:subject', (event) => ([subject] = event.composedPath()));
   on('ask', ([name, argument]) => emit('answer', Reflect.get(api, name)(argument) ?? null));
   wrap(window, 'open', (call, args) => {
     latestCause().action.hasReacted = true;
@@ -85,4 +88,5 @@ if (!(Symbol.for('abt.watcher') in window)) {
   watchTasks();
   watchElements();
   watchScrolling();
+  watchCanvases();
 }

@@ -63,6 +63,8 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {(isOn: boolean) => void} probe
  * @property {() => { isHeard: boolean, next: number | null } | null} interestInScroller
  * @property {() => boolean} hearsKeys
+ * @property {() => boolean} isCheckingValidity
+ * @property {() => string} paintedText Of the canvas that has just sent `abt:subject`.
  * @property {() => boolean} mayAskToLeave
  * @property {() => { hasReacted: boolean, unheard: number, isGreeted: boolean }} reaction Sockets count as of the last click.
  */

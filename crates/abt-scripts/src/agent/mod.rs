@@ -67,20 +67,31 @@ messages! {
     }
 
     pub struct Names {
+        pub element: String,
         pub seen: Option<String>,
         pub id: Option<String>,
         pub name: Option<String>,
     }
 
-    /// Asks about a list that the page draws itself.
-    pub struct InspectList {
+    /// Asks for ways to name an element, the plainest first. They have not been tried.
+    pub struct ProposeNames {
         pub id: String,
+        pub purpose: Purpose,
     }
 
-    pub struct DrawnList {
-        pub offered: String,
-        /// It is open in a way that covers the page.
-        pub blocks: bool,
+    /// Asks for the element that has taken the place of one with these marks.
+    pub struct FindSuccessor {
+        pub marks: Vec<Marks>,
+        pub purpose: Purpose,
+    }
+
+    /// Asks whether a canvas shows that is large enough for text.
+    pub struct HasCanvas;
+
+    /// Asks the running procedure for its next move. There is none in a new document.
+    pub struct Advance {
+        /// Whether the last click reached its control.
+        pub landed: bool,
     }
 
     /// Returns at the first change since the last query, or after this long.
@@ -124,7 +135,10 @@ crate::requests! {
     confirmClick: ConfirmClick => Option<ClickResult>,
     confirmKeys: ConfirmKeys => Option<KeysResult>,
     listNames: ListNames => Vec<Names>,
-    inspectList: InspectList => DrawnList,
+    proposeNames: ProposeNames => Vec<String>,
+    findSuccessor: FindSuccessor => Option<String>,
+    hasCanvas: HasCanvas => bool,
+    advance: Advance => Option<Turn>,
     awaitChange: AwaitChange => (),
     probe: Probe => (),
     linger: Linger => (),

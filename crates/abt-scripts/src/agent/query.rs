@@ -60,6 +60,8 @@ messages! {
     pub struct Check {
         pub id: u32,
         pub negative: bool,
+        /// It needs all of the matches, and not just one.
+        pub counts: bool,
         /// The text that the row names, if it names one.
         pub text: Option<String>,
     }
@@ -96,8 +98,8 @@ messages! {
     pub enum State {
         Waiting { what: String },
         Unanswered { request: String },
-        /// Of a recognition string.
-        Mistake { message: String },
+        /// The question has no answer, as with a mistake in a recognition string.
+        Refused { message: String },
         /// The browser's own.
         ErrorPage,
         Ready { view: Box<View> },

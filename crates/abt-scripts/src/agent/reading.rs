@@ -12,14 +12,22 @@ messages! {
         Attribute { name: String },
         Style { name: String },
         State { name: String },
-        Items,
-        Table,
+        /// A list that can be searched is searched for an item that is named.
+        Items { item: Option<String> },
+        /// Of a table that draws its rows as it is scrolled, only a cell that is named is needed.
+        Table { cell: Option<Cell> },
         Count,
         /// Whether the document shows this.
         Phrase { text: String },
         PageText,
         Title,
         Address,
+    }
+
+    #[derive(PartialEq)]
+    pub struct Cell {
+        pub row: String,
+        pub column: String,
     }
 
     pub struct TableRow {
@@ -35,13 +43,15 @@ messages! {
     #[serde(tag = "is")]
     pub enum Reading {
         Text { spellings: Vec<String> },
-        /// `kind` is the field's type.
+        /// `kind` is the field's type, `list`, or `picker` for a date that a calendar has written.
         Value { kind: String, spellings: Vec<String> },
         Items { items: Vec<Vec<String>> },
         Table { rows: Vec<TableRow> },
         Count { count: usize, first: String },
         /// `reason` finishes a sentence about the control.
         Unreadable { reason: String },
+        /// The control has to be opened or scrolled through for it, which a task does.
+        Concealed,
         /// `why` finishes the sentence "The page ...".
         Broken { why: String },
     }
@@ -76,5 +86,15 @@ messages! {
         pub by_answer: bool,
         /// What had come up has gone by itself, and so it has been shown.
         pub was_shown: bool,
+    }
+}
+
+impl Read {
+    /// Whether the two read the same, though perhaps for different parts of it.
+    pub fn is_like(&self, other: &Self) -> bool {
+        matches!(
+            (self, other),
+            (Self::Items { .. }, Self::Items { .. }) | (Self::Table { .. }, Self::Table { .. })
+        ) || self == other
     }
 }

@@ -18,8 +18,10 @@ messages! {
         Seen,
         /// Lets the step match what is not visible too.
         Hidden,
-        /// An option of the drawn list that has this id.
-        Option,
+        /// The part of the page that a heading governs.
+        Section,
+        /// What has the keyboard focus.
+        Focus,
     }
 
     #[derive(Copy, PartialEq)]
@@ -61,17 +63,21 @@ messages! {
         Upload,
         Value,
         Text,
+        Table,
+        Items,
         Any,
     }
 
     pub struct Search {
+        /// Readings that take ` in row ` or ` under ` as part of a name. They come before the steps.
+        pub literal: Vec<Vec<Step>>,
         pub steps: Vec<Step>,
         /// A second reading of the same words, for where the steps find nothing.
         pub whole: Option<Step>,
         pub purpose: Purpose,
         /// The step needs one control, and does not count them.
         pub single: bool,
-        /// The steps that may start at this document.
+        /// The steps that may start at this document. One past the last means that the name has led to this frame.
         pub entries: Vec<usize>,
         /// For each step, how many matches its Index has passed in earlier documents.
         pub counts: Vec<usize>,
@@ -94,6 +100,20 @@ messages! {
         pub id: String,
         pub description: String,
         pub secret: bool,
+        /// Of the only match.
+        pub marks: Option<Marks>,
+    }
+
+    /// What a control can be known by again when its name has changed.
+    #[derive(PartialEq)]
+    pub struct Marks {
+        /// The path of its document, without numbers.
+        pub page: String,
+        pub kind: String,
+        /// Attributes such as `id=save`.
+        pub keys: Vec<String>,
+        /// The tags from the document down to it, and its place among each one's like.
+        pub path: String,
     }
 
     pub struct ChildFrame {

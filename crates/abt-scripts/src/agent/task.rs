@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::{Read, Reading, Wait};
+
 messages! {
     #[derive(Copy)]
     pub struct Point {
@@ -43,8 +45,12 @@ messages! {
             has_waited: bool,
         },
         Select { option: String, on: bool },
-        Pick { list: String },
+        /// Types at the caret.
+        Type { text: String },
+        /// Reads what a query has found to be concealed.
+        Read { read: Read },
         Upload { uploads: Vec<Upload> },
+        DropFiles { uploads: Vec<Upload> },
         Lift,
         Drop,
     }
@@ -58,6 +64,8 @@ messages! {
         pub needs_caret: bool,
         /// A script of the page listens to its keys.
         pub is_heard: bool,
+        /// A procedure follows the typing.
+        pub has_follow_up: bool,
     }
 
     /// A `reason` finishes a sentence about the control.
@@ -68,17 +76,35 @@ messages! {
         Aimed { point: Point },
         /// As `Aimed`, at a box that is partly checked.
         Mixed { point: Point },
-        /// An option of a drawn list, with no point if it is chosen already.
-        Option { point: Option<Point>, several: bool },
         Field { field: Field },
         /// The page is to have a moment to act on the focus.
         Focused,
-        /// A list that the page draws itself.
-        List { id: String, open: bool },
+        /// It takes several moves, each of which an `Advance` gives.
+        Procedure,
+        Read { reading: Reading },
         /// The change is prepared, and a `Commit` makes it.
         Prepared,
         /// It may pass with time. The mouse rests on what is in the way, and is to move `away`.
         Blocked { reason: String, away: Option<Point> },
         Refused { reason: String },
+    }
+
+    /// What a procedure has the host do next.
+    #[serde(tag = "is")]
+    pub enum Move {
+        Click { point: Point, double: bool },
+        Hover { point: Point },
+        Drag { from: Point, to: Point },
+        /// As `press` takes them.
+        Press { keys: String },
+        Type { text: String },
+        Settle { wait: Wait },
+        End { outcome: Outcome },
+    }
+
+    pub struct Turn {
+        pub next: Move,
+        /// With this move the task is done, so a dialog or a new page may end the procedure.
+        pub is_done: bool,
     }
 }

@@ -8,12 +8,13 @@ use chrono::{DateTime, Local};
 use crate::terminal::warn;
 use crate::{Error, Result};
 
-pub const WRITTEN: [&str; 6] = [
+pub const WRITTEN: [&str; 7] = [
     abt_journal::FILE_NAME,
     abt_report::HTML_FILE,
     abt_report::JUNIT_FILE,
     abt_author::results::FILE_NAME,
     crate::debug_log::FILE_NAME,
+    super::controls::FILE_NAME,
     "attachments",
 ];
 

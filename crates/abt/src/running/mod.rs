@@ -1,5 +1,6 @@
 //! From a suite and its settings to reports: check, run, and tell the outcome.
 
+mod controls;
 mod copies;
 pub mod folder;
 pub mod lock;
@@ -135,6 +136,7 @@ impl Runner {
         };
         let lock = FolderLock::take(&out)?;
         folder::clear(&out)?;
+        let known_controls = controls::read(&out);
         let options = Options {
             name: request.suite.name.clone(),
             out: out.clone(),
@@ -147,6 +149,7 @@ impl Runner {
             max_failures: settings.max_failures.as_ref().map(|count| count.0.0),
             shard: request.shard,
             mask: mask.clone(),
+            known_controls: known_controls.clone(),
             stop: Stop::default(),
             pause: request.pauses.then_some(pause::at_failure),
         };
@@ -161,6 +164,7 @@ impl Runner {
             return Err(results_are_gone(&out));
         }
         debug_log.into_iter().for_each(|log| log.finish(&out));
+        controls::write(&known_controls, mask, &out);
         // What did reach the journal is reported even where the rest did not.
         let summary = abt_report::write_reports(&out);
         let (finished, summary) = (finished?, summary.map_err(|error| Error::new(error.to_string()))?);

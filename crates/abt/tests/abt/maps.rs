@@ -62,3 +62,29 @@ fn maps_find_their_controls_and_no_name_is_absent_by_accident() {
     let is_there = |problem: &&abt_journal::Problem| problem.message.ends_with("is on the page.");
     assert_eq!(ran.case("Fails").problems().filter(is_there).count(), FAILS.lines().count(), "{}", ran.text);
 }
+
+#[test]
+fn a_mapped_name_is_narrowed_by_its_section() {
+    let page = "<h2>Members</h2><ul><li>Ann <button onclick='document.title = 1'>Remove</button></ul>
+        <h2>Guests</h2><ul><li>Ann <button onclick='document.title = 2'>Remove</button></ul><input aria-label=Note>";
+    let project = Project::with(
+        "window | list\ncontrol | drop | css=button\ntest case | Sections\nnavigate | /
+        click | list.drop under Guests\ncheck title | 2\nclick | drop in row Ann under Members\ncheck title | 1
+        enter | Note | a\ntype | b\ncheck value | Note | ab",
+    );
+    let site = Site::serve(move |_| Some(page.into()));
+    project.run(&["book.csv", "--base-url", &site.url]).exits(0);
+}
+
+#[test]
+fn a_renamed_control_is_pointed_out_night_after_night() {
+    let project = Project::with("setting | timeout | 0\ntest case | Save\nnavigate | /\nclick | Save");
+    let night = |text: &'static str| {
+        let site = Site::serve(move |_| Some(format!("<button id=go>{text}</button><button>Undo</button>")));
+        project.run(&["book.csv", "--base-url", &site.url])
+    };
+    night("Save").exits(0);
+    for _ in 0..2 {
+        night("Keep").exits(1).says("is now called `Keep`");
+    }
+}

@@ -1,0 +1,161 @@
+//! Controls are named by what is drawn, where the markup says nothing or something else.
+
+use crate::cases::*;
+use crate::support::*;
+
+/// Puts the `data-n` of the field that is typed in into the title.
+const TELL_TYPING: &str = "<script>oninput = ({ target }) => document.title = target.dataset.n</script>";
+
+#[test]
+fn the_text_above_or_beside_a_field_names_it() {
+    let html = format!(
+        "{TELL_TYPING}<div><label for=none>Name</label><div><input data-n=name placeholder='Label name'></div></div>
+        <div><label>Due (optional) <a href=#>Clear</a><br><input data-n=due></label></div>
+        <div><b>Deadline</b><p>No date set.</p><input data-n=deadline></div>
+        <table><tr><td>First<td>Last<tr><td><input data-n=first><td><input data-n=last></table>
+        <p><label for=street>Street</label><br><input id=street data-n=street>
+        <p><label for=street>Town</label><br><input data-n=town>
+        <div style='position:relative'><input data-n=floating><span style='position:absolute;left:4px;top:2px'>Nickname</span></div>
+        <p><input value='Untitled folder' data-n=held>"
+    );
+    let names = [
+        ("Name", "name"),
+        ("Due (optional)", "due"),
+        ("Deadline", "deadline"),
+        ("First", "first"),
+        ("Last", "last"),
+        ("Town", "town"),
+        ("Street", "street"),
+        ("Nickname", "floating"),
+        ("Untitled folder", "held"),
+    ];
+    let rows: Vec<_> =
+        names.iter().map(|(name, field)| format!("enter | {name} | x; title | {field}")).collect();
+    RUNTIME.block_on(passes(&html, &rows.join("; ")));
+}
+
+#[test]
+fn a_text_does_not_name_the_field_of_another() {
+    RUNTIME.block_on(async {
+        for html in [
+            "<div><div>Name: <i>Bob</i></div><div>Mail <input></div></div>",
+            "<label>Name</label><br><select><option>Bob</select><br><input placeholder=Mail>",
+            "<p>Name</p><p><label for=mail>Mail</label><br><input id=mail>",
+            "<label for=name>Name</label><input id=name hidden><div style='height:400px'></div><input>",
+        ] {
+            is_red_at_once(html, "enter | Name | x", "is not a field to type in").await;
+        }
+    });
+}
+
+#[test]
+fn in_row_takes_cards_and_div_rows_and_borrows_from_no_neighbour() {
+    let row = |name: &str, button: &str| {
+        format!(
+            "<div class=row><div><input type=checkbox data-n={name}></div><div><a href=#>{name}</a><div>joined today</div></div>{button}</div>"
+        )
+    };
+    let remove = |name| row(name, &format!("<button data-n={name}>Remove</button>"));
+    let page = |layout: &str, rows: &[String]| {
+        format!(
+            "{TELL}<style>.row {{ display: flex }} .rows {{ {layout} }}</style><nav>cy</nav><div class=rows>{}</div>",
+            rows.concat()
+        )
+    };
+    RUNTIME.block_on(async {
+        for layout in ["", "display: flex"] {
+            let html = page(layout, &[remove("anna"), row("admin", ""), remove("bob")]);
+            let rows = "click | Remove in row bob; title | bob; absent | Remove in row admin; absent | Remove in row cy";
+            passes(&html, rows).await;
+            is_red_at_once(&html, "absent | Remove in row anna", "is on the page").await;
+            passes(&page(layout, &[row("admin", ""), remove("bob")]), "absent | Remove in row admin").await;
+        }
+        let lone = page("", &[remove("anna")]);
+        passes(&lone, "absent | Remove in row cy; click | Remove in row anna; title | anna").await;
+    });
+}
+
+#[test]
+fn under_looks_in_what_a_heading_governs() {
+    let update = |name| format!("<button data-n={name}>Update</button>");
+    let html = format!(
+        "{TELL}<h3>Basic</h3><form>{}</form><h3>Notes</h3><p>None</p><div><div><h3>Advanced</h3><p>Take care</p></div><div>{}</div></div>
+        <fieldset><legend>Danger</legend>{}</fieldset>
+        <h3>Members</h3><ul><li>Ann <button data-n=member>Remove</button></ul><h3>Guests</h3><ul><li>Ann <button data-n=guest>Remove</button>
+        <li>Children under 5 <button data-n=children>Remove</button></ul><a href=# data-n=own>Update under Basic</a>",
+        update("basic"), "<button data-n=advanced>Save</button>", update("danger")
+    );
+    let rows = "click | Save under Advanced; title | advanced; click | Update under Danger; title | danger; \
+        absent | Save under Notes; absent | Update under Notes; click | css=button under Basic; title | basic; \
+        click | Remove in row Ann under Guests; title | guest; click | Remove under Members in row Ann; title | member; \
+        click | Remove in row Children under 5; title | children; click | Update under Basic; title | own";
+    RUNTIME.block_on(passes(&html, rows));
+}
+
+#[test]
+fn a_heading_names_its_table_and_a_picture_is_not_empty() {
+    let html = "<h4>Users (2)</h4><table><tr><th>User<th>Active<th>Admin<tr><td>anna<td><svg class='icon-check' width=16 height=16></svg>
+        <td><input type=checkbox checked><tr><td>bob<td><td><svg width=16 height=16></svg></table>
+        <h4>Teams</h4><table><tr><th>Team</table><dl><dt>Total<dd>42</dl>";
+    RUNTIME.block_on(async {
+        let rows = "rows | Users | 2; rows | Teams | 0; cell | Users | anna | Active | ✓; cell | Users | anna | Admin | on; \
+            cell | Users | bob | Active | ; text | Total | 42";
+        passes(html, rows).await;
+        for cell in ["anna | Active", "anna | Admin", "bob | Admin"] {
+            is_red_at_once(html, &format!("cell | Users | {cell} | "), "not as expected").await;
+        }
+    });
+}
+
+#[test]
+fn a_tie_is_decided_only_where_there_is_no_doubt() {
+    RUNTIME.block_on(async {
+        let veil = "<label>Name <input data-n=behind></label><div style='position:fixed;inset:0;background:#000c'>
+            <div style='margin:20vh auto;width:300px;background:#fff'><label>Name <input data-n=front></label></div></div>";
+        passes(&format!("{TELL_TYPING}{veil}"), "enter | Name | x; title | front").await;
+        let menu = "<button data-n=page>Edit</button><button onclick='menu.hidden = false' data-n=more>More</button>
+            <div id=menu hidden style='position:absolute;box-shadow:0 0 4px;background:#fff'><div style='cursor:pointer' data-n=menu>Edit</div></div>";
+        passes(&format!("{TELL}{menu}"), "click | Edit; title | page; click | More; click | Edit; title | menu").await;
+        let form = "<form><button data-n=button>Sign in</button></form>";
+        passes(&format!("{TELL}<a href='?again' data-n=link>Sign in</a>{form}"), "click | Sign in; title | button").await;
+        is_red_at_once(&format!("<a href=/other>Sign in</a>{form}"), "click | Sign in", "matches 2").await;
+        let under_banner = "<button>Edit</button><div style='position:fixed;top:0;height:120px;width:100%;background:#fff'></div>
+            <p style='margin-top:200px'><button>Edit</button>";
+        is_red_at_once(under_banner, "click | Edit", "matches 2").await;
+    });
+}
+
+#[test]
+fn typography_equals_the_keyboard_in_texts_but_not_in_values() {
+    let html = "<meta charset=utf-8><input placeholder='Search…' value='it’s'><button>Don’t save</button><p id=p>Loading… “9–5”";
+    RUNTIME.block_on(async {
+        passes(html, "value | Search... | it’s; click | Don't save; text | id=p | Loading... \"9-5\"; contains | “9—5”").await;
+        is_red_at_once(html, "lacks | Loading...", "shows").await;
+        is_red_at_once(html, "value | Search... | it's", "not as expected").await;
+        let page = open(html).await.unwrap();
+        assert_eq!(page.at("id=p").text().await.unwrap(), "Loading… “9–5”");
+    });
+}
+
+#[test]
+fn what_is_greyed_out_is_not_enabled() {
+    let html = "<div style='opacity:.45;pointer-events:none'><span>Project</span></div><div style='cursor:not-allowed'>Label</div>
+        <div style='cursor:pointer'>Author</div><p><label>Lost</label>";
+    RUNTIME.block_on(async {
+        passes(html, "enabled | Project | no; enabled | Label | no; enabled | Author | yes").await;
+        is_red_at_once(html, "enabled | Lost | yes", "not of a kind").await;
+    });
+}
+
+#[test]
+fn the_browsers_own_message_is_text_and_that_on_a_canvas_is_not_called_absent() {
+    RUNTIME.block_on(async {
+        let form = "<form><input required aria-label=Name><button>Send</button><button type=button onclick='form[0].focus(); form.checkValidity()'>Try</button></form>";
+        let rows = "click | Try; lacks | fill out; click | Send; contains | Please fill out this field.; enter | Name | x; lacks | fill out";
+        passes(form, rows).await;
+        let chart = "<canvas id=c></canvas><script>c.getContext('2d').fillText('No data', 20, 20)</script>";
+        passes(chart, "lacks | Error").await;
+        is_red_at_once(chart, "lacks | No data", "canvas").await;
+        is_red_at_once(chart, "contains | No data", "canvas").await;
+    });
+}

@@ -1,0 +1,231 @@
+// The ways in which a name can be what a person sees, best first.
+import { plain } from '../dom/text.js';
+import { innermost } from '../dom/tree.js';
+import { cellsUnder } from './columns.js';
+import { isField, isSecret, isTypable } from './kinds.js';
+import { fieldLabelledBy, fieldsLabelled, holderOf, isTiedWrongly, textsCalled, valuesLabelled } from './labels.js';
+import { clickableAround, isBoxed } from './looks.js';
+import {
+  attributeNames,
+  isControl,
+  labelsOf,
+  neighbourNames,
+  spokenNames,
+  tooltipNames,
+  visibleNames,
+} from './names.js';
+import { isCalled, possibleHolders, startsOf } from './phrases.js';
+import { PRESSABLE } from './roles.js';
+import { rowAround } from './rows.js';
+import { listsUnder, tablesUnder } from './sections.js';
+import { faceOf } from './surfaces.js';
+import { linesOf, mayShow, spellingsOf, textOf } from './text.js';
+import { elementsMatching, labelsFor } from './visible.js';
+
+/** @import { Purpose } from './messages.js' */
+
+const LABELLED =
+  'textarea, select, output, progress, meter, fieldset, table, [aria-label], [aria-labelledby], [aria-placeholder], [placeholder]';
+const NAMEABLE = `${PRESSABLE}, input, ${LABELLED}`;
+/** A large page has thousands of links, buttons and checkboxes, none of which takes text. */
+const NAMEABLE_FOR_TEXT = `input:not([type=checkbox], [type=radio]), ${LABELLED}`;
+
+/** @type {{ field: Element, text: string } | null} */
+let overwritten = null;
+
+/**
+ * A field keeps the name of the text that it held for as long as that is being replaced.
+ * @param {Element | null} field
+ */
+export function noteOverwriting(field) {
+  if (field !== overwritten?.field) overwritten = field && { field, text: heldBy(field) };
+}
+
+/** @param {Element} field */
+function heldBy(field) {
+  if (field instanceof HTMLSelectElement) return plain(field.selectedOptions[0]?.label);
+  return field.matches('input, textarea') ? plain(Reflect.get(field, 'value')) : textOf(field)[0];
+}
+
+/**
+ * A button, tab or option whose text goes on with a count, an arrow or a second line.
+ * @param {Element} element
+ * @param {string} wanted
+ */
+function beginsWith(element, wanted) {
+  const isMark = (/** @type {string} */ text) =>
+    text.startsWith(wanted) && /^( \(?[\d.,]+[kK+]?\)?| ?[▾▼▽⌄˅›>→]| ?\.\.\.)$/.test(text.slice(wanted.length));
+  const hasBadge =
+    element.firstElementChild &&
+    textOf(element).some(
+      (text) => isMark(text) && ![...element.childNodes].some((node) => plain(node.textContent) === text),
+    );
+  const hasArrow = textOf(element).some((text) => text.replace(/^[▾▼▸►+] ?| ?[▾▼▽⌄˅]$/g, '') === wanted);
+  return hasBadge || hasArrow || linesOf(element).some(([first]) => first === wanted);
+}
+
+/**
+ * Nobody sees the capitals of an icon's name, its shortcut, or that it goes on to name its row.
+ * @param {Element} element
+ * @param {string} wanted
+ * @param {string | null} row
+ */
+function isIconFor(element, wanted, row) {
+  if (!element.firstElementChild && !element.matches('[aria-label], [title], :empty') && !mayShow(element, wanted))
+    return false;
+  const names = [
+    ...['aria-label', 'title'].map((name) => plain(element.getAttribute(name))),
+    ...tooltipNames(element),
+    ...spokenNames(element, wanted),
+  ];
+  const fits = (/** @type {string} */ name) => {
+    const rest = name.slice(wanted.length);
+    const isExtra = /^( [([].*[)\]])?$/.test(rest) || (row !== null && rest.startsWith(' ') && rest.includes(row));
+    return name.slice(0, wanted.length).toLowerCase() === wanted.toLowerCase() && isExtra;
+  };
+  return names.some(fits) && !/\p{L}/u.test(textOf(element)[0]);
+}
+
+/**
+ * A field that shows no name has only that of its markup, whose capitals nobody sees.
+ * @param {Element} element
+ * @param {string} wanted
+ */
+function isNamelessField(element, wanted) {
+  const isIt = (/** @type {string} */ name) => element.getAttribute(name)?.toLowerCase() === wanted.toLowerCase();
+  return ['name', 'id', 'aria-label'].some(isIt) && isField(element) && !visibleNames(element).length;
+}
+
+/**
+ * A mark with no text that leads to the part of the page which shows the name, as a heading's permalink does.
+ * @param {Element} element
+ * @param {string} wanted
+ */
+function isAnchorTo(element, wanted) {
+  const address = element.localName === 'a' && element.getAttribute('href');
+  const part = address && address[0] === '#' && document.getElementById(address.slice(1));
+  return (
+    !!part &&
+    !element.hasAttribute('role') &&
+    !textOf(element)[0] &&
+    textOf(part).some((text) => text.startsWith(wanted))
+  );
+}
+
+/**
+ * Each gives its matches when asked.
+ * @param {Element[]} pool
+ * @param {string} wanted
+ * @param {Purpose} purpose
+ * @param {string | null} row The text of the row that it is in.
+ * @returns {(() => Element[])[]}
+ */
+export function waysOfSeeing(pool, wanted, purpose, row) {
+  const nameable = purpose === 'enter' ? NAMEABLE_FOR_TEXT : NAMEABLE;
+  const all = elementsMatching(`${nameable}, [id]`, pool).filter(
+    (element) => !element.id || element.matches(nameable) || labelsFor(element).length,
+  );
+  const isFieldMeant = () =>
+    !/^(click|any)$/.test(purpose) ||
+    all.some((element) => isField(element) && isCalled(visibleNames(element, wanted), wanted));
+  const anchors = all.filter((element) => isAnchorTo(element, wanted));
+  const named = anchors.length && isFieldMeant() ? all.filter((element) => !anchors.includes(element)) : all;
+  const isMislabelled = (/** @type {Element} */ element) => {
+    const labels = labelsOf(element).filter((label) => isCalled(spellingsOf(label, element), wanted));
+    return labels.length > 0 && labels.every((label) => isTiedWrongly(label, element));
+  };
+  const called = named.filter((element) => isCalled(visibleNames(element, wanted), wanted));
+  const mislabelled = called.filter(isMislabelled);
+  const moved = mislabelled.length ? fieldsLabelled(pool, wanted, purpose) : [];
+  const seen = [...called.filter((element) => !mislabelled.includes(element)), ...moved];
+  // A search box and its button often share a name, and a click means the button.
+  const pressed = purpose === 'click' || purpose === 'upload';
+  const pointed = pressed || purpose === 'any';
+  const spoken = (/** @type {Element} */ element) => isCalled(spokenNames(element, wanted), wanted);
+  const texts = () => innermost(possibleHolders(pool, wanted).filter((holder) => textOf(holder).includes(wanted)));
+  const byAttribute = () =>
+    elementsMatching('[id], [name], [title], [value], [alt]', pool).filter((element) =>
+      attributeNames(element).includes(wanted),
+    );
+  const icons = () =>
+    innermost(
+      elementsMatching('[aria-label], [title], a, button, [role=button]', pool).filter((element) =>
+        isIconFor(element, wanted, row),
+      ),
+    );
+  const labelled = () => fieldsLabelled(pool, wanted, purpose);
+  const cells = () => (row !== null ? cellsUnder(pool, wanted) : []);
+  const holding = () =>
+    elementsMatching('input, textarea, select, [contenteditable]', pool).filter(
+      (element) =>
+        (isTypable(element) || element.matches('select')) &&
+        !isSecret(element) &&
+        (heldBy(element) === wanted || (element === overwritten?.field && overwritten.text === wanted)),
+    );
+  const inPool = (/** @type {Element[]} */ found) => found.filter((element) => pool.includes(element));
+  const isBlock = purpose === 'table' || purpose === 'items';
+  const first = [
+    () => (pressed ? seen.filter((element) => element.matches(`${PRESSABLE}, [type=file]`)) : seen),
+    () => named.filter((element) => pressed && element.matches(PRESSABLE) && spoken(element)),
+    () => seen,
+    () => named.filter(spoken),
+    () => byAttribute().filter((element) => !pointed || isControl(element)),
+  ];
+  if (pointed) {
+    // A label that is tied to nothing passes no click on.
+    const fieldOr = (/** @type {Element} */ text) =>
+      (text.closest('label') &&
+        !text.closest('label')?.control?.checkVisibility() &&
+        !clickableAround(text)?.matches(PRESSABLE) &&
+        fieldLabelledBy(text, purpose)) ||
+      text;
+    const clickables = () =>
+      possibleHolders(pool, wanted).filter(
+        (holder) => clickableAround(holder) === holder && beginsWith(holder, wanted),
+      );
+    return [
+      ...first,
+      () => texts().map((text) => (pressed ? fieldOr(text) : text)),
+      byAttribute,
+      () => innermost(clickables()),
+      () => innermost(pool.filter((element) => tooltipNames(element).includes(wanted))),
+      cells,
+      labelled,
+      icons,
+      () => (pressed ? holding() : []),
+    ];
+  }
+  const own = () => textsCalled(pool, wanted).map(holderOf).filter(clickableAround);
+  // Such a menu has its choices below it.
+  const showsOnlyName = (/** @type {Element} */ field) =>
+    !isTypable(field) && !isBoxed(faceOf(field)) && textOf(field).includes(wanted);
+  const beside = () =>
+    (startsOf(pool, wanted).length ? pool : []).filter((element) => isCalled(neighbourNames(element), wanted));
+  if (purpose === 'table')
+    return [
+      () => seen.filter((element) => !element.matches(PRESSABLE)),
+      () => first[3]().filter((element) => !element.matches(PRESSABLE)),
+      first[4],
+      () => inPool(tablesUnder(wanted)),
+      () => seen,
+    ];
+  return [
+    ...(isBlock
+      ? first.map((rank) => () => rank().filter((element) => !element.matches('a[href], [role=tab]')))
+      : first),
+    beside,
+    cells,
+    () => labelled().filter((field) => purpose !== 'value' || !showsOnlyName(field)),
+    () => (purpose === 'set' ? textsCalled(pool, wanted).flatMap((text) => rowAround(holderOf(text)) ?? []) : []),
+    () =>
+      purpose === 'items'
+        ? inPool(listsUnder(wanted))
+        : /^(text|value)$/.test(purpose)
+          ? valuesLabelled(pool, wanted)
+          : [],
+    holding,
+    () => (purpose === 'text' ? [] : own()),
+    icons,
+    () => elementsMatching('[name], [id], [aria-label]', pool).filter((element) => isNamelessField(element, wanted)),
+  ];
+}

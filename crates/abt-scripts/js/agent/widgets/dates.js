@@ -1,0 +1,340 @@
+// Dates in fields that the page draws itself: in segments, or picked from a calendar.
+import { now } from '../../dom/clock.js';
+import { elementsIn, focusedElement, isWithin, parentOf } from '../../dom/tree.js';
+import { announceChange } from '../events.js';
+import { isDisabled, isReadOnly, isTypable, segmentsOf } from '../kinds.js';
+import { distance, isGreyedOut, rectOf } from '../looks.js';
+import { DONE, blocked, refused } from '../outcome.js';
+import { nextFrame } from '../pause.js';
+import { OPENERS, PRESSABLE } from '../roles.js';
+import { faceOf } from '../surfaces.js';
+import { textOf } from '../text.js';
+import { takeFocus, typedIn } from '../typing.js';
+import { forgetLayout, isShown } from '../visible.js';
+import { arrowsIn, monthCalled, monthsIn } from './calendar.js';
+import { PopUp } from './popups.js';
+import { REACTION, Stop, click, commit, press, retype, settle, type, waitFor } from './procedure.js';
+
+/** @import { Procedure } from './procedure.js' */
+
+const PARTS = Object.entries({
+  year: /year|jahr|ann[ée]e|año|anno|^[yaj]{2,4}$/i,
+  month: /month|monat|mois|mes|^M{2,4}$/i,
+  day: /\bday|tag|jour|d[ií]a|giorno|^[dtj]{2}$/i,
+  hour: /hour|stunde|heure|hora/i,
+  minute: /minut/i,
+  second: /se[ck][ou]nd/i,
+  half: /meridiem|am\/pm|period/i,
+});
+/** Two hundred years, a month at a time. */
+const MOST_TURNS = 2400;
+
+/** @type {WeakMap<Element, { shown: string, date: string }>} What each field showed for the day that was picked. */
+const picked = new WeakMap();
+
+/** @type {PopUp | null} */
+let watched = null;
+
+/**
+ * Notes what shows before a field gets the focus, which may open its calendar.
+ * @param {Element} field
+ */
+export function watchForCalendar(field) {
+  if (watched?.control !== field || !isWithin(focusedElement(), field)) watched = new PopUp(field);
+}
+
+/** @param {Element} field */
+function popUpOf(field) {
+  return watched?.control === field ? watched : new PopUp(field);
+}
+
+/** @param {Element} field */
+function shownIn(field) {
+  return isTypable(field) ? typedIn(field) : textOf(field, { exact: true })[0];
+}
+
+/**
+ * Other spellings of the date that a calendar has written into a field. Null for a field that has no calendar.
+ * @param {Element} field
+ * @param {string} shown
+ */
+export function datesOf(field, shown) {
+  if (!/\d/.test(shown)) return null;
+  const earlier = picked.get(field);
+  if (earlier) return earlier.shown === shownIn(field) ? [earlier.date] : [];
+  const original = field.previousElementSibling;
+  if (
+    original instanceof HTMLInputElement &&
+    original.type === 'hidden' &&
+    !field.hasAttribute('name') &&
+    /^\d{4}-\d\d-\d\d/.test(original.value)
+  )
+    return [original.value];
+  const isPicker = [field, faceOf(field)].some((part) =>
+    part.matches(`${OPENERS}, [class*=picker i], [class*=pickr i], [class*=calendar i]`),
+  );
+  return isPicker || isReadOnly(field) ? [] : null;
+}
+
+/** @param {Element} segment */
+function partOf(segment) {
+  const names = [segment.getAttribute('data-type'), segment.ariaLabel?.split(',')[0]].map((name) => name?.trim() ?? '');
+  const byName = PARTS.findLast(([part, words]) => names.some((name) => name === part || words.test(name)))?.[0];
+  const most = Number(segment.ariaValueMax);
+  return byName ?? (most >= 1000 ? 'year' : most === 12 ? 'month' : most >= 28 && most <= 31 ? 'day' : '');
+}
+
+/**
+ * What a field in segments shows, and the same as a date. It is empty while it shows only its pattern.
+ * @param {Element} group
+ */
+export function dateInSegments(group) {
+  const segments = segmentsOf(group);
+  const shown = segments
+    .map((segment) => (segment.parentElement?.childElementCount === 3 ? segment.parentElement : segment).textContent)
+    .join('');
+  if (!/\d/.test(shown)) return [''];
+  const of = (/** @type {string} */ part, digits = 2) =>
+    segments.find((segment) => partOf(segment) === part)?.ariaValueNow?.padStart(digits, '0');
+  const parts = [of('year', 4), of('month'), of('day')];
+  const texts = [
+    textOf(group, { exact: true, skip: (part) => part.matches('button, fieldset, label') })[0].replace(
+      / ?([./:-]) ?/g,
+      '$1',
+    ),
+  ];
+  if (!parts.every(Boolean)) return texts;
+  const half = segments.find((segment) => partOf(segment) === 'half')?.textContent ?? '';
+  const hour = half ? String((Number(of('hour')) % 12) + (/p/i.test(half) ? 12 : 0)).padStart(2, '0') : of('hour');
+  return [
+    ...texts,
+    ...(hour ? [' ', 'T'].map((joint) => `${parts.join('-')}${joint}${hour}:${of('minute')}`) : [parts.join('-')]),
+  ];
+}
+
+/**
+ * A text that is no certain date is typed as it stands, in the order of the segments.
+ * @param {Element} group
+ * @param {string} text
+ * @param {Record<string, string | undefined>} dates
+ * @returns {Procedure}
+ */
+export async function* typeSegments(group, text, dates) {
+  const segments = () => segmentsOf(group);
+  if (segments().some(isReadOnly)) return dates.date ? yield* pickDate(group, dates.date) : blocked('is read-only');
+  const [year, month, day] = dates.date?.split('-') ?? [];
+  const [hours, minute, second = '00'] = dates.time?.split(':') ?? [];
+  const hasHalves = segments().some((segment) => partOf(segment) === 'half');
+  const hour = hasHalves && hours ? String(Number(hours) % 12 || 12).padStart(2, '0') : hours;
+  /** @type {Record<string, string | undefined>} */
+  const known = { year, month, day, hour, minute, second, half: hours && (Number(hours) < 12 ? 'A' : 'P') };
+  const written = text.split(/[^\p{L}\d]+/u).filter(Boolean);
+  const values = segments().map((segment, at) => (dates.date || dates.time ? known[partOf(segment)] : written[at]));
+  if (text && values.includes(undefined))
+    return refused(`cannot take "${text}". It takes a date like 2030-12-31, with a value for each of its segments`);
+  for (const [at, value] of values.entries()) {
+    if (!takeFocus(segments()[at])) return blocked('does not keep the keyboard focus');
+    yield* settle();
+    if (at === values.length - 1) commit();
+    // Frameworks take one key for each frame.
+    for (const key of value ?? '') yield* type(key);
+    if (!value)
+      yield* press(
+        'Backspace Backspace Backspace Backspace'.slice(0, segments()[at].matches('[data-type]') ? undefined : 9),
+      );
+    yield* settle();
+  }
+  return DONE;
+}
+
+class Calendar {
+  /**
+   * @param {PopUp} popUp
+   * @param {string} date As yyyy-mm-dd.
+   */
+  constructor(popUp, date) {
+    const [year, month, day] = date.split('-').map(Number);
+    this.popUp = popUp;
+    this.date = date;
+    this.year = year;
+    this.month = year * 12 + month - 1;
+    this.day = day;
+  }
+
+  months() {
+    return monthsIn(this.popUp.roots());
+  }
+
+  /** How many months lie between those that show and the wanted one. NaN while none shows. */
+  gap() {
+    const numbers = this.months().map(({ number }) => number);
+    return numbers.includes(this.month) ? 0 : this.month - (numbers[0] ?? NaN);
+  }
+
+  /**
+   * Uses the lists and the field in its heading, where it has them.
+   * @returns {Procedure<void>}
+   */
+  async *jump() {
+    for (const part of ['year', 'month']) {
+      const fields = this.popUp
+        .roots()
+        .flatMap((root) => elementsIn(root))
+        .filter((each) => each.matches('select, input') && isShown(each));
+      const isWanted = (/** @type {HTMLOptionElement} */ { label }) =>
+        part === 'year' ? parseInt(label) === this.year : monthCalled(label.trim()) === this.month % 12;
+      const list = fields.find((field) => field instanceof HTMLSelectElement && [...field.options].some(isWanted));
+      const box =
+        part === 'year' &&
+        fields.find((field) => field instanceof HTMLInputElement && /^\d{4}$/.test(field.value) && !isDisabled(field));
+      if (list instanceof HTMLSelectElement) {
+        list.selectedIndex = [...list.options].findIndex(isWanted);
+        announceChange(list);
+      } else if (box && typedIn(box) !== String(this.year)) {
+        yield* retype(box, String(this.year));
+      }
+      yield* settle();
+    }
+  }
+
+  /**
+   * Learns what each arrow does by clicking it, and then takes the one that gets nearest.
+   * @returns {Procedure<void>}
+   */
+  async *turn() {
+    /** @type {(number | undefined)[]} */
+    const steps = [];
+    const arrows = () => arrowsIn(this.popUp.roots(), this.months()[0]);
+    for (let turns = 0, gap = this.gap(); gap && turns < MOST_TURNS; turns++) {
+      const all = arrows();
+      const side = all
+        .map((_, at) => at)
+        .filter((at) => (gap < 0 ? at < all.length / 2 : at >= all.length / 2) && !isDisabled(all[at]));
+      const nearer = side
+        .filter((at) => Math.abs(gap - (steps[at] ?? 0)) < Math.abs(gap))
+        .sort((a, b) => Math.abs(gap - Number(steps[a])) - Math.abs(gap - Number(steps[b])));
+      const untried = (gap < 0 ? side : side.reverse()).find((at) => steps[at] === undefined);
+      const next =
+        Math.abs(gap) > 6 ? (untried ?? nearer[0]) : (nearer[0] ?? side.findLast((at) => steps[at] === undefined));
+      if (next === undefined) return;
+      yield* click(() => (all[next].isConnected ? all[next] : arrows()[next]));
+      // To wait for each month to slide in would take minutes.
+      let later = this.gap();
+      for (
+        const began = now();
+        (later === gap || Number.isNaN(later)) && now() - began < REACTION;
+        later = this.gap()
+      ) {
+        await nextFrame();
+        forgetLayout();
+      }
+      [steps[next], gap] = [later ? gap - later : 0, later];
+    }
+  }
+
+  /** @returns {Procedure<Element | null>} */
+  async *findDay() {
+    if (this.gap()) yield* this.jump();
+    if (this.gap()) yield* this.turn();
+    return yield* waitFor(() => this.dayShown());
+  }
+
+  dayShown() {
+    const months = this.months().filter(({ number }) => number === this.month);
+    return months.length === 1 ? (months[0].days[this.day - 1] ?? null) : null;
+  }
+
+  /** @returns {Procedure<void>} */
+  async *pick() {
+    const { control } = this.popUp;
+    yield* click(() => this.dayShown(), { commits: true });
+    yield* settle();
+    // A second click on the chosen day takes it out in some.
+    if (!shownIn(control) && this.dayShown()) yield* click(() => this.dayShown());
+    const isOk = (/** @type {Element} */ part) =>
+      part.matches(PRESSABLE) && /^(ok|apply|done)$/i.test(textOf(part)[0]) && !isDisabled(part);
+    const ok = () =>
+      this.popUp
+        .roots()
+        .flatMap((root) => elementsIn(root))
+        .find(isOk) ?? null;
+    if (ok()) yield* click(ok);
+    yield* this.popUp.close(true);
+    picked.set(control, { shown: shownIn(control), date: this.date });
+  }
+}
+
+/** @param {Element} day */
+function isBarred(day) {
+  const cell = [day, parentOf(day) ?? day];
+  return (
+    isDisabled(day) ||
+    cell.some((part) => isGreyedOut(part) || /disabled|unselectable/i.test(part.getAttribute('class') ?? ''))
+  );
+}
+
+/**
+ * Opens the calendar of a field that takes no typing, goes to the month, and picks the day.
+ * @param {Element} field
+ * @param {string} date
+ * @returns {Procedure}
+ */
+export async function* pickDate(field, date) {
+  const popUp = popUpOf(field);
+  const calendar = new Calendar(popUp, date);
+  const shows = () => calendar.months().length > 0;
+  yield* settle();
+  popUp.wasOpened = true;
+  if (!(yield* popUp.open(shows))) {
+    const around = parentOf(popUp.face) ?? popUp.face;
+    const button = elementsIn(around).find(
+      (part) =>
+        part.matches('button, [role=button], img') &&
+        isShown(part) &&
+        !textOf(part)[0] &&
+        distance(rectOf(part), rectOf(popUp.face)) < 15,
+    );
+    if (button) yield* click(() => button);
+    if (!button || !(yield* waitFor(shows)))
+      throw new Stop(
+        blocked(`${isTypable(field) ? 'is read-only' : 'takes no typing'}, and opens no calendar that can be read`),
+      );
+  }
+  const day = yield* calendar.findDay();
+  if (day && !isBarred(day)) {
+    yield* calendar.pick();
+    return DONE;
+  }
+  yield* popUp.close(false);
+  return refused(
+    day ? `has ${date} disabled in its calendar` : `has a calendar that does not go to ${date.slice(0, 7)}`,
+  );
+}
+
+/**
+ * A field that opens a calendar may have read the typed date in another way, or wait for its day to be picked. A date
+ * that the calendar does not offer stays as it was typed, for the page to complain of.
+ * @param {Element} field
+ * @param {string} date
+ * @returns {Procedure}
+ */
+export async function* confirmDate(field, date) {
+  yield* settle();
+  const popUp = popUpOf(field);
+  const calendar = new Calendar(popUp, date);
+  if (!calendar.months().length) return DONE;
+  popUp.wasOpened = true;
+  if (calendar.gap() && field instanceof HTMLElement) {
+    // Some read what is typed only when the field is left, and then keep it or throw it away.
+    const typed = typedIn(field);
+    field.blur();
+    if (!(yield* waitFor(() => typedIn(field) !== typed, 0))) {
+      yield* popUp.close(true);
+      return DONE;
+    }
+    if (!(yield* popUp.open(() => calendar.months().length))) return DONE;
+  }
+  const day = yield* calendar.findDay();
+  if (day && !isBarred(day)) yield* calendar.pick();
+  return DONE;
+}
