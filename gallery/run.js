@@ -115,7 +115,9 @@ function faults({ name, status, steps = [] }) {
   const last = steps.at(-1);
   if (status === 'passed' && last) return [...describe(last), 'FALSE GREEN: this row passed.'];
   if (!failed) return [`Its status is "${status}", but no row failed.`];
-  return endsItsCase(failed.place) ? [] : describe(failed);
+  // A row that cannot find its control would fail on a sound page too.
+  const isAstray = /was not found|matches \d+ controls|, but (the|hidden)/.test(failed.problem?.message ?? '');
+  return endsItsCase(failed.place) && !isAstray ? [] : describe(failed);
 }
 
 const libraries = readdirSync(join(here, 'pages')).map((file) => parse(file).name);

@@ -148,6 +148,7 @@ impl Control {
                 true => Some(narrowed),
                 false => self.name_of(document, &names.element, purpose).await,
             };
+            let name = name.filter(|name| !name.starts_with("css="));
             working.extend(name.map(|name| format!("`{name}`")).filter(|name| !working.contains(name)));
             tried.push(spelling);
         }

@@ -104,6 +104,8 @@ pub fn build(options: &LaunchOptions, browser: Option<&Path>, folder: Option<&Pa
                 // Chromium, too, sends a form again without asking when its page is refreshed.
                 "dom.confirm_repost.testing.always_accept": true,
                 "browser.sessionhistory.max_total_viewers": 0,
+                // Nobody would answer the question whether a page may read the clipboard, which is then the browser's own.
+                "dom.events.testing.asyncClipboard": !options.headed,
             });
             if let Some(downloads) = downloads {
                 preferences["browser.download.folderList"] = 2.into();

@@ -63,6 +63,16 @@ fn options_that_cannot_be_read_are_not_called_absent() {
 }
 
 #[test]
+fn buttons_in_the_frame_of_a_plain_field_are_no_tags() {
+    let icon = "<svg width=12 height=12></svg>";
+    let html = format!(
+        "<div style='border:1px solid;width:400px'><button aria-haspopup=true>All {icon}</button><input placeholder=Query style='border:0'>
+        <span style='background:#ddd'>{icon} Go</span></div>"
+    );
+    RUNTIME.block_on(passes(&html, "value | Query | ; enter | Query | x; value | Query | x"));
+}
+
+#[test]
 fn a_menu_is_named_by_its_own_text_and_a_plain_button_is_not_clicked() {
     let html = format!(
         "{TELL}<div tabindex=0 role=menu data-n=menu onclick='items.hidden = !items.hidden'><b>Milestone</b>

@@ -58,7 +58,7 @@ function examine({ search, read, check }) {
 
 /** @param {Query} query */
 function stepOf({ check, search, task }) {
-  return check ? String(check.id) : task ? JSON.stringify([lastAction(), search?.steps]) : null;
+  return check ? String(check.id) : task ? JSON.stringify(search?.steps) : null;
 }
 
 /**
@@ -235,6 +235,7 @@ async function stateFor(query) {
     if (query.inherited.length) readAgain(ask('lastRun') ?? NO_STAMP, false);
     watchForChange();
     const examined = examine(query);
+    if (query.task && !examined.isMissing && !missing.search) missing.step = '';
     if (examined.isMissing && isIncoming(query, examined.found?.hidden)) {
       await nextFrame();
       return { is: 'waiting', what: 'an animation to end' };

@@ -1,7 +1,7 @@
 // What a field holds, as a person would put it.
 import { fold } from '../dom/text.js';
 import { elementsIn } from '../dom/tree.js';
-import { isOn, isToggle, isTypable, segmentsOf } from './kinds.js';
+import { isEditor, isOn, isToggle, isTypable, segmentsOf } from './kinds.js';
 import { Unreadable } from './outcome.js';
 import { CELLS, OPTIONS } from './roles.js';
 import { faceOf, standInFor } from './surfaces.js';
@@ -40,8 +40,10 @@ function chosenIn(list) {
  */
 function typedOrChosenIn(field) {
   const [typed, face] = [typedIn(field), faceOf(field)];
-  const tags = face === field ? [] : tagsOn(face);
-  if (tags.some(({ tag }) => crossOf(tag)) || (searchesList(field) && (tags.length || !typed))) {
+  const tags = face === field || isEditor(field) ? [] : tagsOn(face);
+  const isChoice = (/** @type {{ tag: Element }} */ { tag }) =>
+    crossOf(tag) && field.compareDocumentPosition(tag) & Node.DOCUMENT_POSITION_PRECEDING;
+  if (tags.some(isChoice) || (searchesList(field) && (tags.length || !typed))) {
     const { spellings } = chosenIn(field);
     return { kind: 'list', spellings: spellings.map((text) => [text, typed].filter(Boolean).join('; ')) };
   }

@@ -1,154 +1,168 @@
-// Reads a calendar by what it draws: a month's name and year, over the numbers of its days.
-import { plain } from '../../dom/text.js';
-import { closest, elementsIn, parentOf } from '../../dom/tree.js';
-import { isClickable, rectOf } from '../looks.js';
-import { textNodesIn, textOf } from '../text.js';
-import { isShown } from '../visible.js';
+// Turns an open calendar to a month, and picks a day.
+import { now } from '../../dom/clock.js';
+import { elementsIn } from '../../dom/tree.js';
+import { announceChange } from '../events.js';
+import { isDisabled, isTypable } from '../kinds.js';
+import { clickableAround } from '../looks.js';
+import { nextFrame } from '../pause.js';
+import { PRESSABLE } from '../roles.js';
+import { textOf } from '../text.js';
+import { typedIn } from '../typing.js';
+import { forgetLayout, isShown } from '../visible.js';
+import { arrowsIn, monthCalled, monthsIn, overviewIn } from './months.js';
+import { REACTION, click, retype, settle, waitFor } from './procedure.js';
 
-/**
- * @typedef {object} Month
- * @property {number} number Months since January of the year 0.
- * @property {Element[]} days From the first.
- * @property {Element} panel It holds the days and their heading.
- */
+/** @import { PopUp } from './popups.js' */
+/** @import { Procedure } from './procedure.js' */
 
-const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs hu ro tr ru uk el';
+/** Two hundred years, a month at a time. */
+const MOST_TURNS = 2400;
+const MOST_ZOOMS = 30;
+/** In months. Up to here the arrows are the quickest way. */
+const FAR = 12;
 
-/** @type {Map<string, number> | null} */
-let monthNames = null;
+/** @param {Element} field */
+export function shownIn(field) {
+  return isTypable(field) ? typedIn(field) : textOf(field, { exact: true })[0];
+}
 
-/**
- * From 0, or undefined for a word that is no month in the usual languages or the page's own.
- * @param {string} word
- */
-export function monthCalled(word) {
-  if (!monthNames) {
-    monthNames = new Map();
-    const own = [document.documentElement.lang, navigator.language].filter((tag) =>
-      /^[a-z]{2,3}(-[A-Z]{2})?$/.test(tag),
-    );
-    for (const language of [...own, ...LANGUAGES.split(' ')].reverse()) {
-      for (const month of /** @type {const} */ (['short', 'long'])) {
-        const format = new Intl.DateTimeFormat(language, { month, calendar: 'gregory' });
-        for (let at = 0; at < 12; at++)
-          monthNames.set(
-            format
-              .format(new Date(2001, at, 15))
-              .toLowerCase()
-              .replace(/\.$/, ''),
-            at,
-          );
+export class Calendar {
+  /**
+   * @param {PopUp} popUp
+   * @param {string} date As yyyy-mm-dd.
+   */
+  constructor(popUp, date) {
+    const [year, month, day] = date.split('-').map(Number);
+    this.popUp = popUp;
+    this.year = year;
+    this.month = year * 12 + month - 1;
+    this.day = day;
+  }
+
+  months() {
+    return monthsIn(this.popUp.roots());
+  }
+
+  /** How many months lie between those that show and the wanted one. NaN while none shows. */
+  gap() {
+    const numbers = this.months().map(({ number }) => number);
+    return numbers.includes(this.month) ? 0 : this.month - (numbers[0] ?? NaN);
+  }
+
+  /**
+   * Uses the lists and the field in its heading, where it has them.
+   * @returns {Procedure<void>}
+   */
+  async *jump() {
+    for (const part of ['year', 'month']) {
+      const fields = this.popUp
+        .roots()
+        .flatMap((root) => elementsIn(root))
+        .filter((each) => each.matches('select, input') && isShown(each));
+      const isWanted = (/** @type {HTMLOptionElement} */ { label }) =>
+        part === 'year' ? parseInt(label) === this.year : monthCalled(label.trim()) === this.month % 12;
+      const list = fields.find((field) => field instanceof HTMLSelectElement && [...field.options].some(isWanted));
+      const box =
+        part === 'year' &&
+        fields.find((field) => field instanceof HTMLInputElement && /^\d{4}$/.test(field.value) && !isDisabled(field));
+      if (list instanceof HTMLSelectElement) {
+        list.selectedIndex = [...list.options].findIndex(isWanted);
+        announceChange(list);
+      } else if (box && typedIn(box) !== String(this.year)) {
+        yield* retype(box, String(this.year));
       }
+      yield* settle();
     }
-    monthNames.set('sep', 8).set('sept', 8);
   }
-  return /^\d+$/.test(word) ? undefined : monthNames.get(word.toLowerCase().replace(/\.$/, ''));
-}
 
-/**
- * The month that a heading such as "March 1990", "1990年3月" or "03/1990" names.
- * @param {string} heading
- */
-export function monthIn(heading) {
-  const year = /(?<!\d)\d{4}(?!\d)/.exec(heading)?.[0];
-  const byNumber = /(?<!\d)(\d\d?) ?[月월]|^\D*(\d\d?) ?[./-] ?\d{4}|\d{4} ?[./-] ?(\d\d?)\D*$/
-    .exec(heading)
-    ?.slice(1)
-    .find(Boolean);
-  const month = byNumber
-    ? Number(byNumber) - 1
-    : heading
-        .split(/[^\p{L}\p{M}]+/u)
-        .map(monthCalled)
-        .find((at) => at !== undefined);
-  return year && month !== undefined ? Number(year) * 12 + month : null;
-}
-
-/**
- * What a panel shows above its days, lists and fields included.
- * @param {Element} panel
- * @param {number} top Of the days.
- */
-function headingOf(panel, top) {
-  const fields = elementsIn(panel).filter((part) => part.matches('select, input') && isShown(part));
-  const parts = [...textNodesIn(panel), ...fields].filter((part) => rectOf(part).bottom <= top + 2);
-  // Of several lines with a date, the one nearest to the days is theirs.
-  const lines = Map.groupBy(parts, (part) => Math.round((top - rectOf(part).top - rectOf(part).height / 2) / 24));
-  const texts = [...lines]
-    .sort((a, b) => a[0] - b[0])
-    .map(([, line]) =>
-      line.map((part) => (part instanceof Text ? plain(part.data) : textOf(part, { values: true })[0])).join(' '),
-    );
-  return (
-    texts
-      .map((_, at) => texts.slice(0, at + 1).join(' '))
-      .map(monthIn)
-      .find((month) => month !== null) ?? null
-  );
-}
-
-/**
- * The months that show, each found by its run of days from 1 to 28 or more.
- * @param {Element[]} roots
- * @returns {Month[]}
- */
-export function monthsIn(roots) {
-  const numbers = roots.flatMap((root) => textNodesIn(root)).filter(({ data }) => /^\s*\d\d?\s*$/.test(data));
-  const months = [];
-  for (let at = 0; at < numbers.length; at++) {
-    if (Number(numbers[at].data) !== 1) continue;
-    const run = [numbers[at]];
-    // The numbers of the weeks may stand between.
-    for (let next = at + 1, skipped = 0; next < numbers.length && skipped < 2; next++) {
-      const follows =
-        Number(numbers[next].data) === run.length + 1 &&
-        (skipped > 0 || run.length < 2 || !isWeekNumber(numbers[next], numbers[next + 1]));
-      if (follows) run.push(numbers[next]);
-      skipped = follows ? 0 : skipped + 1;
+  /**
+   * Goes by way of the overviews of the years and the months, which a click on the heading opens in most calendars.
+   * @returns {Procedure<void>}
+   */
+  async *zoom() {
+    const shown = () =>
+      this.popUp
+        .roots()
+        .map((root) => textOf(root)[0])
+        .join();
+    for (let clicks = 0; clicks < MOST_ZOOMS; clicks++) {
+      const [{ years, months, heading }, before] = [overviewIn(this.popUp.roots()), shown()];
+      let target =
+        clicks === 0 || (months && heading?.year !== this.year) ? heading?.element : months?.get(this.month % 12);
+      if (years) {
+        const arrows = arrowsIn(this.popUp.roots(), [...years.values()].slice(-6));
+        target = years.get(this.year) ?? (this.year < Math.min(...years.keys()) ? arrows[0] : arrows.at(-1));
+      }
+      if (!target || (clicks === 0 && !clickableAround(target))) return;
+      yield* click(() => target);
+      if (!(yield* waitFor(() => shown() !== before))) return;
     }
-    const days = run.slice(0, 31).flatMap((node) => parentOf(node) ?? []);
-    if (days.length < 28 || new Set(days.map((day) => Math.round(rectOf(day).top / 10))).size < 4) continue;
-    const top = Math.min(...days.map((day) => rectOf(day).top));
-    const panel = closest(
-      days[0],
-      (up) => days.every((day) => up.contains(day)) && (roots.includes(up) || headingOf(up, top) !== null),
-    );
-    const number = panel && headingOf(panel, top);
-    if (panel && number) months.push({ number, days, panel });
-    at = numbers.indexOf(run[run.length - 1]);
   }
-  return months;
-}
 
-/**
- * @param {Text} node
- * @param {Text | undefined} next
- */
-function isWeekNumber(node, next) {
-  return !!next && Number(next.data) === Number(node.data) && rectOf(next).left > rectOf(node).left;
-}
+  /**
+   * Learns what each arrow does by clicking it, and then takes the one that gets nearest.
+   * @returns {Procedure<void>}
+   */
+  async *turn() {
+    /** @type {(number | undefined)[]} */
+    const steps = [];
+    const arrows = () => arrowsIn(this.popUp.roots(), this.months()[0]?.days ?? []);
+    for (let turns = 0, gap = this.gap(); gap && turns < MOST_TURNS; turns++) {
+      const all = arrows();
+      const side = all
+        .map((_, at) => at)
+        .filter((at) => (gap < 0 ? at < all.length / 2 : at >= all.length / 2) && !isDisabled(all[at]));
+      const nearer = side
+        .filter((at) => Math.abs(gap - (steps[at] ?? 0)) < Math.abs(gap))
+        .sort((a, b) => Math.abs(gap - Number(steps[a])) - Math.abs(gap - Number(steps[b])));
+      const untried = (gap < 0 ? side : side.reverse()).find((at) => steps[at] === undefined);
+      const next =
+        Math.abs(gap) > 6 ? (untried ?? nearer[0]) : (nearer[0] ?? side.findLast((at) => steps[at] === undefined));
+      if (next === undefined) return;
+      yield* click(() => (all[next].isConnected ? all[next] : arrows()[next]));
+      // To wait for each month to slide in would take minutes.
+      let later = this.gap();
+      for (
+        const began = now();
+        (later === gap || Number.isNaN(later)) && now() - began < REACTION;
+        later = this.gap()
+      ) {
+        await nextFrame();
+        forgetLayout();
+      }
+      [steps[next], gap] = [later ? gap - later : 0, later];
+    }
+  }
 
-/**
- * The small buttons without words above the days, which turn the months or the years.
- * @param {Element[]} roots
- * @param {Month} month
- */
-export function arrowsIn(roots, { days }) {
-  const top = Math.min(...days.map((day) => rectOf(day).top));
-  const isArrow = (/** @type {Element} */ part) => {
-    const { width, bottom } = rectOf(part);
-    const text = textOf(part)[0];
-    const isWordless = !/[\p{L}\d]/u.test(text) || /^(prev|next|back|chevron|arrow)/i.test(text);
-    return (
-      isShown(part) &&
-      bottom <= top &&
-      width < 90 &&
-      isWordless &&
-      isClickable(part) &&
-      !part.matches('select, input, [aria-label*=close i], [aria-label*=switch i], [class*=close i], [aria-haspopup]')
-    );
-  };
-  const arrows = roots.flatMap((root) => elementsIn(root)).filter(isArrow);
-  const outermost = arrows.filter((arrow) => !arrows.some((other) => other !== arrow && other.contains(arrow)));
-  return outermost.sort((a, b) => rectOf(a).left - rectOf(b).left);
+  /** @returns {Procedure<Element | null>} */
+  async *findDay() {
+    if (this.gap()) yield* this.jump();
+    const turnsYears = () => arrowsIn(this.popUp.roots(), this.months()[0].days).length > 2;
+    if (Math.abs(this.gap()) > FAR && !turnsYears()) yield* this.zoom();
+    if (this.gap()) yield* this.turn();
+    return yield* waitFor(() => this.dayShown());
+  }
+
+  dayShown() {
+    const months = this.months().filter(({ number }) => number === this.month);
+    return months.length === 1 ? (months[0].days[this.day - 1] ?? null) : null;
+  }
+
+  /** @returns {Procedure<void>} */
+  async *pick() {
+    const { control } = this.popUp;
+    yield* click(() => this.dayShown(), { commits: true });
+    yield* settle();
+    // A second click on the chosen day takes it out in some.
+    if (!shownIn(control) && this.dayShown()) yield* click(() => this.dayShown());
+    const isOk = (/** @type {Element} */ part) =>
+      part.matches(PRESSABLE) && /^(ok|apply|done)$/i.test(textOf(part)[0]) && !isDisabled(part);
+    const ok = () =>
+      this.popUp
+        .roots()
+        .flatMap((root) => elementsIn(root))
+        .find(isOk) ?? null;
+    if (ok()) yield* click(ok);
+    yield* this.popUp.close(true);
+  }
 }

@@ -68,7 +68,8 @@ export function tagsOn(face) {
       )
         tag = up;
     }
-    if (tag) tags.set(tag, (spellingsOf(tag, crossOf(tag), true)[0] ?? '').replace(MARKS, ''));
+    if (tag && !tag.matches(`button:not(:has(svg, [role=button])), form button:not([type]), [type=submit], ${OPENERS}`))
+      tags.set(tag, (spellingsOf(tag, crossOf(tag), true)[0] ?? '').replace(MARKS, ''));
   }
   return [...tags].map(([tag, text]) => ({ tag, text }));
 }

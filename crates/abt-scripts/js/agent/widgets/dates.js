@@ -1,19 +1,16 @@
 // Dates in fields that the page draws itself: in segments, or picked from a calendar.
-import { now } from '../../dom/clock.js';
 import { elementsIn, focusedElement, isWithin, parentOf } from '../../dom/tree.js';
-import { announceChange } from '../events.js';
 import { isDisabled, isReadOnly, isTypable, segmentsOf } from '../kinds.js';
 import { distance, isGreyedOut, rectOf } from '../looks.js';
 import { DONE, blocked, refused } from '../outcome.js';
-import { nextFrame } from '../pause.js';
-import { OPENERS, PRESSABLE } from '../roles.js';
+import { OPENERS } from '../roles.js';
 import { faceOf } from '../surfaces.js';
 import { textOf } from '../text.js';
 import { takeFocus, typedIn } from '../typing.js';
-import { forgetLayout, isShown } from '../visible.js';
-import { arrowsIn, monthCalled, monthsIn } from './calendar.js';
+import { isShown } from '../visible.js';
+import { Calendar, shownIn } from './calendar.js';
 import { PopUp } from './popups.js';
-import { REACTION, Stop, click, commit, press, retype, settle, type, waitFor } from './procedure.js';
+import { Stop, click, commit, press, settle, type, waitFor } from './procedure.js';
 
 /** @import { Procedure } from './procedure.js' */
 
@@ -26,8 +23,6 @@ const PARTS = Object.entries({
   second: /se[ck][ou]nd/i,
   half: /meridiem|am\/pm|period/i,
 });
-/** Two hundred years, a month at a time. */
-const MOST_TURNS = 2400;
 
 /** @type {WeakMap<Element, { shown: string, date: string }>} What each field showed for the day that was picked. */
 const picked = new WeakMap();
@@ -46,11 +41,6 @@ export function watchForCalendar(field) {
 /** @param {Element} field */
 function popUpOf(field) {
   return watched?.control === field ? watched : new PopUp(field);
-}
-
-/** @param {Element} field */
-function shownIn(field) {
-  return isTypable(field) ? typedIn(field) : textOf(field, { exact: true })[0];
 }
 
 /**
@@ -147,121 +137,15 @@ export async function* typeSegments(group, text, dates) {
   return DONE;
 }
 
-class Calendar {
-  /**
-   * @param {PopUp} popUp
-   * @param {string} date As yyyy-mm-dd.
-   */
-  constructor(popUp, date) {
-    const [year, month, day] = date.split('-').map(Number);
-    this.popUp = popUp;
-    this.date = date;
-    this.year = year;
-    this.month = year * 12 + month - 1;
-    this.day = day;
-  }
-
-  months() {
-    return monthsIn(this.popUp.roots());
-  }
-
-  /** How many months lie between those that show and the wanted one. NaN while none shows. */
-  gap() {
-    const numbers = this.months().map(({ number }) => number);
-    return numbers.includes(this.month) ? 0 : this.month - (numbers[0] ?? NaN);
-  }
-
-  /**
-   * Uses the lists and the field in its heading, where it has them.
-   * @returns {Procedure<void>}
-   */
-  async *jump() {
-    for (const part of ['year', 'month']) {
-      const fields = this.popUp
-        .roots()
-        .flatMap((root) => elementsIn(root))
-        .filter((each) => each.matches('select, input') && isShown(each));
-      const isWanted = (/** @type {HTMLOptionElement} */ { label }) =>
-        part === 'year' ? parseInt(label) === this.year : monthCalled(label.trim()) === this.month % 12;
-      const list = fields.find((field) => field instanceof HTMLSelectElement && [...field.options].some(isWanted));
-      const box =
-        part === 'year' &&
-        fields.find((field) => field instanceof HTMLInputElement && /^\d{4}$/.test(field.value) && !isDisabled(field));
-      if (list instanceof HTMLSelectElement) {
-        list.selectedIndex = [...list.options].findIndex(isWanted);
-        announceChange(list);
-      } else if (box && typedIn(box) !== String(this.year)) {
-        yield* retype(box, String(this.year));
-      }
-      yield* settle();
-    }
-  }
-
-  /**
-   * Learns what each arrow does by clicking it, and then takes the one that gets nearest.
-   * @returns {Procedure<void>}
-   */
-  async *turn() {
-    /** @type {(number | undefined)[]} */
-    const steps = [];
-    const arrows = () => arrowsIn(this.popUp.roots(), this.months()[0]);
-    for (let turns = 0, gap = this.gap(); gap && turns < MOST_TURNS; turns++) {
-      const all = arrows();
-      const side = all
-        .map((_, at) => at)
-        .filter((at) => (gap < 0 ? at < all.length / 2 : at >= all.length / 2) && !isDisabled(all[at]));
-      const nearer = side
-        .filter((at) => Math.abs(gap - (steps[at] ?? 0)) < Math.abs(gap))
-        .sort((a, b) => Math.abs(gap - Number(steps[a])) - Math.abs(gap - Number(steps[b])));
-      const untried = (gap < 0 ? side : side.reverse()).find((at) => steps[at] === undefined);
-      const next =
-        Math.abs(gap) > 6 ? (untried ?? nearer[0]) : (nearer[0] ?? side.findLast((at) => steps[at] === undefined));
-      if (next === undefined) return;
-      yield* click(() => (all[next].isConnected ? all[next] : arrows()[next]));
-      // To wait for each month to slide in would take minutes.
-      let later = this.gap();
-      for (
-        const began = now();
-        (later === gap || Number.isNaN(later)) && now() - began < REACTION;
-        later = this.gap()
-      ) {
-        await nextFrame();
-        forgetLayout();
-      }
-      [steps[next], gap] = [later ? gap - later : 0, later];
-    }
-  }
-
-  /** @returns {Procedure<Element | null>} */
-  async *findDay() {
-    if (this.gap()) yield* this.jump();
-    if (this.gap()) yield* this.turn();
-    return yield* waitFor(() => this.dayShown());
-  }
-
-  dayShown() {
-    const months = this.months().filter(({ number }) => number === this.month);
-    return months.length === 1 ? (months[0].days[this.day - 1] ?? null) : null;
-  }
-
-  /** @returns {Procedure<void>} */
-  async *pick() {
-    const { control } = this.popUp;
-    yield* click(() => this.dayShown(), { commits: true });
-    yield* settle();
-    // A second click on the chosen day takes it out in some.
-    if (!shownIn(control) && this.dayShown()) yield* click(() => this.dayShown());
-    const isOk = (/** @type {Element} */ part) =>
-      part.matches(PRESSABLE) && /^(ok|apply|done)$/i.test(textOf(part)[0]) && !isDisabled(part);
-    const ok = () =>
-      this.popUp
-        .roots()
-        .flatMap((root) => elementsIn(root))
-        .find(isOk) ?? null;
-    if (ok()) yield* click(ok);
-    yield* this.popUp.close(true);
-    picked.set(control, { shown: shownIn(control), date: this.date });
-  }
+/**
+ * @param {Calendar} calendar
+ * @param {string} date
+ * @returns {Procedure<void>}
+ */
+async function* pick(calendar, date) {
+  const { control } = calendar.popUp;
+  yield* calendar.pick();
+  picked.set(control, { shown: shownIn(control), date });
 }
 
 /** @param {Element} day */
@@ -302,7 +186,7 @@ export async function* pickDate(field, date) {
   }
   const day = yield* calendar.findDay();
   if (day && !isBarred(day)) {
-    yield* calendar.pick();
+    yield* pick(calendar, date);
     return DONE;
   }
   yield* popUp.close(false);
@@ -335,6 +219,6 @@ export async function* confirmDate(field, date) {
     if (!(yield* popUp.open(() => calendar.months().length))) return DONE;
   }
   const day = yield* calendar.findDay();
-  if (day && !isBarred(day)) yield* calendar.pick();
+  if (day && !isBarred(day)) yield* pick(calendar, date);
   return DONE;
 }

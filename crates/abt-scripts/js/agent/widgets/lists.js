@@ -11,7 +11,7 @@ import { typedIn } from '../typing.js';
 import { isShown } from '../visible.js';
 import { ask } from '../watcher.js';
 import { choicesOf, crossOf, tagsOn } from './choices.js';
-import { isTicked, namesOfOption, noSuchOption, optionsCalled, optionsIn } from './options.js';
+import { holderOfOptions, isTicked, namesOfOption, noSuchOption, optionsCalled, optionsIn } from './options.js';
 import { PopUp } from './popups.js';
 import { REACTION, Stop, click, commit, press, retype, settle, timeLeft, waitFor } from './procedure.js';
 import { Collection, scrollerIn, sweep } from './sweep.js';
@@ -89,7 +89,6 @@ class DrawnList {
    */
   async *searchFor(field, text) {
     this.search ??= { field, before: typedIn(field) };
-    if (this.popUp) this.popUp.wasOpened = true;
     yield* retype(field, text);
     yield* settle();
   }
@@ -279,6 +278,12 @@ export async function* readOptions(list, sought) {
   // A list leaves out what it shows as tags, and a field of tags may offer nothing else.
   const tags = tagsOn(faceOf(list)).map(({ text }) => [text]);
   if (tags.some(([text]) => plain(text) === sought)) return { is: 'items', items: tags };
+  const holder = isDisabled(list) && (list instanceof HTMLSelectElement ? list : holderOfOptions(list));
+  if (holder)
+    return {
+      is: 'items',
+      items: [...holder.querySelectorAll(`option, ${OPTIONS}`)].map(({ textContent }) => [plain(textContent)]),
+    };
   const drawn = new DrawnList(list);
   const isOpen = yield* drawn.open();
   const isSearched = sought !== null && !!drawn.popUp?.searchField();
