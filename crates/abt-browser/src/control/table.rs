@@ -26,7 +26,7 @@ fn number_of(row: &str) -> Option<usize> {
 /// What is given by its number is counted from the table's start.
 fn read_cell(row: &str, column: &str) -> Read {
     let cell = Cell { row: plain(row), column: plain(column) };
-    Read::Table { cell: Some(cell).filter(|cell| number_of(&cell.row).is_none()) }
+    Read::Table { cell: Some(cell).filter(|cell| number_of(&cell.row).is_none()), only_rows: false }
 }
 
 /// Sortable headers add an arrow.
@@ -94,9 +94,11 @@ impl Control {
             heading: row.heading,
             cells: row.cells.iter().map(|cell| cell[0].clone()).collect(),
         };
-        self.check(Purpose::Table, Claim::reading(Read::Table { cell: None }), move |_, read| {
-            Ok(rows_of(read).iter().map(as_shown).collect())
-        })
+        self.check(
+            Purpose::Table,
+            Claim::reading(Read::Table { cell: None, only_rows: false }),
+            move |_, read| Ok(rows_of(read).iter().map(as_shown).collect()),
+        )
         .await
     }
 
@@ -122,8 +124,11 @@ impl Control {
 
     /// Header and footer rows do not count, nor does a lone remark such as "No records found".
     pub async fn check_row_count(&self, expected: usize) -> Result<()> {
-        let claim =
-            Claim { negative: expected == 0, is_partial: true, ..Claim::new(Read::Table { cell: None }) };
+        let claim = Claim {
+            negative: expected == 0,
+            is_partial: true,
+            ..Claim::new(Read::Table { cell: None, only_rows: true })
+        };
         self.check(Purpose::Table, claim, move |locator, read| {
             let body: Vec<_> = rows_of(read).iter().filter(|row| !row.heading && !row.footer).collect();
             let count = if matches!(body[..], [Row { remark: true, .. }]) { 0 } else { body.len() };

@@ -1,9 +1,23 @@
 // Input that no device makes, for what browsers draw outside the page.
-import { focusedElement } from '../dom/tree.js';
+import { focusedElement, parentOf } from '../dom/tree.js';
+import { textOf } from './text.js';
 import { takeFocus } from './typing.js';
 import { announceInput } from './watcher.js';
 
 /** @import { EventKey, Upload } from './messages.js' */
+
+/** @type {WeakMap<Element, string[]>} */
+const attached = new WeakMap();
+
+/**
+ * A widget takes the files out of its field, and lists them beside it.
+ * @param {HTMLInputElement} field
+ */
+export function filesOf(field) {
+  const own = [...(field.files ?? [])].map(({ name }) => name);
+  const listed = (/** @type {string} */ name) => textOf(parentOf(field) ?? field, { exact: true })[1].includes(name);
+  return own.length ? own : (attached.get(field) ?? []).filter(listed);
+}
 
 /** @param {Element} element */
 export function announceChange(element) {
@@ -28,6 +42,10 @@ export function transferOf(uploads) {
  * @param {Upload[]} uploads
  */
 export function attach(field, uploads) {
+  attached.set(
+    field,
+    uploads.map(({ name }) => name),
+  );
   field.files = transferOf(uploads).files;
   announceChange(field);
 }

@@ -128,7 +128,7 @@ function ranksOf(step, scopes, purpose, countOn, within) {
     }
     return [() => (matches ? [document.documentElement] : [])];
   }
-  let pool = poolOf(scopes, within?.by === 'section');
+  let pool = poolOf(scopes, !!within);
   // What holds a text shows it too. The innermost is meant, of those that the other qualifiers leave.
   let hasText = false;
   const meant = () => (hasText ? innermost(pool) : pool);

@@ -16,8 +16,8 @@ import {
 import { hasRemark, isCalled, possibleHolders, startsOf } from './phrases.js';
 import { CHOOSERS, HEADERS, HEADINGS, OPENERS, OPTIONS, PRESSABLE } from './roles.js';
 import { faceOf, surfacesOf } from './surfaces.js';
-import { spellingsOf, textNodesIn } from './text.js';
-import { isShown, labelsFor } from './visible.js';
+import { spellingsOf, textNodesIn, textOf } from './text.js';
+import { boxOf, isShown, labelsFor } from './visible.js';
 
 /** @import { Purpose } from './messages.js' */
 /** @typedef {Element | Text} Label */
@@ -102,6 +102,15 @@ function hasNearerLabel(label, field, group, isOnly) {
   const isInView = (/** @type {Element} */ tied) => textNodesIn(tied).length && wayTo(placeOf(tied), field) < Infinity;
   if (distance(place, box) > 20 && labelsFor(field).some((tied) => !isOwn(tied) && isInView(tied))) return true;
   const [way, lettering] = [wayTo(place, field), letteringOf(holder)];
+  // A term that has its value beside it names nothing below.
+  const next = label instanceof Text && label.nextSibling ? null : holder.nextElementSibling;
+  const hasValue =
+    next &&
+    /^[\p{L}\p{N}]/u.test(textOf(next)[0]) &&
+    boxOf(next).display === 'inline' &&
+    !clickableAround(next) &&
+    shareLine(rectOf(next), place);
+  if (hasValue && !holder.closest('label') && !shareLine(place, box)) return true;
   return textNodesIn(group).some((node) => {
     const [other, rect] = [holderOf(node), rectOf(node)];
     const isPart = label instanceof Text ? node === label : isWithin(other, label);
@@ -166,6 +175,22 @@ export function fieldLabelledBy(label, purpose) {
 }
 
 /**
+ * Where each field of a group has its caption below it, as on paper.
+ * @param {Label} label
+ * @param {Element[]} fields
+ * @param {Element} group
+ */
+function fieldAbove(label, fields, group) {
+  if (fields.length < 2 || fields.some((field) => isToggle(field) || labelsFor(field).length)) return null;
+  const lettering = letteringOf(holderOf(label));
+  const captions = textNodesIn(group).filter((node) => letteringOf(holderOf(node)) === lettering);
+  const isBelow = (/** @type {Text} */ caption, /** @type {number} */ at) =>
+    rectOf(caption).top >= boxAround(fields[at]).bottom - 2 && distance(rectOf(caption), boxAround(fields[at])) < 15;
+  const at = captions.findIndex((caption) => caption === label || holderOf(caption) === label);
+  return captions.length === fields.length && captions.every(isBelow) ? fields[at] : null;
+}
+
+/**
  * @param {Label} label
  * @param {Purpose} purpose
  */
@@ -185,6 +210,8 @@ function fieldNear(label, purpose) {
     const fields = parts.filter(
       (part) => isField(part) && !part.matches(TOOLS) && isPresent(part, purpose === 'upload' ? purpose : 'any'),
     );
+    const above = fieldAbove(label, fields, group);
+    if (above) return above;
     const isApart = (/** @type {Element} */ part) =>
       !isWithin(holder, part) &&
       !part.matches(TOOLS) &&

@@ -96,7 +96,10 @@ export function isPale(element) {
   const [red, green, blue] = (color.match(/[\d.]+/g) ?? []).map(Number);
   const ground = lightnessOf(backgroundOf(element));
   const share =
-    (Math.abs(lightnessOf(color) - ground) / Math.max(ground, 1 - ground)) * alphaOf(color) * Number(opacity);
+    (Math.abs(lightnessOf(color) - ground) / Math.max(ground, 1 - ground)) *
+    alphaOf(color) *
+    Number(opacity) *
+    Number(getComputedStyle(parentOf(element) ?? element).opacity);
   return share < PALE && Math.max(red, green, blue) - Math.min(red, green, blue) < 40;
 }
 

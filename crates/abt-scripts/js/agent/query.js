@@ -89,7 +89,7 @@ async function scrollFor(query, turn) {
     const { found, inspection } = examine(query);
     return found?.matches[0] ?? inspection?.element ?? null;
   };
-  const search = (missing.search ??= scrollThrough(findOne, needle, negative, query.timeout));
+  const search = (missing.search ??= scrollThrough(findOne, needle, !!row, negative, query.timeout));
   for (const began = now(); now() - began < SCROLL_SLICE && turn === queries;) {
     const { done, value } = await search.next();
     if (!done) continue;

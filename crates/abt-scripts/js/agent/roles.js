@@ -55,7 +55,7 @@ export const PRESSABLE =
 export const CHOOSERS = 'select, [role=combobox], [role=listbox], [aria-haspopup=listbox]';
 export const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem]';
 export const OPENERS = '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [role=menu]';
-export const TABLES = 'table, [role=table], [role$=grid]';
+export const TABLES = 'table:not([role=presentation], [role=none]), [role=table], [role$=grid]';
 export const TABLE_ROWS = 'tr, [role=row]';
 export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 export const HEADERS = 'th, [role=columnheader]';

@@ -3,8 +3,8 @@ import { plain } from '../dom/text.js';
 import { blocksIn, closest, innermost, isWithin, parentOf } from '../dom/tree.js';
 import { areAlike, clickableAround, floats, rectOf, shareLine } from './looks.js';
 import { CELLS, TABLES, TABLE_ROWS } from './roles.js';
-import { mayShow, textNodesIn, textOf, withText } from './text.js';
-import { elementsMatching, isShown } from './visible.js';
+import { linesOf, mayShow, textNodesIn, textOf, withText } from './text.js';
+import { boxOf, elementsMatching, isShown } from './visible.js';
 
 const TALLEST_LONE_CARD = 400;
 const LIST_ITEMS = 'li, [role=listitem]';
@@ -97,13 +97,17 @@ function blockAround(holder, controls, isExact) {
         !clickableAround(parentOf(node) ?? part)?.matches('button, [role=button]') &&
         !controls.some((control) => isWithin(parentOf(node), control)),
     );
+  const isTitle = !branch.classList.length && textNodesIn(branch).length === 1;
   // The cells of a row are alike too, but stand side by side in a block that is itself repeated.
   const isOtherRecord = (/** @type {Element} */ part) => {
     if (part.matches(`${TABLE_ROWS}, ${LIST_ITEMS}`)) return hasOwnText(part);
     const twins = twinsOf(part).filter(hasOwnText);
     if (!twins.length || !hasOwnText(part)) return false;
     const isCell = twins.every((twin) => shareLine(rectOf(twin), rectOf(part)));
-    return twins.some(holds) || (twins.includes(branch) && !(isRepeated && (isCell || twinsOf(block).some(holds))));
+    return (
+      twins.some(holds) ||
+      (twins.includes(branch) && !(isRepeated && (isCell || (isTitle && twinsOf(block).some(holds)))))
+    );
   };
   const isOwn = (/** @type {Element} */ control) =>
     closest(control, (up) => up === block || isOtherRecord(up)) === block;
@@ -118,6 +122,25 @@ function blockAround(holder, controls, isExact) {
   const control = controls.find((each) => isWithin(each, block)) ?? block;
   const isClose = isExact ? rectOf(block).height <= TALLEST_LONE_CARD : shareLine(rectOf(holder), rectOf(control));
   return isClose ? block : null;
+}
+
+/**
+ * The cells beside a text in a CSS grid that has no element for a row.
+ * @param {Element} holder
+ */
+function lineInGrid(holder) {
+  const cell = closest(
+    holder,
+    (up) => /grid/.test(boxOf(parentOf(up) ?? up).display) || textOf(parentOf(up) ?? up)[0] !== textOf(up)[0],
+  );
+  const grid = cell && parentOf(cell);
+  if (!grid || !/grid/.test(boxOf(grid).display)) return null;
+  const cells = blocksIn(grid).filter((each) => each.checkVisibility());
+  const line = cells.filter((each) => shareLine(rectOf(each), rectOf(cell)) || !rectOf(each).height);
+  const below = cells.filter(
+    (each) => !line.includes(each) && rectOf(each).left === rectOf(cell).left && areAlike(each, cell),
+  );
+  return line.length > 1 && below.length && cells.length >= 2 * line.length - 1 ? line : null;
 }
 
 /**
@@ -145,13 +168,17 @@ function blocksFor(pool, wanted, controls) {
   if (!controls.length) return [];
   const { exact, holders } = textsInBlocks(pool, wanted);
   const around = (/** @type {Element[]} */ texts, /** @type {boolean} */ isExact) =>
-    texts.flatMap((text) => blockAround(text, controls, isExact) ?? []);
+    texts.flatMap((text) => lineInGrid(text) ?? blockAround(text, controls, isExact) ?? []);
   // A record of that very name has no such control, and one that mentions it does not stand in.
   const isRecord = (/** @type {Element} */ text) =>
     !!closest(text, (up) =>
       twinsOf(up).some((twin) => controls.some((control) => isWithin(control, twin)) && textNodesIn(twin).length < 30),
     );
-  const blocks = around(exact, true);
+  const standsAlone = (/** @type {Element} */ text) =>
+    linesOf(closest(text, (up) => boxOf(up).display !== 'inline') ?? text)
+      .flat()
+      .includes(wanted);
+  const blocks = around(exact.some(standsAlone) ? exact.filter(standsAlone) : exact, true);
   return innermost([...new Set(blocks.length || exact.some(isRecord) ? blocks : around(holders, false))]);
 }
 

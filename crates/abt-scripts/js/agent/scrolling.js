@@ -112,9 +112,10 @@ async function isDrawnAtOnce(scroller) {
  * Stops at each screenful from the top, and from the left where columns are drawn only in view.
  * @param {Element} scroller
  * @param {number} until No wait for the page lasts beyond it.
+ * @param {() => boolean} goesSideways Asked at each height.
  * @returns {AsyncGenerator<{ hasChanged: boolean, growths: number, isVirtual: boolean }>}
  */
-export async function* screenfulsOf(scroller, until) {
+export async function* screenfulsOf(scroller, until, goesSideways = () => true) {
   const isAtEnd = () => scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 2;
   const sideways = sidewaysScrollerOf(scroller);
   let isVirtual = interestIn(scroller).isHeard && !!drawnPartOf(scroller);
@@ -122,7 +123,7 @@ export async function* screenfulsOf(scroller, until) {
   const move = async (moved, place) => {
     const before = countChanges();
     await scrollTo(moved, place);
-    if (!isVirtual || isAtEnd() || !(await isDrawnAtOnce(scroller))) {
+    if (!(isVirtual || moved === sideways) || (isAtEnd() && !('left' in place)) || !(await isDrawnAtOnce(scroller))) {
       while (!(await settleAgain(isAtEnd() ? 'check' : 'negative')) && now() < until);
       for (const began = now(); isVirtual && isViewBlank(scroller); await nextFrame())
         isVirtual = now() - began < DRAWING;
@@ -145,7 +146,8 @@ export async function* screenfulsOf(scroller, until) {
     const hasGrown = scroller.scrollHeight > height;
     if (hasGrown && top + 3 * scroller.clientHeight >= height) growths++;
     yield { hasChanged, growths, isVirtual };
-    for (let left = 0; sideways && left + sideways.clientWidth < sideways.scrollWidth - 2;) {
+    const isWanted = sideways && goesSideways();
+    for (let left = 0; isWanted && left + sideways.clientWidth < sideways.scrollWidth - 2;) {
       left += sideways.clientWidth * 0.8;
       yield { hasChanged: await move(sideways, { left }), growths, isVirtual };
     }
@@ -174,11 +176,12 @@ export function notePlace(scroller) {
  * Stays where it has found something. It yields at each screenful, so that the host can be answered in between.
  * @param {() => Element | null} find
  * @param {string} needle A text without which nothing is found, if there is one.
+ * @param {boolean} isRow The needle is a row's text.
  * @param {boolean} negative
  * @param {number} timeout
  * @returns {AsyncGenerator<null, 'unchanged' | 'changed' | 'unfinished'>}
  */
-export async function* scrollThrough(find, needle, negative, timeout) {
+export async function* scrollThrough(find, needle, isRow, negative, timeout) {
   const before = countChanges();
   const all = negative && before === quietAt ? [] : scrollers();
   if (!all.length) return 'unchanged';
@@ -189,9 +192,17 @@ export async function* scrollThrough(find, needle, negative, timeout) {
   let isUnfinished = false;
   ask('probe', true);
   try {
-    for (const scroller of all) {
+    // In a wide grid, a row is first looked for by the columns at the left.
+    const passes = all.flatMap((scroller) =>
+      (isRow && sidewaysScrollerOf(scroller) ? [false, true] : [true]).map((isWhole) => ({ scroller, isWhole })),
+    );
+    for (const { scroller, isWhole } of passes) {
       const scrollBack = notePlace(scroller);
-      for await (const { hasChanged, growths, isVirtual } of screenfulsOf(scroller, until)) {
+      for await (const { hasChanged, growths, isVirtual } of screenfulsOf(
+        scroller,
+        until,
+        () => isWhole || mayHold(scroller, needle),
+      )) {
         forgetLayout();
         const element =
           hasChanged && (!isVirtual || sidewaysScrollerOf(scroller) || mayHold(scroller, needle)) ? find() : null;

@@ -1,7 +1,7 @@
 // The part of the page that a heading governs.
 import { blocksIn, closest, elementsIn, innermost, isWithin, parentOf } from '../dom/tree.js';
 import { holderOf, textsCalled } from './labels.js';
-import { areAlike, clickableAround, floats, isBoxed, letteringOf, rectOf } from './looks.js';
+import { areAlike, clickableAround, floats, isBoxed, letteringOf, rectOf, shareLine } from './looks.js';
 import { possibleHolders } from './phrases.js';
 import { DIALOGS, HEADINGS, TABLES } from './roles.js';
 import { spellingsOf, textNodesIn, textOf } from './text.js';
@@ -128,7 +128,11 @@ export function sectionOf(heading) {
         parts.some((part) => part.querySelector('input, select, button, a, table'))) ||
       (getComputedStyle(next).position === 'fixed' && isShown(next));
     const later = siblings.slice(siblings.indexOf(block) + 1).filter((next) => !isApart(next));
-    if (addUntilRival(later, isRival, parts)) break;
+    // Headings side by side each govern their column.
+    const hasRivalBeside = siblings.some((other) => other !== block && isRival(other) && shareLine(rectOf(other), own));
+    const isInColumn = (/** @type {Element} */ next) =>
+      rectOf(next).left < own.right - 1 && rectOf(next).right > own.left + 1;
+    if (addUntilRival(hasRivalBeside ? later.filter(isInColumn) : later, isRival, parts)) break;
     const isPanel =
       isBoxed(up) &&
       parseFloat(getComputedStyle(up).borderLeftWidth) + Number(getComputedStyle(up).boxShadow !== 'none') > 0;

@@ -2,7 +2,7 @@
 import { plain } from '../dom/text.js';
 import { innermost } from '../dom/tree.js';
 import { cellsUnder } from './columns.js';
-import { isField, isSecret, isTypable } from './kinds.js';
+import { isField, isSecret, isTypable, segmentsOf } from './kinds.js';
 import { fieldLabelledBy, fieldsLabelled, holderOf, isTiedWrongly, textsCalled, valuesLabelled } from './labels.js';
 import { clickableAround, isBoxed } from './looks.js';
 import {
@@ -134,7 +134,10 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
     const labels = labelsOf(element).filter((label) => isCalled(spellingsOf(label, element), wanted));
     return labels.length > 0 && labels.every((label) => isTiedWrongly(label, element));
   };
-  const called = named.filter((element) => isCalled(visibleNames(element, wanted), wanted));
+  const withSegments = named.filter((element) => isCalled(visibleNames(element, wanted), wanted));
+  // Each segment of a date may repeat the label of the whole.
+  const segments = withSegments.flatMap(segmentsOf);
+  const called = withSegments.filter((element) => !segments.includes(element));
   const mislabelled = called.filter(isMislabelled);
   const moved = mislabelled.length ? fieldsLabelled(pool, wanted, purpose) : [];
   const seen = [...called.filter((element) => !mislabelled.includes(element)), ...moved];
@@ -213,9 +216,9 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
     ...(isBlock
       ? first.map((rank) => () => rank().filter((element) => !element.matches('a[href], [role=tab]')))
       : first),
-    beside,
     cells,
     () => labelled().filter((field) => purpose !== 'value' || !showsOnlyName(field)),
+    () => (labelled().length ? [] : beside()),
     () => (purpose === 'set' ? textsCalled(pool, wanted).flatMap((text) => rowAround(holderOf(text)) ?? []) : []),
     () =>
       purpose === 'items'

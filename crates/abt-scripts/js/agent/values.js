@@ -1,6 +1,7 @@
 // What a field holds, as a person would put it.
 import { fold } from '../dom/text.js';
 import { elementsIn } from '../dom/tree.js';
+import { filesOf } from './events.js';
 import { isEditor, isOn, isToggle, isTypable, segmentsOf } from './kinds.js';
 import { Unreadable } from './outcome.js';
 import { CELLS, OPTIONS } from './roles.js';
@@ -8,6 +9,7 @@ import { faceOf, standInFor } from './surfaces.js';
 import { spellingsOfCell } from './tables.js';
 import { textOf } from './text.js';
 import { typedIn } from './typing.js';
+import { isShown } from './visible.js';
 import { choicesOf, crossOf, searchesList, tagsOn } from './widgets/choices.js';
 import { dateInSegments, datesOf } from './widgets/dates.js';
 import { isAlwaysOpen } from './widgets/lists.js';
@@ -45,7 +47,10 @@ function typedOrChosenIn(field) {
     crossOf(tag) && field.compareDocumentPosition(tag) & Node.DOCUMENT_POSITION_PRECEDING;
   if (tags.some(isChoice) || (searchesList(field) && (tags.length || !typed))) {
     const { spellings } = chosenIn(field);
-    return { kind: 'list', spellings: spellings.map((text) => [text, typed].filter(Boolean).join('; ')) };
+    return {
+      kind: 'list',
+      spellings: spellings.map((text) => [text, isShown(field) ? typed : ''].filter(Boolean).join('; ')),
+    };
   }
   if (!(field instanceof HTMLInputElement))
     return {
@@ -79,8 +84,7 @@ export function valueOf(element) {
     const isText = [...element.options].some((option) => fold(option.label) === value);
     return { kind: 'list', spellings: [...inOrder, shown, ...(isText ? [] : [value])] };
   }
-  if (element instanceof HTMLInputElement && element.files)
-    return plainly([...element.files].map((file) => file.name).join('; '));
+  if (element instanceof HTMLInputElement && element.files) return plainly(filesOf(element).join('; '));
   if (isTypable(element)) return typedOrChosenIn(element);
   if (segmentsOf(element).length) return { kind: '', spellings: dateInSegments(element) };
   if (element.matches('input, button[value]:not([role], [aria-haspopup]), output, progress, meter'))

@@ -80,7 +80,14 @@ export function labelsFor(field) {
  * @param {DOMRect} rect
  */
 function isScrolledByScript(element, rect) {
-  return rect.height > innerHeight * 0.9 || /scroll|virtual|\bps\b/i.test(element.getAttribute('class') ?? '');
+  const hasRoomForRows =
+    parseFloat(Reflect.get(element.firstElementChild ?? element, 'style')?.height) > rect.height &&
+    !!element.querySelector(':scope > * > [style*=absolute]');
+  return (
+    hasRoomForRows ||
+    rect.height > innerHeight * 0.9 ||
+    /scroll|virtual|\bps\b/i.test(element.getAttribute('class') ?? '')
+  );
 }
 
 /** @param {CSSStyleDeclaration} style */

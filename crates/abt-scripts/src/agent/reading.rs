@@ -5,7 +5,7 @@ use super::Search;
 messages! {
     /// What to read: of the search's one control, of all its matches, or of the document.
     #[derive(PartialEq)]
-    #[serde(tag = "is")]
+    #[serde(tag = "is", rename_all_fields = "camelCase")]
     pub enum Read {
         Text,
         Value,
@@ -14,8 +14,8 @@ messages! {
         State { name: String },
         /// A list that can be searched is searched for an item that is named.
         Items { item: Option<String> },
-        /// Of a table that draws its rows as it is scrolled, only a cell that is named is needed.
-        Table { cell: Option<Cell> },
+        /// Of a table that draws its rows as it is scrolled, only a cell that is named is needed, or only the rows.
+        Table { cell: Option<Cell>, only_rows: bool },
         Count,
         /// Whether the document shows this.
         Phrase { text: String },

@@ -9,6 +9,7 @@ import { spellingsOf, textNodesIn, textOf } from '../text.js';
 import { isShown } from '../visible.js';
 
 const MARKS = /^[\s▾▼▽⌄˅▴▲×✕✖⨯]+|[\s▾▼▽⌄˅▴▲×✕✖⨯]+$/g;
+const PROMPT = /^(select|choose|please|search|pick|--)|(\.\.\.|…)$/i;
 const NO_VALUE = 'label, legend, [class*=material-icons], [class*=material-symbols]';
 
 /**
@@ -107,11 +108,16 @@ export function choicesOf(list) {
   const hints = [list, ...elementsIn(face)].flatMap((part) =>
     ['placeholder', 'aria-placeholder'].map((name) => fold(part.getAttribute(name))),
   );
-  const isPlaceholder = (/** @type {Text} */ node) => {
+  /** @type {(node: Text) => boolean | null} Null where a faded list leaves it open. */
+  const isPlaceholder = (node) => {
     const holder = /** @type {Element} */ (parentOf(node));
-    const marked = closest(holder, (up) => up === face || up.matches(`${PLACEHOLDERS}, [data-placeholder=""]`));
-    return (marked !== face && !isTypable(holder)) || hints.includes(fold(node.data)) || (!isFaded && isPale(holder));
+    if (hints.includes(fold(node.data)) || holder.closest('[data-placeholder=""]')) return true;
+    // Some give the chosen text the placeholder's class, and only another colour.
+    const isMarked = closest(holder, (up) => up === face || up.matches(PLACEHOLDERS)) !== face;
+    if (isMarked && PROMPT.test(fold(node.data))) return true;
+    return isFaded ? (isMarked ? null : false) : isPale(holder);
   };
+  if (texts.some((node) => isPlaceholder(node) === null)) return null;
   const shown = texts.filter((node) => !isPlaceholder(node));
   const skip = (/** @type {Element} */ part) => !shown.some((node) => isWithin(parentOf(node), part));
   const text = shown.length ? textOf(face, { exact: true, skip })[0].replace(MARKS, '') : '';

@@ -200,19 +200,19 @@ export async function* pickDate(field, date) {
  * that the calendar does not offer stays as it was typed, for the page to complain of.
  * @param {Element} field
  * @param {string} date
+ * @param {string} text As it was typed.
  * @returns {Procedure}
  */
-export async function* confirmDate(field, date) {
+export async function* confirmDate(field, date, text) {
   yield* settle();
   const popUp = popUpOf(field);
   const calendar = new Calendar(popUp, date);
   if (!calendar.months().length) return DONE;
   popUp.wasOpened = true;
-  if (calendar.gap() && field instanceof HTMLElement) {
+  if (calendar.gap() && typedIn(field) === text && field instanceof HTMLElement) {
     // Some read what is typed only when the field is left, and then keep it or throw it away.
-    const typed = typedIn(field);
     field.blur();
-    if (!(yield* waitFor(() => typedIn(field) !== typed, 0))) {
+    if (!(yield* waitFor(() => typedIn(field) !== text, 0))) {
       yield* popUp.close(true);
       return DONE;
     }

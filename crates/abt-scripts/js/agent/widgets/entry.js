@@ -82,5 +82,5 @@ export function enterInWidget(control, text, dates) {
  */
 export function afterTyping(field, text, dates) {
   if (isEditor(field)) return text ? keepAsWritten(field, text) : null;
-  return dates.date && !/\d:\d/.test(text) ? confirmDate(field, dates.date) : null;
+  return dates.date && !/\d:\d/.test(text) ? confirmDate(field, dates.date, text) : null;
 }

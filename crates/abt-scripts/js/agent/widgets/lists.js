@@ -196,6 +196,15 @@ export async function* select(list, wanted) {
   if (isChosen(list, wanted)) return DONE;
   const drawn = new DrawnList(list);
   const shown = drawn.popUp && !isTypable(list) ? choicesOf(list)?.map(plain).join() : null;
+  // A click on the chosen option takes it out in some.
+  const held = isTypable(list) && typedIn(list) ? plain(typedIn(list)) : shown;
+  if (
+    held === wanted &&
+    list.matches('select, input[aria-haspopup], [role=combobox]') &&
+    !drawn.popUp?.isOpen() &&
+    focusedElement() !== list
+  )
+    return DONE;
   // Some lists mark the option under the mouse as selected, so what the field shows comes first.
   const goesByTicks =
     !drawn.popUp ||
@@ -228,7 +237,8 @@ export async function* deselect(list, wanted) {
     (isAlwaysOpen(list) ? null : tagsOn(faceOf(list)).find(({ text }) => plain(text) === wanted)?.tag) ?? null;
   const [tag, drawn] = [tagOf(), new DrawnList(list)];
   if (tag && crossOf(tag)) {
-    yield* click(() => crossOf(tagOf() ?? tag), { commits: true });
+    const findCross = () => [tagOf()].map((each) => each && crossOf(each))[0];
+    yield* click(findCross, { commits: true });
     if (!(yield* waitFor(() => !tagOf(), Math.max(timeLeft(), REACTION))))
       return refused(`keeps "${wanted}" when its cross is clicked`);
     if (drawn.popUp?.isOpen() && isWithin(focusedElement(), drawn.popUp.face)) {

@@ -144,7 +144,7 @@ export function arrowsIn(roots, cells) {
       bottom <= top &&
       width < 90 &&
       isWordless &&
-      isClickable(part) &&
+      (isClickable(part) || part.matches('a')) &&
       !part.matches('select, input, [aria-label*=close i], [aria-label*=switch i], [class*=close i], [aria-haspopup]')
     );
   };

@@ -96,7 +96,8 @@ export function isConcealed(element, read, counts) {
     case 'items':
       return !!openerOf(element) || hasMoreRows(itemsOf(element), element);
     case 'table': {
-      const isPartial = hasMoreRows(rowsOf(element), element) || !!sidewaysScrollerOf(scrollerOfTable(element));
+      const isPartial =
+        hasMoreRows(rowsOf(element), element) || (!read.onlyRows && !!sidewaysScrollerOf(scrollerOfTable(element)));
       return isPartial && !(read.cell && hasCell(drawnRowsOf(element), read.cell));
     }
     case 'count': {
@@ -109,23 +110,47 @@ export function isConcealed(element, read, counts) {
 }
 
 /**
+ * Gives each column one place however the grid is scrolled. Some number their columns anew, so it goes by the headers.
+ * @param {DrawnRow[]} rows
+ * @param {string[]} columns Those that have been seen. It adds to them.
+ */
+function byHeaders(rows, columns) {
+  const headers = rows.findLast(({ heading }) => heading)?.cells ?? [];
+  const names = headers.map(
+    (cell, at) => `${cell[0]}\n${headers.slice(0, at).filter((other) => other[0] === cell[0]).length}`,
+  );
+  names.forEach((name) => columns.includes(name) || columns.push(name));
+  return rows.map((row) => {
+    /** @type {string[][]} */
+    const cells = [];
+    row.cells.forEach((cell, at) => names[at] && (cells[columns.indexOf(names[at])] = cell));
+    return headers.length ? { ...row, cells } : row;
+  });
+}
+
+/**
  * @param {Element} table
- * @param {Cell | null} cell
+ * @param {Extract<Read, { is: 'table' }>} read
  * @returns {Procedure<Reading>}
  */
-async function* readTable(table, cell) {
+async function* readTable(table, { cell, onlyRows }) {
   const scroller = scrollerOfTable(table);
-  /** @type {Collection<DrawnRow>} */
-  const body = new Collection(joined);
+  const isWide = !!sidewaysScrollerOf(scroller);
+  /** @type {[Collection<DrawnRow>, DrawnRow[], string[]]} */
+  const [body, headings, columns] = [new Collection(joined), [], []];
   /** @type {DrawnRow[]} */
-  const headings = [];
+  let rows = [];
   const drawn = () => {
-    const rows = drawnRowsOf(table);
+    rows = isWide ? byHeaders(drawnRowsOf(table), columns) : drawnRowsOf(table);
     rows.filter(({ heading }) => heading).forEach((row, at) => (headings[at] = joined(headings[at] ?? row, row)));
     return rows.filter(({ heading }) => !heading).map((value) => ({ element: value.element, value }));
   };
   const isFound = () => !!cell && hasCell([...headings, ...body.values()], cell);
-  const result = yield* sweep(scroller, timeLeft(), body, drawn, isFound);
+  const showsRow = () =>
+    !onlyRows && (!cell || rows.some(({ cells }) => cells.some((each) => each.map(plain).includes(cell.row))));
+  let result = yield* sweep(scroller, timeLeft(), body, drawn, isFound, showsRow);
+  // The row's text may be in a column further right.
+  if (result === 'ended' && isWide && cell) result = yield* sweep(scroller, timeLeft(), body, drawn, isFound);
   return result === 'unfinished' ? UNFINISHED : { is: 'table', rows: asTable([...headings, ...body.values()]) };
 }
 
@@ -151,7 +176,7 @@ async function* collect(drawn, sought) {
 async function* readByScrolling(element, read, findAll) {
   ask('probe', true);
   try {
-    if (read.is === 'table') return yield* readTable(element, read.cell);
+    if (read.is === 'table') return yield* readTable(element, read);
     const items = yield* read.is === 'items' ? collect(() => itemsOf(element), read.item) : collect(findAll, null);
     if (!items) return UNFINISHED;
     return read.is === 'items' ? { is: 'items', items } : { is: 'count', count: items.length, first: '' };

@@ -109,15 +109,16 @@ export function scrollerIn(roots) {
  * @param {Collection<Value>} collection
  * @param {() => { element: Element, value: Value }[]} drawn
  * @param {() => boolean} isFound
+ * @param {() => boolean} [goesSideways]
  * @returns {Procedure<'found' | 'ended' | 'unfinished'>}
  */
-export async function* sweep(scroller, ms, collection, drawn, isFound) {
+export async function* sweep(scroller, ms, collection, drawn, isFound, goesSideways) {
   collection.add(drawn(), scroller);
   if (isFound()) return 'found';
   if (!scroller || !mayDrawMore(scroller)) return 'ended';
   if (scroller.scrollTop > 0) collection.clear();
   const [until, scrollBack] = [now() + Math.max(ms, LEAST_TIME), notePlace(scroller)];
-  const screenfuls = screenfulsOf(scroller, until);
+  const screenfuls = screenfulsOf(scroller, until, goesSideways);
   let [heardAt, isInTime] = [now(), true];
   while (isInTime && !(await screenfuls.next()).done) {
     forgetLayout();
