@@ -40,7 +40,15 @@ async fn enter_more(control: Control, value: &str) -> Result {
 async fn deselect_all(control: Control) -> Result {
     let list = control.on_page().await?;
     let selected = list.value().await?;
-    for option in list.items().await?.iter().filter(|option| selected.contains(*option)) {
+    if selected.is_empty() {
+        return Ok(());
+    }
+    let mut options = list.items().await?;
+    options.retain(|option| !option.is_empty() && selected.contains(option));
+    // A list that shows its choices as tags may leave them out of its options.
+    let tags: Vec<_> =
+        selected.split("; ").filter(|tag| !options.iter().any(|option| option.contains(tag))).collect();
+    for option in options.iter().map(String::as_str).chain(tags) {
         list.deselect(option).await?;
     }
     Ok(())

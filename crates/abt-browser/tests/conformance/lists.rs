@@ -83,3 +83,12 @@ fn a_menu_is_named_by_its_own_text_and_a_plain_button_is_not_clicked() {
         is_red_at_once(&html, "select | Save | Spring", "is not a list").await;
     });
 }
+
+#[test]
+fn radio_buttons_are_a_list() {
+    let html = "<div><p>Payment</p><label><input type=radio name=pay checked> Card</label><label><input type=radio name=pay> Invoice</label></div>";
+    RUNTIME.block_on(async {
+        passes(html, "value | Payment | Card; select | Payment | Invoice; value | Payment | Invoice; value | Card | off").await;
+        is_red_at_once(html, "lacks item | Payment | Invoice", "content").await;
+    });
+}

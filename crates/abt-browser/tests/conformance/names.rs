@@ -159,3 +159,40 @@ fn the_browsers_own_message_is_text_and_that_on_a_canvas_is_not_called_absent() 
         is_red_at_once(chart, "contains | No data", "canvas").await;
     });
 }
+
+#[test]
+fn what_is_drawn_overrules_the_order_of_the_markup() {
+    let fields = format!(
+        "{TELL_TYPING}<div style='display:grid;grid-template-columns:200px 200px'><span>Width</span><span>Height</span><input data-n=width><input data-n=height></div><hr>
+        <div><input data-n=first><div><small>First</small></div><input data-n=last><div><small>Last</small></div></div><hr>
+        <div style='display:grid;grid-template-columns:1fr 1fr'><h3>Billing</h3><h3>Shipping</h3>
+        <label>City <input data-n=billing></label><label>City <input data-n=shipping></label></div>"
+    );
+    let row = |name: &str, end: &str| format!("<div class=row><span>{name}</span> {end}</div>");
+    let team = |first, second| {
+        format!(
+            "<div class=team>{}{}</div>",
+            row(first, "<button>Remove</button>"),
+            row(second, "<i>owner</i>")
+        )
+    };
+    let flat = "<div style='display:grid;grid-template-columns:99px 99px'><span>eve</span><button>Drop</button><span>fay</span><span></span>
+        <span>gus</span><button data-n=gus>Drop</button></div>";
+    RUNTIME.block_on(async {
+        let rows = "enter | Height | 1; title | height; enter | First | 1; title | first; enter | City under Billing | 1; title | billing";
+        passes(&fields, rows).await;
+        let rows = "absent | Remove in row bob; exists | Remove in row cy; absent | Drop in row fay; click | Drop in row gus; title | gus";
+        passes(&format!("{TELL}{}{}{flat}", team("anna", "bob"), team("cy", "dora")), rows).await;
+    });
+}
+
+#[test]
+fn an_icon_goes_by_its_tooltip_or_its_picture() {
+    let html = format!(
+        "{TELL}<button data-n=run title='Run cell (Shift+Enter)'>▶</button><button data-n=close aria-label=Dismiss><svg width=9 height=9></svg></button>
+        <ul><li>old <button data-n=old aria-label='Delete branch old'></button><li>new <button data-n=new><svg class='icon-trash' width=9 height=9></svg></button></ul>
+        <button aria-label='Archive all'></button>"
+    );
+    let rows = "click | Run cell; title | run; click | ×; title | close; click | Delete in row old; title | old; click | Delete in row new; title | new; absent | Archive";
+    RUNTIME.block_on(passes(&format!("<meta charset=utf-8>{html}"), rows));
+}

@@ -15,6 +15,6 @@ export function canvases() {
 export function wasPainted(phrase) {
   return canvases().some((canvas) => {
     pointOut(canvas);
-    return plain(ask('paintedText')).includes(phrase);
+    return [ask('paintedText'), canvas.textContent].some((text) => plain(text).includes(phrase));
   });
 }

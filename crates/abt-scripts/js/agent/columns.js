@@ -23,8 +23,10 @@ export function headersOver(cell) {
   for (let level = 0; holder && level < 2 && !holder.querySelector(HEADERS); level++) holder = holder.parentElement;
   const { left, width, top } = rectOf(cell);
   const isOver = (/** @type {Element} */ header) => {
-    if (header.ariaColIndex && cell.ariaColIndex) return header.ariaColIndex === cell.ariaColIndex;
     const rect = rectOf(header);
+    // A pinned column lies over those that scroll.
+    if (header.ariaColIndex && cell.ariaColIndex && header.matches(':not([aria-colspan])'))
+      return Math.abs(rect.left - left) < 3;
     return rect.left <= left + width / 2 && rect.right >= left + width / 2 && rect.top !== top;
   };
   const headers = holder?.shadowRoot ? elementsIn(holder) : [...(holder?.querySelectorAll(HEADERS) ?? [])];

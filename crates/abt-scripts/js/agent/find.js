@@ -211,7 +211,9 @@ function meant(found, searchAmong, purpose, byName) {
   const isInMenu = (/** @type {Element} */ element) => popUps.some((popUp) => isWithin(element, popUp));
   if (popUps.length && !found.matches.every(isInMenu)) {
     const inMenu = searchAmong(isInMenu);
-    const acts = (/** @type {Element} */ match) => isField(match) || !!clickableAround(match);
+    const whole = withoutParts([...new Set([...found.matches, ...inMenu.matches])]);
+    const acts = (/** @type {Element} */ match) =>
+      whole.includes(match) && (isField(match) || !!clickableAround(match));
     if (inMenu.matches.length && inMenu.matches.every(acts) && (purpose === 'click' || inMenu.rank === found.rank))
       found = inMenu;
   }

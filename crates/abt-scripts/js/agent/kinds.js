@@ -83,6 +83,21 @@ export function segmentsOf(element) {
 }
 
 /**
+ * The radio buttons of a group, which a person takes for one list. None for an element that holds other fields too.
+ * @param {Element} group
+ */
+export function radiosIn(group) {
+  const fields = elementsIn(group).filter((part) =>
+    part.matches('input:not([type=hidden]), select, textarea, [role=radio]'),
+  );
+  const radios = fields.filter((field) => field.matches('[type=radio]:not([role=radio] *), [role=radio]'));
+  const isOneGroup =
+    fields.every((field) => field.matches('[type=radio], [role=radio]')) &&
+    new Set(radios.map((radio) => radio.getAttribute('name'))).size === 1;
+  return group.matches('[role=radiogroup]') || (radios.length > 1 && isOneGroup) ? radios : [];
+}
+
+/**
  * What `enter` can give a value.
  * @param {Element} element
  */
@@ -117,10 +132,12 @@ export function isOperable(element) {
  */
 function fits(element, purpose) {
   if (purpose === 'enter') return takesValue(element);
-  if (purpose === 'select') return element.matches(CHOOSERS);
+  if (purpose === 'select') return element.matches(`${CHOOSERS}, [role=radiogroup]`);
   if (purpose === 'set') return element.matches(TOGGLES);
   if (purpose !== 'value') return true;
-  return isField(element) || element.matches('input, button, output, progress, meter, [aria-valuenow]');
+  return (
+    isField(element) || element.matches('input, button, output, progress, meter, [aria-valuenow], [role=radiogroup]')
+  );
 }
 
 /**
@@ -174,6 +191,7 @@ function replacementOf(original) {
  */
 export function standInTarget(element, purpose, isOwnName) {
   if (!/^(enter|select|value)$/.test(purpose)) return null;
+  if (purpose !== 'enter' && radiosIn(element).length) return element;
   if (element.matches(CELLS)) return element;
   if (purpose === 'select' && isTypable(element)) return element.matches('textarea') ? null : element;
   if (isField(element))
@@ -237,7 +255,9 @@ export function isReadOnly(element) {
  */
 export function isOn(element) {
   if (element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]')) return null;
-  if (element instanceof HTMLInputElement) return element.checked;
+  // A drawn switch may cancel the click on its hidden box, and keep only its role up to date.
+  const isDrawn = element.matches('[role=switch][aria-checked]') && !isShown(element);
+  if (element instanceof HTMLInputElement && !isDrawn) return element.checked;
   return element.matches('[aria-checked=true], [aria-pressed=true]');
 }
 

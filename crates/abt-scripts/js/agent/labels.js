@@ -1,7 +1,7 @@
 // The field that a text names by standing above, beside or in it, whatever the markup ties it to.
 import { plain } from '../dom/text.js';
 import { blocksIn, closest, elementsIn, innermost, isWithin, parentOf } from '../dom/tree.js';
-import { isEditor, isField, isPresent, isToggle, isTypable, targetFor } from './kinds.js';
+import { isEditor, isField, isPresent, isToggle, isTypable, radiosIn, targetFor } from './kinds.js';
 import {
   clickableAround,
   distance,
@@ -170,8 +170,31 @@ function kindsFor(purpose) {
 export function fieldLabelledBy(label, purpose) {
   const holder = holderOf(label);
   const tied = /** @type {HTMLLabelElement | null} */ (holder.closest('label'));
-  if (tied?.control && isPresent(tied.control, 'any') && !isTiedWrongly(tied, tied.control)) return tied.control;
+  // A checkbox that switches a field on shares its label with it.
+  const isSwitch = !!tied?.control && isToggle(tied.control) && /^(enter|select)$/.test(purpose);
+  if (tied?.control && !isSwitch && isPresent(tied.control, 'any') && !isTiedWrongly(tied, tied.control))
+    return tied.control;
   return fieldNear(label, purpose);
+}
+
+/**
+ * The group of radio buttons that a text stands before.
+ * @param {Label} label
+ * @param {Element} group It holds the text.
+ */
+function radiosNamedBy(label, group) {
+  const holder = holderOf(label);
+  const next = closest(holder, (up) => parentOf(up) === group)?.nextElementSibling;
+  const isFirst = isWithin(holderOf(textNodesIn(group)[0] ?? label), holder);
+  const list = [isFirst && group, next].find((part) => part && radiosIn(part).length);
+  const isBefore =
+    list &&
+    holder.compareDocumentPosition(radiosIn(list)[0]) & Node.DOCUMENT_POSITION_FOLLOWING &&
+    !holder.closest('label')?.control;
+  return isBefore &&
+    (label instanceof Element || label.compareDocumentPosition(radiosIn(list)[0]) & Node.DOCUMENT_POSITION_FOLLOWING)
+    ? list
+    : null;
 }
 
 /**
@@ -197,7 +220,7 @@ function fieldAbove(label, fields, group) {
 function fieldNear(label, purpose) {
   const [holder, place] = [holderOf(label), placeOf(label)];
   // The text of a button or a menu is its own name. A record's link also names the box that marks the record.
-  const pressed = holder.closest('label') ? null : clickableAround(holder);
+  const pressed = holder.closest(`label, ${HEADINGS}`) ? null : clickableAround(holder);
   const isOpenTab = !!pressed?.matches('[aria-selected=true], .active');
   if (holder.closest(`thead, ${OPTIONS}`) && !holder.closest('[role=treeitem]')) return null;
   for (
@@ -210,6 +233,8 @@ function fieldNear(label, purpose) {
     const fields = parts.filter(
       (part) => isField(part) && !part.matches(TOOLS) && isPresent(part, purpose === 'upload' ? purpose : 'any'),
     );
+    const radios = /^(select|value|items)$/.test(purpose) && !pressed && radiosNamedBy(label, group);
+    if (radios) return radios;
     const above = fieldAbove(label, fields, group);
     if (above) return above;
     const isApart = (/** @type {Element} */ part) =>
@@ -236,7 +261,10 @@ function fieldNear(label, purpose) {
     };
     const isFree = (/** @type {Element} */ field) =>
       !hasNearerLabel(label, field, /** @type {Element} */ (group), isOnly(field));
-    const nearest = near.find(({ field }) => isField(field))?.field;
+    const nearest = near.find(
+      ({ field }) =>
+        isField(field) && !(isToggle(field) && holder.closest('label')?.control === field && purpose !== 'set'),
+    )?.field;
     for (const isOfKind of kindsFor(purpose)) {
       const field = near.find(({ field }) => isOfKind(field))?.field;
       const isBehind =
@@ -293,7 +321,7 @@ export function valuesLabelled(pool, wanted) {
   return textsCalled(pool, wanted).flatMap((label) => {
     const holder = holderOf(label);
     const pressed = clickableAround(holder);
-    const isColumn = holder.closest(HEADERS) && holder.closest('tr')?.querySelectorAll(HEADERS).length !== 1;
+    const isColumn = holder.closest(HEADERS) && !holder.closest(HEADERS)?.nextElementSibling?.matches('td');
     // A menu that shows only its name has its choices below it.
     if (isColumn || (pressed && !holder.closest(`${OPENERS}, label`))) return [];
     const count = label instanceof Text ? 1 : textNodesIn(label).length;

@@ -87,6 +87,25 @@ export function neighbourNames(field) {
   return [];
 }
 
+/**
+ * The text that goes on from a checkbox, of which its label may be only the start: each longer reading of it, and the
+ * field at which it ends.
+ * @param {Element} toggle
+ */
+export function lineAfter(toggle) {
+  const [label, readings] = [toggle.closest('label'), ['']];
+  for (let node = label ?? toggle.nextSibling; node; node = node.nextSibling) {
+    const isEnd =
+      node instanceof Element &&
+      node !== label &&
+      (node.matches('br, div, p, input, select, textarea') || node.querySelector('input, select'));
+    if (isEnd) return { readings, field: /** @type {Element} */ (node) };
+    const text = node instanceof Element ? textOf(node)[0] : node instanceof Text ? node.data : '';
+    readings.push(plain(`${readings.at(-1)} ${text}`));
+  }
+  return { readings, field: null };
+}
+
 /** @param {Element} element */
 export function isControl(element) {
   return isOperable(element) || element.matches('img, area[href]');

@@ -1,7 +1,17 @@
 // What checks read from a control.
 import { fold } from '../dom/text.js';
 import { blocksIn, closest, elementsIn, focusedElement, innermost, isWithin, parentOf } from '../dom/tree.js';
-import { isDisabled, isField, isOn, isOperable, isPresent, isReadOnly, isToggle, isTypable } from './kinds.js';
+import {
+  isDisabled,
+  isField,
+  isOn,
+  isOperable,
+  isPresent,
+  isReadOnly,
+  isToggle,
+  isTypable,
+  radiosIn,
+} from './kinds.js';
 import { fieldLabelledBy } from './labels.js';
 import { clickableAround, isGreyedOut } from './looks.js';
 import { Unreadable } from './outcome.js';
@@ -12,12 +22,18 @@ import { textOf } from './text.js';
 import { valueOf } from './values.js';
 import { isShown } from './visible.js';
 import { namesOfOption, shownOptions } from './widgets/options.js';
+import { namesOfRadio } from './widgets/radios.js';
 
 /** @import { Read, Reading } from './messages.js' */
 
 /** @param {Element} part */
 function isMarkedSelected(part) {
-  if (part.matches('[aria-selected=true], [aria-current]:not([aria-current=false]), :checked')) return true;
+  if (
+    part.matches(
+      '[aria-selected=true], [aria-checked=true], [aria-pressed=true], [aria-current]:not([aria-current=false]), :checked',
+    )
+  )
+    return true;
   const classes = part.matches('[aria-selected], [aria-current], input') ? '' : (part.getAttribute('class') ?? '');
   return /(^|\s|(?<!not?|non)[_-])(selected|active)(\s|$)/i.test(classes);
 }
@@ -100,6 +116,7 @@ function readingOf(element, read) {
     case 'state':
       return text(Reflect.get(statesOf(element), read.name));
     case 'items':
+      if (radiosIn(element).length) return { is: 'items', items: radiosIn(element).map(namesOfRadio) };
       return {
         is: 'items',
         items:

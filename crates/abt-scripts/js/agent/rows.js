@@ -4,7 +4,7 @@ import { blocksIn, closest, innermost, isWithin, parentOf } from '../dom/tree.js
 import { areAlike, clickableAround, floats, rectOf, shareLine } from './looks.js';
 import { CELLS, TABLES, TABLE_ROWS } from './roles.js';
 import { linesOf, mayShow, textNodesIn, textOf, withText } from './text.js';
-import { boxOf, elementsMatching, isShown } from './visible.js';
+import { boxOf, elementsMatching, isShown, labelsFor } from './visible.js';
 
 const TALLEST_LONE_CARD = 400;
 const LIST_ITEMS = 'li, [role=listitem]';
@@ -95,7 +95,7 @@ function blockAround(holder, controls, isExact) {
     textNodesIn(part).some(
       (node) =>
         !clickableAround(parentOf(node) ?? part)?.matches('button, [role=button]') &&
-        !controls.some((control) => isWithin(parentOf(node), control)),
+        !controls.some((control) => [control, ...labelsFor(control)].some((own) => isWithin(parentOf(node), own))),
     );
   const isTitle = !branch.classList.length && textNodesIn(branch).length === 1;
   // The cells of a row are alike too, but stand side by side in a block that is itself repeated.

@@ -1,11 +1,12 @@
 // The part of the page that a heading governs.
 import { blocksIn, closest, elementsIn, innermost, isWithin, parentOf } from '../dom/tree.js';
+import { isEditor, isTypable } from './kinds.js';
 import { holderOf, textsCalled } from './labels.js';
 import { areAlike, clickableAround, floats, isBoxed, letteringOf, rectOf, shareLine } from './looks.js';
 import { possibleHolders } from './phrases.js';
 import { DIALOGS, HEADINGS, TABLES } from './roles.js';
 import { spellingsOf, textNodesIn, textOf } from './text.js';
-import { allElements, isShown } from './visible.js';
+import { allElements, isShown, labelsFor } from './visible.js';
 
 const SECTIONS = `section, article, aside, nav, main, form, fieldset, details, li, table, body, [role=tabpanel], [role=region], ${DIALOGS}`;
 const LANDMARKS = 'footer:not(:is(form, section, article, dialog, [role=dialog]) *), aside, [role=contentinfo]';
@@ -170,7 +171,13 @@ export function recordsIn(holder) {
  */
 export function tablesUnder(wanted) {
   return byHeadings(wanted, (heading) => {
-    const table = firstUnder(heading, (part) => part.matches(TABLES));
+    // A table that only lays out a form has no headers over its columns.
+    const hasHeaders = (/** @type {Element} */ part) =>
+      part.matches(TABLES) && !!part.querySelector('thead, th + th, [role=columnheader]');
+    const isLayout = (/** @type {Element} */ part) =>
+      !!part.closest('form') && !!part.querySelector('select, textarea, input[type=text]');
+    const first = firstUnder(heading, (part) => part.matches(TABLES));
+    const table = first && !hasHeaders(first) && isLayout(first) ? (firstUnder(heading, hasHeaders) ?? first) : first;
     if (!table) return firstUnder(heading, (part) => recordsIn(part).length > 0);
     if (table.querySelector('td, [role$=cell]') || !table.matches('table')) return table;
     const body = firstUnder(heading, (part) => part !== table && part.matches('table'));
@@ -186,4 +193,19 @@ export function listsUnder(wanted) {
     part.childElementCount > 1 &&
     blocksIn(part).every((child, _, [first]) => areAlike(child, first) && child.matches('div, a'));
   return byHeadings(wanted, (heading) => firstUnder(heading, isList) ?? firstUnder(heading, isStack));
+}
+
+/**
+ * The one editor or text area in a section that has no label of its own.
+ * @param {string} wanted
+ */
+export function namelessFieldsUnder(wanted) {
+  const isNameless = (/** @type {Element} */ part) =>
+    isTypable(part) && isEditor(part) && isShown(part) && !labelsFor(part).some(isShown);
+  return ranksOfHeadings(wanted)[0]().flatMap((heading) => {
+    const fields = sectionOf(heading)
+      .flatMap((part) => [part, ...elementsIn(part)])
+      .filter(isNameless);
+    return fields.length === 1 ? fields : [];
+  });
 }

@@ -2,6 +2,7 @@
 import { plain } from '../dom/text.js';
 import { innermost } from '../dom/tree.js';
 import { cellsUnder } from './columns.js';
+import { iconsDrawnAs, isIconFor, withoutSigns } from './icons.js';
 import { isField, isSecret, isTypable, segmentsOf } from './kinds.js';
 import { fieldLabelledBy, fieldsLabelled, holderOf, isTiedWrongly, textsCalled, valuesLabelled } from './labels.js';
 import { clickableAround, isBoxed } from './looks.js';
@@ -9,17 +10,18 @@ import {
   attributeNames,
   isControl,
   labelsOf,
+  lineAfter,
   neighbourNames,
   spokenNames,
   tooltipNames,
   visibleNames,
 } from './names.js';
 import { isCalled, possibleHolders, startsOf } from './phrases.js';
-import { PRESSABLE } from './roles.js';
+import { PRESSABLE, TABLES, TABLE_ROWS, TOGGLES } from './roles.js';
 import { rowAround } from './rows.js';
-import { listsUnder, tablesUnder } from './sections.js';
+import { listsUnder, namelessFieldsUnder, tablesUnder } from './sections.js';
 import { faceOf } from './surfaces.js';
-import { linesOf, mayShow, spellingsOf, textOf } from './text.js';
+import { linesOf, spellingsOf, textOf } from './text.js';
 import { elementsMatching, labelsFor } from './visible.js';
 
 /** @import { Purpose } from './messages.js' */
@@ -62,28 +64,6 @@ function beginsWith(element, wanted) {
     );
   const hasArrow = textOf(element).some((text) => text.replace(/^[▾▼▸►+] ?| ?[▾▼▽⌄˅]$/g, '') === wanted);
   return hasBadge || hasArrow || linesOf(element).some(([first]) => first === wanted);
-}
-
-/**
- * Nobody sees the capitals of an icon's name, its shortcut, or that it goes on to name its row.
- * @param {Element} element
- * @param {string} wanted
- * @param {string | null} row
- */
-function isIconFor(element, wanted, row) {
-  if (!element.firstElementChild && !element.matches('[aria-label], [title], :empty') && !mayShow(element, wanted))
-    return false;
-  const names = [
-    ...['aria-label', 'title'].map((name) => plain(element.getAttribute(name))),
-    ...tooltipNames(element),
-    ...spokenNames(element, wanted),
-  ];
-  const fits = (/** @type {string} */ name) => {
-    const rest = name.slice(wanted.length);
-    const isExtra = /^( [([].*[)\]])?$/.test(rest) || (row !== null && rest.startsWith(' ') && rest.includes(row));
-    return name.slice(0, wanted.length).toLowerCase() === wanted.toLowerCase() && isExtra;
-  };
-  return names.some(fits) && !/\p{L}/u.test(textOf(element)[0]);
 }
 
 /**
@@ -156,6 +136,12 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
         isIconFor(element, wanted, row),
       ),
     );
+  const toggles = () =>
+    (startsOf(pool, wanted).length ? elementsMatching(TOGGLES, pool) : []).flatMap((toggle) => {
+      const { readings, field } = lineAfter(toggle);
+      const isForField = /^(enter|select)$/.test(purpose) && field && isCalled(readings.slice(-1), wanted);
+      return isForField ? [field] : isCalled(readings, wanted) ? [toggle] : [];
+    });
   const labelled = () => fieldsLabelled(pool, wanted, purpose);
   const cells = () => (row !== null ? cellsUnder(pool, wanted) : []);
   const holding = () =>
@@ -191,11 +177,18 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
       () => texts().map((text) => (pressed ? fieldOr(text) : text)),
       byAttribute,
       () => innermost(clickables()),
+      () =>
+        all.filter(
+          (element) =>
+            element.matches(PRESSABLE) && visibleNames(element, wanted).some((name) => withoutSigns(name) === wanted),
+        ),
       () => innermost(pool.filter((element) => tooltipNames(element).includes(wanted))),
       cells,
       labelled,
+      toggles,
       icons,
       () => (pressed ? holding() : []),
+      () => iconsDrawnAs(pool, wanted),
     ];
   }
   const own = () => textsCalled(pool, wanted).map(holderOf).filter(clickableAround);
@@ -204,14 +197,10 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
     !isTypable(field) && !isBoxed(faceOf(field)) && textOf(field).includes(wanted);
   const beside = () =>
     (startsOf(pool, wanted).length ? pool : []).filter((element) => isCalled(neighbourNames(element), wanted));
+  const holdsTable = (/** @type {Element} */ element) =>
+    element.matches(`${TABLES}, tbody`) || !!element.querySelector(`${TABLES}, ${TABLE_ROWS}`);
   if (purpose === 'table')
-    return [
-      () => seen.filter((element) => !element.matches(PRESSABLE)),
-      () => first[3]().filter((element) => !element.matches(PRESSABLE)),
-      first[4],
-      () => inPool(tablesUnder(wanted)),
-      () => seen,
-    ];
+    return [...first.map((rank) => () => rank().filter(holdsTable)), () => inPool(tablesUnder(wanted)), ...first];
   return [
     ...(isBlock
       ? first.map((rank) => () => rank().filter((element) => !element.matches('a[href], [role=tab]')))
@@ -219,6 +208,7 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
     cells,
     () => labelled().filter((field) => purpose !== 'value' || !showsOnlyName(field)),
     () => (labelled().length ? [] : beside()),
+    toggles,
     () => (purpose === 'set' ? textsCalled(pool, wanted).flatMap((text) => rowAround(holderOf(text)) ?? []) : []),
     () =>
       purpose === 'items'
@@ -226,6 +216,7 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
         : /^(text|value)$/.test(purpose)
           ? valuesLabelled(pool, wanted)
           : [],
+    () => (/^(enter|value)$/.test(purpose) ? inPool(namelessFieldsUnder(wanted)) : []),
     holding,
     () => (purpose === 'text' ? [] : own()),
     icons,

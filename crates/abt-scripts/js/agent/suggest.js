@@ -53,7 +53,8 @@ function headingsBefore(element) {
  * @param {boolean} measures
  */
 function ownNames(element, measures) {
-  const seen = visibleNames(element);
+  // The spelling without an icon's name comes first.
+  const seen = visibleNames(element).sort((a, b) => Number(a.includes(b)) - Number(b.includes(a)));
   const beside = measures && isField(element) && !seen.length ? textsBeside(element) : [];
   const over = measures && element.matches(TABLES) ? headingsBefore(element).slice(0, 1) : [];
   const text =
@@ -79,18 +80,18 @@ function pathOf(element) {
  */
 export function proposeNames(element, purpose) {
   const cell = purpose === 'click' ? null : closest(element, (up) => up.matches(CELLS));
-  const names = [
-    ...ownNames(element, true).slice(0, 3),
-    ...usable(cell ? headersOver(cell).map((header) => textOf(header)[0]) : []),
-  ];
+  const [own, ...others] = ownNames(element, true);
+  const names = usable([
+    own,
+    ...(cell ? headersOver(cell).map((header) => textOf(header)[0]) : []),
+    ...others.slice(0, 2),
+  ]);
   const row = rowAround(element);
-  const rows = usable(row ? textNodesIn(row).map(({ data }) => data) : [])
-    .filter((text) => !names.includes(text))
-    .slice(0, 4);
+  const rows = usable(row ? textNodesIn(row).map(({ data }) => data) : []).slice(0, 4);
   const headings = headingsBefore(element);
   const narrowed = names.slice(0, 2).flatMap((name) => {
     const [inRows, under] = [
-      rows.map((text) => `${name} in row ${text}`),
+      rows.filter((text) => text !== name).map((text) => `${name} in row ${text}`),
       headings.map((text) => `${name} under ${text}`),
     ];
     const both = headings.length ? inRows.slice(0, 2).map((text) => `${text} under ${headings[0]}`) : [];

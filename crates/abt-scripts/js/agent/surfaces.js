@@ -81,7 +81,7 @@ export function standInFor(element) {
   if (!element.matches('input[role=combobox], input[type=range]')) return editorOf(element);
   const parent = parentOf(element);
   if (isShown(element) || !parent || !element.checkVisibility({ checkVisibilityCSS: true })) return null;
-  return isShown(parent) ? parent : null;
+  return [parent, element.matches('[type=range]') && parentOf(parent)].find((up) => up && isShown(up)) || null;
 }
 
 /**

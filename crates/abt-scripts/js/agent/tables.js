@@ -153,6 +153,27 @@ function gridOfBlocks(holder) {
 }
 
 /**
+ * Some grids number their cells by all columns, and their headers by those that are drawn. Then a cell's place decides.
+ * @param {Element[]} rows
+ * @returns {(cell: Element) => number} From 1. It is 0 for a cell whose header is not drawn.
+ */
+function columnNumbers(rows) {
+  const numbered = rows.flatMap((row) => blocksIn(row).filter((cell) => cell.ariaColIndex));
+  const headers = numbered
+    .filter((cell) => cell.matches('[role=columnheader]'))
+    .map((cell) => ({ number: Number(cell.ariaColIndex), left: rectOf(cell).left }));
+  const over = (/** @type {Element} */ cell) => {
+    const { left } = rectOf(cell);
+    return headers.filter((header) => Math.abs(header.left - left) < 3).map(({ number }) => number);
+  };
+  const disagrees = (/** @type {Element} */ cell) =>
+    over(cell).length > 0 && !over(cell).includes(Number(cell.ariaColIndex));
+  if (!numbered.slice(-30).some(disagrees)) return (cell) => Number(cell.ariaColIndex);
+  return (cell) =>
+    over(cell).includes(Number(cell.ariaColIndex)) ? Number(cell.ariaColIndex) : Math.max(0, ...over(cell));
+}
+
+/**
  * A cell that spans is repeated in each place that it covers.
  * @param {Element} table
  * @returns {DrawnRow[]}
@@ -164,6 +185,7 @@ export function drawnRowsOf(table) {
   if (holder) return gridOfBlocks(holder);
   if (!rows.length && !isTable && textOf(table)[0])
     throw new Unreadable('is not a table. A list has `check items`, and anything else `check count`');
+  const numberOf = columnNumbers(rows);
   /** @type {DrawnRow[]} */
   const grid = rows.map((element) => ({ element, heading: false, footer: false, remark: false, cells: [] }));
   for (const [top, row] of rows.entries()) {
@@ -174,7 +196,11 @@ export function drawnRowsOf(table) {
     let left = 0;
     for (const cell of cells) {
       while (grid[top].cells[left]) left++;
-      if (cell.ariaColIndex) left = Number(cell.ariaColIndex) - 1;
+      if (cell.ariaColIndex) left = numberOf(cell) - 1;
+      if (left < 0) {
+        left = 0;
+        continue;
+      }
       const { colSpan, rowSpan } = cell instanceof HTMLTableCellElement ? cell : { colSpan: 1, rowSpan: 1 };
       const text = grid[top].heading
         ? [...textOf(cell, { values: true, exact: true }), ...spellingsOf(cell), cell.ariaLabel ?? '']

@@ -4,7 +4,7 @@ import { closest, focusedElement, isWithin } from '../dom/tree.js';
 import { aim, operable } from './aim.js';
 import { announceChange, attach, sendDrag, sendEvent } from './events.js';
 import { find } from './find.js';
-import { isDisabled, isFileField, isOn, isReadOnly } from './kinds.js';
+import { isDisabled, isFileField, isOn, isReadOnly, radiosIn } from './kinds.js';
 import { DONE, blocked, refused } from './outcome.js';
 import { elementAt, obstacleToChoosing, reach } from './reach.js';
 import { CELLS, roleOf } from './roles.js';
@@ -20,6 +20,7 @@ import { afterTyping, editCell, enterInWidget } from './widgets/entry.js';
 import { deselect, select } from './widgets/lists.js';
 import { nativeOption } from './widgets/options.js';
 import { start } from './widgets/procedure.js';
+import { selectRadio } from './widgets/radios.js';
 import { reveal } from './widgets/reveal.js';
 
 /** @import { Outcome, Search, Task } from './messages.js' */
@@ -171,6 +172,10 @@ const TASKS = {
       // The field of a list says so where it merely cannot be searched.
       if (list.matches('[aria-readonly=true]:not(input, [role$=cell])')) return blocked('is read-only');
       if (isDisabled(list)) return blocked('is disabled');
+      if (radiosIn(list).length)
+        return on
+          ? start(selectRadio(list, plain(wanted)))
+          : refused('always has one option selected. Select another one');
       return start(list.matches(CELLS) ? editCell(list, wanted) : (on ? select : deselect)(list, plain(wanted)));
     }
     const way = operable(list, true);

@@ -24,6 +24,17 @@ const MOST_BLANKS = 50;
 const FAINTEST = 0.03;
 const NO_TEXT = /^(script|style|noscript|template|iframe|canvas|video|audio|title|desc|defs|datalist)$/;
 
+/** @param {Element} element */
+export function isOrnament(element) {
+  if (element.matches(ORNAMENTS)) return true;
+  // An icon font draws a word such as `shopping_cart` as one picture.
+  return (
+    !element.firstElementChild &&
+    /^[a-z\d_]+$/.test(element.textContent ?? '') &&
+    /^[^,]*(icon|symbols)/i.test(getComputedStyle(element).fontFamily)
+  );
+}
+
 /**
  * @param {string} text
  * @param {Element} element
@@ -133,7 +144,7 @@ export function textOf(element, reading = {}) {
  * @param {Element} element
  */
 export function linesOf(element) {
-  const wording = gather(element, { skip: (inner) => inner.matches(ORNAMENTS) });
+  const wording = gather(element, { skip: (inner) => isOrnament(inner) });
   return wording.map((text) => text.split('\n').map(plain).filter(Boolean));
 }
 
@@ -158,7 +169,7 @@ export function textNodesIn(element, found = []) {
  * @param {Element | null} without
  */
 export function spellingsOf(element, without = null, exact = false) {
-  const bare = textOf(element, { exact, skip: (inner) => inner === without || inner.matches(ORNAMENTS) });
+  const bare = textOf(element, { exact, skip: (inner) => inner === without || isOrnament(inner) });
   return [...textOf(element, { exact, skip: (inner) => inner === without }), ...bare.filter(Boolean)];
 }
 

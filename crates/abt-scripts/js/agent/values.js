@@ -2,7 +2,7 @@
 import { fold } from '../dom/text.js';
 import { elementsIn } from '../dom/tree.js';
 import { filesOf } from './events.js';
-import { isEditor, isOn, isToggle, isTypable, segmentsOf } from './kinds.js';
+import { isEditor, isOn, isToggle, isTypable, radiosIn, segmentsOf } from './kinds.js';
 import { Unreadable } from './outcome.js';
 import { CELLS, OPTIONS } from './roles.js';
 import { faceOf, standInFor } from './surfaces.js';
@@ -13,6 +13,7 @@ import { isShown } from './visible.js';
 import { choicesOf, crossOf, searchesList, tagsOn } from './widgets/choices.js';
 import { dateInSegments, datesOf } from './widgets/dates.js';
 import { isAlwaysOpen } from './widgets/lists.js';
+import { chosenRadio } from './widgets/radios.js';
 
 /** @typedef {{ kind: string, spellings: string[] }} Value The first spelling is the one that a person would give. */
 
@@ -85,6 +86,13 @@ export function valueOf(element) {
     return { kind: 'list', spellings: [...inOrder, shown, ...(isText ? [] : [value])] };
   }
   if (element instanceof HTMLInputElement && element.files) return plainly(filesOf(element).join('; '));
+  if (element instanceof HTMLInputElement && element.ariaValueText)
+    return plainly(
+      ...(element.type === 'range' && !element.ariaValueText.includes(element.value)
+        ? [element.ariaValueText, element.value]
+        : [element.value, element.ariaValueText]),
+    );
+  if (radiosIn(element).length) return { kind: 'list', spellings: chosenRadio(element) };
   if (isTypable(element)) return typedOrChosenIn(element);
   if (segmentsOf(element).length) return { kind: '', spellings: dateInSegments(element) };
   if (element.matches('input, button[value]:not([role], [aria-haspopup]), output, progress, meter'))

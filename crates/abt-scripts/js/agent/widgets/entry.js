@@ -5,12 +5,13 @@ import { announceChange } from '../events.js';
 import { isEditor, isField, isPresent, isTypable, segmentsOf } from '../kinds.js';
 import { DONE, refused } from '../outcome.js';
 import { CELLS, CHOOSERS } from '../roles.js';
+import { standInFor } from '../surfaces.js';
 import { confirmDate, pickDate, typeSegments } from './dates.js';
 import { isCodeEditor, keepAsWritten, replaceCode } from './editors.js';
 import { select } from './lists.js';
 import { nativeOption } from './options.js';
 import { click, commit, press, retype, waitFor } from './procedure.js';
-import { slide } from './sliders.js';
+import { slide, slideToName } from './sliders.js';
 
 /** @import { Outcome } from '../messages.js' */
 /** @import { Procedure } from './procedure.js' */
@@ -66,6 +67,10 @@ export async function* editCell(cell, text, dates = {}) {
  */
 export function enterInWidget(control, text, dates) {
   if (segmentsOf(control).length) return typeSegments(control, text, dates);
+  if (control.matches('[role=slider], [type=range]') && control.ariaValueText && !/^[\d\s.,-]*$/.test(text))
+    return slideToName(control, text);
+  // The script that draws it may take a value only from keys or the mouse.
+  if (control.matches('[type=range]') && standInFor(control)) return slide(control, text);
   if (isTypable(control)) return isCodeEditor(control) ? replaceCode(control, text) : null;
   if (control.matches('[role=slider]')) return slide(control, text);
   if (control.matches(CELLS)) return editCell(control, text, dates);

@@ -69,6 +69,7 @@ export function nativeOption(list, wanted) {
  * @param {Element} list
  */
 export function holderOfOptions(list) {
+  if (!list.isConnected) return null;
   const face = standInFor(list) ?? list;
   for (const part of [list, face, ...elementsIn(face)]) {
     const root = /** @type {Document | ShadowRoot} */ (part.getRootNode());

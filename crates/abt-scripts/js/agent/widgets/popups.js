@@ -90,7 +90,10 @@ export class PopUp {
         [root, ...blocksIn(root)].some(floats) &&
         (boxOf(root).position === 'fixed' || parentOf(root) === document.body || root.matches(DIALOGS)),
     );
-    return [named, near, floating].find((found) => found.length) ?? [];
+    const menus = roots.filter((root) =>
+      [root, ...elementsIn(root)].some((part) => part.matches('[role=menu], [role=listbox]')),
+    );
+    return [named, near, menus, floating].find((found) => found.length) ?? [];
   }
 
   /**

@@ -4,7 +4,7 @@ import { beginAction } from '../actions.js';
 import { sample } from '../changes.js';
 import { isHeaderOf } from '../columns.js';
 import { forgetTransients } from '../history.js';
-import { isTypable } from '../kinds.js';
+import { isTypable, radiosIn } from '../kinds.js';
 import { clickableAround } from '../looks.js';
 import { Unreadable } from '../outcome.js';
 import { itemsOf } from '../read.js';
@@ -34,7 +34,7 @@ const UNFINISHED = { is: 'unreadable', reason: 'could not be scrolled to its end
  */
 function openerOf(element) {
   if (element instanceof HTMLSelectElement) return standInFor(element) && element;
-  if (isAlwaysOpen(element)) return null;
+  if (isAlwaysOpen(element) || radiosIn(element).length) return null;
   if (
     isTypable(element) ||
     element.matches(`:is(${CHOOSERS}, ${OPENERS}):not([role=listbox], [role=menu], [role=treeitem], ul, ol)`)
