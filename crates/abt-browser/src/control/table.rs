@@ -131,7 +131,11 @@ impl Control {
         };
         self.check(Purpose::Table, claim, move |locator, read| {
             let body: Vec<_> = rows_of(read).iter().filter(|row| !row.heading && !row.footer).collect();
-            let count = if matches!(body[..], [Row { remark: true, .. }]) { 0 } else { body.len() };
+            let count = match (read, &body[..]) {
+                (Reading::Count { count, .. }, _) => *count,
+                (_, [Row { remark: true, .. }]) => 0,
+                _ => body.len(),
+            };
             if count == expected {
                 Ok(())
             } else {

@@ -46,3 +46,8 @@ fn what_cannot_be_searched_to_its_end_is_not_called_absent() {
         }
     });
 }
+
+#[test]
+fn a_grid_that_numbers_its_rows_is_counted_by_its_ends() {
+    RUNTIME.block_on(passes(&grid(100_000).replace("data-n=", "aria-rowindex="), "rows | Products | 100000"));
+}

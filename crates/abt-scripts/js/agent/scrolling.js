@@ -160,6 +160,16 @@ export async function* screenfulsOf(scroller, until, goesSideways = () => true) 
 }
 
 /**
+ * A search that is more than half done when its time is up is finished, so that a slow machine gives the same verdict.
+ * @param {Element} scroller
+ * @param {number} began
+ * @param {number} ms
+ */
+export function isOutOfTime({ scrollTop, clientHeight, scrollHeight }, began, ms) {
+  return now() - began > ms * Math.max(1, (2 * (scrollTop + clientHeight)) / scrollHeight);
+}
+
+/**
  * Gives a function that scrolls back.
  * @param {Element} scroller
  */
@@ -212,8 +222,9 @@ export async function* scrollThrough(find, needle, isRow, negative, timeout) {
         const isEndless = growths > mostGrowths || (growths > 0 && now() > feedUntil);
         if (isEndless && negative && !isGivenUp(key))
           noteWait('the end of a page that goes on as it is scrolled', now() - began, 'givenUp', key);
-        isUnfinished ||= !isEndless && now() > until;
-        if (isEndless || now() > until) break;
+        const isLate = isOutOfTime(scroller, began, until - began);
+        isUnfinished ||= isLate && !isEndless;
+        if (isEndless || isLate) break;
         yield null;
       }
       await scrollBack();

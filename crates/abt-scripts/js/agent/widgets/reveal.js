@@ -5,20 +5,20 @@ import { sample } from '../changes.js';
 import { isHeaderOf } from '../columns.js';
 import { forgetTransients } from '../history.js';
 import { isTypable, radiosIn } from '../kinds.js';
-import { clickableAround } from '../looks.js';
+import { clickableAround, rectOf } from '../looks.js';
 import { Unreadable } from '../outcome.js';
 import { itemsOf } from '../read.js';
 import { CHOOSERS, OPENERS } from '../roles.js';
-import { mayDrawMore } from '../scrolling.js';
+import { mayDrawMore, notePlace, scrollTo } from '../scrolling.js';
 import { editorOf, standInFor } from '../surfaces.js';
 import { asTable, drawnRowsOf, joined, rowsOf } from '../tables.js';
 import { textNodesIn } from '../text.js';
-import { drawnPartOf, hasUndrawnRows, scrollerAround, sidewaysScrollerOf } from '../virtual.js';
+import { drawnPartOf, hasUndrawnRows, scrollerAround, sidewaysScrollerOf, viewOf } from '../virtual.js';
 import { ask } from '../watcher.js';
 import { readEditor } from './editors.js';
 import { isAlwaysOpen, readOptions } from './lists.js';
 import { namesOfOption } from './options.js';
-import { timeLeft } from './procedure.js';
+import { settle, timeLeft, waitFor } from './procedure.js';
 import { Collection, sweep } from './sweep.js';
 
 /** @import { Cell, Read, Reading } from '../messages.js' */
@@ -129,12 +129,48 @@ function byHeaders(rows, columns) {
 }
 
 /**
+ * A grid that numbers its rows is counted by its first row and its last. Null unless its height agrees.
+ * @param {Element} table
+ * @param {Element} scroller
+ * @returns {Procedure<number | null>}
+ */
+async function* countByNumbers(table, scroller) {
+  const body = () =>
+    drawnRowsOf(table)
+      .filter(({ heading, element }) => !heading && scroller.contains(element))
+      .map(({ element }) => element);
+  const numbers = () => body().map(({ ariaRowIndex }) => Number(ariaRowIndex ?? NaN));
+  const isRun = () => numbers().length > 1 && numbers().every((number, at, [first]) => number === first + at);
+  if (!isRun() || drawnRowsOf(table).some(({ heading, footer }) => !heading && footer)) return null;
+  const [scrollBack, height, ends] = [notePlace(scroller), scroller.scrollHeight, /** @type {number[]} */ ([])];
+  for (const top of [0, height]) {
+    await scrollTo(scroller, { top });
+    const view = () => viewOf(scroller);
+    const fillsEdge = () =>
+      isRun() &&
+      (top
+        ? rectOf(body().at(-1) ?? table).bottom >= view().bottom - 30
+        : rectOf(body()[0]).top <= view().top + scroller.clientHeight / 2);
+    if (yield* waitFor(fillsEdge)) ends.push(Number(numbers().at(top ? -1 : 0)));
+  }
+  yield* settle('check');
+  const isSure =
+    ends.length === 2 &&
+    scroller.scrollHeight === height &&
+    Math.abs((ends[1] - ends[0] + 1) * rectOf(body()[0] ?? table).height - height) < 200;
+  await scrollBack();
+  return isSure ? ends[1] - ends[0] + 1 : null;
+}
+
+/**
  * @param {Element} table
  * @param {Extract<Read, { is: 'table' }>} read
  * @returns {Procedure<Reading>}
  */
 async function* readTable(table, { cell, onlyRows }) {
   const scroller = scrollerOfTable(table);
+  const count = onlyRows ? yield* countByNumbers(table, scroller) : null;
+  if (count !== null) return { is: 'count', count, first: '' };
   const isWide = !!sidewaysScrollerOf(scroller);
   /** @type {[Collection<DrawnRow>, DrawnRow[], string[]]} */
   const [body, headings, columns] = [new Collection(joined), [], []];

@@ -2,7 +2,7 @@
 import { now } from '../../dom/clock.js';
 import { elementsIn } from '../../dom/tree.js';
 import { TABLE_ROWS } from '../roles.js';
-import { mayDrawMore, notePlace, screenfulsOf, scrollTo } from '../scrolling.js';
+import { isOutOfTime, mayDrawMore, notePlace, screenfulsOf, scrollTo } from '../scrolling.js';
 import { settleAgain } from '../settle.js';
 import { viewOf } from '../virtual.js';
 import { forgetLayout, isShown } from '../visible.js';
@@ -117,8 +117,8 @@ export async function* sweep(scroller, ms, collection, drawn, isFound, goesSidew
   if (isFound()) return 'found';
   if (!scroller || !mayDrawMore(scroller)) return 'ended';
   if (scroller.scrollTop > 0) collection.clear();
-  const [until, scrollBack] = [now() + Math.max(ms, LEAST_TIME), notePlace(scroller)];
-  const screenfuls = screenfulsOf(scroller, until, goesSideways);
+  const [began, time, scrollBack] = [now(), Math.max(ms, LEAST_TIME), notePlace(scroller)];
+  const screenfuls = screenfulsOf(scroller, began + time, goesSideways);
   let [heardAt, isInTime] = [now(), true];
   while (isInTime && !(await screenfuls.next()).done) {
     forgetLayout();
@@ -130,7 +130,7 @@ export async function* sweep(scroller, ms, collection, drawn, isFound, goesSidew
     }
     if (isFound()) return 'found';
     const isAtEnd = scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 2;
-    isInTime = now() <= until + (isAtEnd ? SLICE : 0);
+    isInTime = !isOutOfTime(scroller, began, time + (isAtEnd ? SLICE : 0));
     if (now() - heardAt < SLICE) continue;
     yield* settle();
     heardAt = now();
