@@ -1,23 +1,10 @@
 // Input that no device makes, for what browsers draw outside the page.
-import { focusedElement, parentOf } from '../dom/tree.js';
-import { textOf } from './text.js';
+import { focusedElement } from '../dom/tree.js';
+import { noteFiles } from './files.js';
 import { takeFocus } from './typing.js';
 import { announceInput } from './watcher.js';
 
 /** @import { EventKey, Upload } from './messages.js' */
-
-/** @type {WeakMap<Element, string[]>} */
-const attached = new WeakMap();
-
-/**
- * A widget takes the files out of its field, and lists them beside it.
- * @param {HTMLInputElement} field
- */
-export function filesOf(field) {
-  const own = [...(field.files ?? [])].map(({ name }) => name);
-  const listed = (/** @type {string} */ name) => textOf(parentOf(field) ?? field, { exact: true })[1].includes(name);
-  return own.length ? own : (attached.get(field) ?? []).filter(listed);
-}
 
 /** @param {Element} element */
 export function announceChange(element) {
@@ -42,7 +29,7 @@ export function transferOf(uploads) {
  * @param {Upload[]} uploads
  */
 export function attach(field, uploads) {
-  attached.set(
+  noteFiles(
     field,
     uploads.map(({ name }) => name),
   );

@@ -1,102 +1,23 @@
 // Recognition within one document. The host carries a search on into the frames that this reports.
 import { plain } from '../dom/text.js';
-import { elementsIn, focusedElement, innermost, isWithin, shadowRootOf } from '../dom/tree.js';
-import { frontOfPage, isOnTop, openPopUps } from './front.js';
-import { holdsDocument, isEditorFrame, isField, isPresent, isTypable, standInTarget, targetFor } from './kinds.js';
+import { elementsIn, innermost, isWithin, shadowRootOf } from '../dom/tree.js';
+import { documentPasses, narrow } from './filters.js';
+import { holdsDocument, isEditorFrame, isPresent, standInTarget, targetFor } from './kinds.js';
 import { holderOf, textsCalled } from './labels.js';
-import { clickableAround } from './looks.js';
-import { attributeNames, spokenNames, visibleNames } from './names.js';
-import { isCalled } from './phrases.js';
-import { roleOf } from './roles.js';
-import { anyRowsShowing, rowsFor } from './rows.js';
+import { attributeNames } from './names.js';
+import { rowsFor } from './rows.js';
 import { headingsCalled, sectionOf } from './sections.js';
 import { waysOfSeeing } from './seeing.js';
-import { spellingsOf, textOf, withText } from './text.js';
-import { withoutDoubt, withoutParts } from './ties.js';
+import { spellingsOf } from './text.js';
+import { matchesMeant, withoutParts } from './ties.js';
 import { allElements, elementsMatching, isPageFlat, isShown } from './visible.js';
 
-/** @import { Departure } from './history.js' */
+/** @import { Scope } from './filters.js' */
 /** @import { Filter, Purpose, Search, Step } from './messages.js' */
-/** @typedef {Element | Document} Scope */
+/** @typedef {{ rank: number, matches: Element[], unfit: Element[], hidden: Element | null }} Found */
 
 /** Each reading of a name, and each pass over its ranks, comes after all the ranks of the one before. */
 const RANKS = { ofReading: 100, ofPass: 20 };
-
-/** A mistake in a recognition string that only a browser can see. */
-export class BadRecognition extends Error {}
-
-/**
- * @param {Filter} filter
- * @returns {(text: string) => boolean}
- */
-function testOf({ value: written, mode }) {
-  const value = mode === 'pattern' ? written : plain(written);
-  if (mode === 'pattern') return (text) => new RegExp(value, 'su').test(text);
-  return mode === 'contains' ? (text) => text.includes(value) : (text) => text === value;
-}
-
-/**
- * @param {string} path
- * @param {Scope[]} scopes
- */
-function byXPath(path, scopes) {
-  const found = new Set();
-  for (const scope of scopes) {
-    const result = document.evaluate(path, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    for (let at = 0; at < result.snapshotLength; at++) found.add(result.snapshotItem(at));
-  }
-  return found;
-}
-
-/**
- * @param {Filter} filter
- * @param {Element[]} pool
- * @param {Scope[]} scopes
- */
-function narrow(filter, pool, scopes) {
-  const { by, name, value } = filter;
-  const test = testOf(filter);
-  if (by === 'css' || by === 'xpath') {
-    try {
-      if (by === 'css') return pool.filter((element) => element.matches(value));
-      const found = byXPath(value, scopes);
-      return pool.filter((element) => found.has(element));
-    } catch {
-      throw new BadRecognition(`\`${value}\` is not ${by === 'css' ? 'a CSS selector' : 'an XPath to an element'}.`);
-    }
-  }
-  if (by === 'focus')
-    return pool.filter((element) => element === focusedElement() && isTypable(element) && document.hasFocus());
-  if (by === 'row') return anyRowsShowing(pool, plain(value));
-  if (by === 'section') return headingsCalled(plain(value));
-  if (by === 'text') return withText(pool, test, filter.mode === 'exact' ? plain(value).length : Infinity);
-  return pool.filter((element) => {
-    if (by === 'role') return roleOf(element) === value;
-    if (by === 'label' || by === 'caption') {
-      const names = [...visibleNames(element), ...spokenNames(element), element.getAttribute('alt') ?? ''];
-      if (by === 'caption') names.push(element.getAttribute('title') ?? '');
-      if (by === 'caption' || element.matches('h1, h2, h3, h4, h5, h6, th, td')) names.push(...textOf(element));
-      return filter.mode === 'exact' ? isCalled(names, plain(value)) : names.some(test);
-    }
-    const own = by === 'property' ? Reflect.get(element, name) : undefined;
-    const actual = own ?? element.getAttribute(name) ?? element.getAttribute(name.toLowerCase());
-    if (actual === null) return false;
-    return test(plain(String(actual))) || (name === 'class' && element.classList.contains(value));
-  });
-}
-
-/**
- * @param {Filter} filter
- */
-function documentPasses(filter) {
-  if (filter.by === 'attribute' && filter.name === 'name') return testOf(filter)(window.name);
-  if (/^(url|href)$/i.test(filter.name)) return testOf(filter)(location.href);
-  if (filter.by === 'property' && filter.name in document)
-    return testOf(filter)(plain(String(Reflect.get(document, filter.name))));
-  return [plain(document.title), ...(filter.by === 'text' ? textOf(document.documentElement) : [])].some(
-    testOf(filter),
-  );
-}
 
 /** @param {Step} step */
 function takesHidden(step) {
@@ -168,7 +89,7 @@ function once(rank) {
  * @param {string | null} name What a person sees, if the step is that.
  * @param {boolean} evenHidden
  * @param {(element: Element) => boolean} counts
- * @returns {{ rank: number, matches: Element[], unfit: Element[], hidden: Element | null }}
+ * @returns {Found}
  */
 function best(ranks, purpose, name, evenHidden = false, counts = () => true) {
   /** @type {Set<Element>} */
@@ -192,32 +113,6 @@ function best(ranks, purpose, name, evenHidden = false, counts = () => true) {
     }
   }
   return { rank: 0, matches: [], unfit: [...unfit], hidden };
-}
-
-/**
- * Of the matches for a step that needs one control, those that a person would mean.
- * @param {ReturnType<typeof best>} found
- * @param {(counts: (element: Element) => boolean) => ReturnType<typeof best>} searchAmong
- * @param {Purpose} purpose
- * @param {boolean} byName
- */
-function meant(found, searchAmong, purpose, byName) {
-  const isClear = found.matches.length === 1 && isOnTop(found.matches[0]);
-  let isInFront = frontOfPage(!isClear);
-  const inDialog = isInFront && !found.matches.every(isInFront) ? searchAmong(isInFront) : found;
-  if (inDialog.matches.length) found = inDialog;
-  else isInFront = null;
-  const popUps = byName ? openPopUps() : [];
-  const isInMenu = (/** @type {Element} */ element) => popUps.some((popUp) => isWithin(element, popUp));
-  if (popUps.length && !found.matches.every(isInMenu)) {
-    const inMenu = searchAmong(isInMenu);
-    const whole = withoutParts([...new Set([...found.matches, ...inMenu.matches])]);
-    const acts = (/** @type {Element} */ match) =>
-      whole.includes(match) && (isField(match) || !!clickableAround(match));
-    if (inMenu.matches.length && inMenu.matches.every(acts) && (purpose === 'click' || inMenu.rank === found.rank))
-      found = inMenu;
-  }
-  return { found: byName ? { ...found, matches: withoutDoubt(found.matches, purpose) } : found, isInFront };
 }
 
 /** @param {Search} search */
@@ -257,7 +152,7 @@ function follow({ steps, purpose, single, entries, counts: before }) {
         best(ranks, purpose, name, takesHidden(step), test);
       found = searchAmong(() => true);
       if (single && found.matches.length) {
-        const choice = meant(found, searchAmong, purpose, name !== null);
+        const choice = matchesMeant(found, searchAmong, purpose, name !== null);
         [found, frames] = [choice.found, frames.filter(({ element }) => choice.isInFront?.(element) ?? true)];
       } else if (name && !found.matches.length && !found.unfit.length) {
         // What shows its name is not hidden, whatever else has that name.
@@ -349,58 +244,4 @@ export function visibleFrames() {
   return elementsMatching('iframe, frame, object, embed').filter(
     (element) => holdsDocument(element) && isShown(element) && element.clientWidth > 1 && element.clientHeight > 1,
   );
-}
-
-/**
- * Whether the search would have found an element that has gone, or that showed another text.
- * @param {Search} search
- * @param {Departure} departure
- */
-export function matchesDeparted({ literal, steps, whole }, { element, text, isGone }) {
-  const passes = (/** @type {Filter} */ filter) => {
-    const names = [text, ...(isGone ? [...attributeNames(element), plain(element.getAttribute('aria-label'))] : [])];
-    if (/^(seen|label|caption)$/.test(filter.by)) return names.some(testOf(filter));
-    if (filter.by === 'text') return testOf(filter)(text);
-    if (filter.by === 'xpath' && !element.isConnected) return isOnPath(element, filter.value);
-    return filter.by === 'index' ? filter.value === '1' : narrow(filter, [element], [document]).length > 0;
-  };
-  const fits = (/** @type {Step} */ { filters }) =>
-    (isGone || filters.some(({ by }) => /^(seen|text)$/.test(by))) && filters.every(passes);
-  const isNarrowed = (/** @type {Step} */ { filters }) => filters.some(({ by }) => by === 'row' || by === 'section');
-  const readings = [...literal, steps, ...(whole ? [[whole]] : [])].filter((reading) => !reading.some(isNarrowed));
-  return readings.map((reading) => reading[reading.length - 1]).some((step) => !step.document && fits(step));
-}
-
-/**
- * For an element that is in no document any more.
- * @param {Element} element
- * @param {string} path
- */
-function isOnPath(element, path) {
-  const root = /** @type {Element} */ (element.getRootNode());
-  return byXPath(path.replace(/(^|[(|]\s*)\/\//g, '$1descendant-or-self::'), [root]).has(element);
-}
-
-/**
- * A key that is no attribute on the page, with a value that names a control, is a misspelt one.
- * @param {Search} search
- */
-export function refuseUnknownKeys({ steps }) {
-  for (const { filters } of steps) {
-    for (const { name, value } of filters.filter(({ by, name }) => by === 'attribute' && /^[a-z]+$/.test(name))) {
-      const kinds = filters.filter(({ by }) => by === 'css' || by === 'role');
-      const pool = kinds.reduce((left, kind) => narrow(kind, left, [document]), kinds.length ? allElements() : []);
-      const isKnown = (/** @type {Element} */ element) => element.hasAttribute(name) || name in element;
-      if (name === 'class' || !pool.length || allElements().some(isKnown)) continue;
-      if (
-        pool.some((element) =>
-          [...textOf(element), ...visibleNames(element), ...attributeNames(element)].includes(value),
-        )
-      ) {
-        throw new BadRecognition(
-          `\`${name}=\` is no key, and no attribute on the page, but a control is called "${value}".`,
-        );
-      }
-    }
-  }
 }

@@ -21,8 +21,7 @@ import { asTable, drawnRowsOf, partsOf, spellingsOfCell } from './tables.js';
 import { textOf } from './text.js';
 import { valueOf } from './values.js';
 import { isShown } from './visible.js';
-import { namesOfOption, shownOptions } from './widgets/options.js';
-import { namesOfRadio } from './widgets/radios.js';
+import { namesOfOption, namesOfRadio, shownOptions } from './widgets/options.js';
 
 /** @import { Read, Reading } from './messages.js' */
 

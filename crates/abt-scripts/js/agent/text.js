@@ -1,6 +1,7 @@
 // The text that a person reads.
 import { fold, plain } from '../dom/text.js';
 import { childrenOf, closest } from '../dom/tree.js';
+import { PLACEHOLDERS } from './roles.js';
 import { validationMessage } from './validation.js';
 import { allElements, alphaOf, boxOf, incomingElements, isPageFlat, isShown } from './visible.js';
 
@@ -261,4 +262,14 @@ export function incomingText() {
   return incomingElements()
     .map((element) => plain(element instanceof HTMLElement ? element.innerText || element.textContent : ''))
     .join('\n');
+}
+
+/**
+ * The field's own text, without what the page draws beside it.
+ * @param {Element} field
+ */
+export function typedIn(field) {
+  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
+    ? field.value
+    : textOf(field, { exact: true, skip: (part) => part.matches(PLACEHOLDERS) && !part.matches('p') })[0];
 }

@@ -1,11 +1,13 @@
 // Which of several matches a person means, where there is no doubt.
 import { isWithin } from '../dom/tree.js';
+import { frontOfPage, isOnTop, openPopUps } from './front.js';
 import { isField, isOperable } from './kinds.js';
 import { clickableAround } from './looks.js';
 import { CHOOSERS } from './roles.js';
 import { faceOf } from './surfaces.js';
 import { holderOfOptions } from './widgets/options.js';
 
+/** @import { Found } from './find.js' */
 /** @import { Purpose } from './messages.js' */
 
 /**
@@ -47,7 +49,7 @@ function addressOf(element) {
  * @param {Element[]} matches
  * @param {Purpose} purpose
  */
-export function withoutDoubt(matches, purpose) {
+function withoutDoubt(matches, purpose) {
   if (matches.length < 2 || (purpose !== 'click' && purpose !== 'any')) return matches;
   // A panel has the name of its tab, and a region that of its heading.
   const own = matches.filter(
@@ -74,4 +76,30 @@ export function withoutDoubt(matches, purpose) {
   // Of like texts, only one invites a click.
   const clickable = matches.filter((match) => isOperable(match) || clickableAround(match));
   return purpose === 'click' && clickable.length === 1 ? clickable : matches;
+}
+
+/**
+ * Of the matches for a step that needs one control, those that a person would mean.
+ * @param {Found} found
+ * @param {(counts: (element: Element) => boolean) => Found} searchAmong
+ * @param {Purpose} purpose
+ * @param {boolean} byName
+ */
+export function matchesMeant(found, searchAmong, purpose, byName) {
+  const isClear = found.matches.length === 1 && isOnTop(found.matches[0]);
+  let isInFront = frontOfPage(!isClear);
+  const inDialog = isInFront && !found.matches.every(isInFront) ? searchAmong(isInFront) : found;
+  if (inDialog.matches.length) found = inDialog;
+  else isInFront = null;
+  const popUps = byName ? openPopUps() : [];
+  const isInMenu = (/** @type {Element} */ element) => popUps.some((popUp) => isWithin(element, popUp));
+  if (popUps.length && !found.matches.every(isInMenu)) {
+    const inMenu = searchAmong(isInMenu);
+    const whole = withoutParts([...new Set([...found.matches, ...inMenu.matches])]);
+    const acts = (/** @type {Element} */ match) =>
+      whole.includes(match) && (isField(match) || !!clickableAround(match));
+    if (inMenu.matches.length && inMenu.matches.every(acts) && (purpose === 'click' || inMenu.rank === found.rank))
+      found = inMenu;
+  }
+  return { found: byName ? { ...found, matches: withoutDoubt(found.matches, purpose) } : found, isInFront };
 }

@@ -8,9 +8,8 @@ import { forgetTransients } from './history.js';
 import { isLeaving } from './loading.js';
 import { nextFrame, pauseUntilWoken } from './pause.js';
 import { isReadOnly, isTypable } from './kinds.js';
-import { PLACEHOLDERS } from './roles.js';
 import { watchedFacts } from './settle.js';
-import { textOf } from './text.js';
+import { typedIn } from './text.js';
 import { announceInput } from './watcher.js';
 
 /** @import { Api } from './messages.js' */
@@ -52,16 +51,6 @@ export function takeFocus(element) {
  */
 function isPlain(field) {
   return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-}
-
-/**
- * The field's own text, without what the page draws beside it.
- * @param {Element} field
- */
-export function typedIn(field) {
-  return isPlain(field)
-    ? field.value
-    : textOf(field, { exact: true, skip: (part) => part.matches(PLACEHOLDERS) && !part.matches('p') })[0];
 }
 
 /**

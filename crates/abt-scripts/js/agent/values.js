@@ -1,19 +1,17 @@
 // What a field holds, as a person would put it.
 import { fold } from '../dom/text.js';
 import { elementsIn } from '../dom/tree.js';
-import { filesOf } from './events.js';
+import { filesOf } from './files.js';
 import { isEditor, isOn, isToggle, isTypable, radiosIn, segmentsOf } from './kinds.js';
 import { Unreadable } from './outcome.js';
 import { CELLS, OPTIONS } from './roles.js';
 import { faceOf, standInFor } from './surfaces.js';
 import { spellingsOfCell } from './tables.js';
-import { textOf } from './text.js';
-import { typedIn } from './typing.js';
+import { textOf, typedIn } from './text.js';
 import { isShown } from './visible.js';
 import { choicesOf, crossOf, searchesList, tagsOn } from './widgets/choices.js';
-import { dateInSegments, datesOf } from './widgets/dates.js';
-import { isAlwaysOpen } from './widgets/lists.js';
-import { chosenRadio } from './widgets/radios.js';
+import { dateInSegments, datesOf } from './widgets/datefields.js';
+import { chosenRadio, isAlwaysOpen } from './widgets/options.js';
 
 /** @typedef {{ kind: string, spellings: string[] }} Value The first spelling is the one that a person would give. */
 

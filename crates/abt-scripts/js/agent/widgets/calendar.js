@@ -2,13 +2,13 @@
 import { now } from '../../dom/clock.js';
 import { elementsIn } from '../../dom/tree.js';
 import { announceChange } from '../events.js';
-import { isDisabled, isTypable } from '../kinds.js';
+import { isDisabled } from '../kinds.js';
 import { clickableAround } from '../looks.js';
 import { nextFrame } from '../pause.js';
 import { PRESSABLE } from '../roles.js';
-import { textOf } from '../text.js';
-import { typedIn } from '../typing.js';
+import { textOf, typedIn } from '../text.js';
 import { forgetLayout, isShown } from '../visible.js';
+import { notePicked, shownIn } from './datefields.js';
 import { arrowsIn, monthCalled, monthsIn, overviewIn } from './months.js';
 import { REACTION, click, retype, settle, waitFor } from './procedure.js';
 
@@ -21,11 +21,6 @@ const MOST_ZOOMS = 30;
 /** In months. Up to here the arrows are the quickest way. */
 const FAR = 12;
 
-/** @param {Element} field */
-export function shownIn(field) {
-  return isTypable(field) ? typedIn(field) : textOf(field, { exact: true })[0];
-}
-
 export class Calendar {
   /**
    * @param {PopUp} popUp
@@ -34,6 +29,7 @@ export class Calendar {
   constructor(popUp, date) {
     const [year, month, day] = date.split('-').map(Number);
     this.popUp = popUp;
+    this.date = date;
     this.year = year;
     this.month = year * 12 + month - 1;
     this.day = day;
@@ -164,5 +160,6 @@ export class Calendar {
         .find(isOk) ?? null;
     if (ok()) yield* click(ok);
     yield* this.popUp.close(true);
+    notePicked(control, this.date);
   }
 }

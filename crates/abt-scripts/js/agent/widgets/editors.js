@@ -3,8 +3,8 @@ import { fold } from '../../dom/text.js';
 import { sendClipboard } from '../events.js';
 import { DONE, blocked } from '../outcome.js';
 import { editorOf } from '../surfaces.js';
-import { textOf } from '../text.js';
-import { placeCaret, takeFocus, typedIn } from '../typing.js';
+import { textOf, typedIn } from '../text.js';
+import { placeCaret, takeFocus } from '../typing.js';
 import { commit, press, selectAll, settle, type } from './procedure.js';
 
 /** @import { Reading } from '../messages.js' */

@@ -2,16 +2,23 @@
 import { plain } from '../../dom/text.js';
 import { closest, elementsIn, focusedElement, isWithin } from '../../dom/tree.js';
 import { isDisabled, isTypable } from '../kinds.js';
-import { hasMiddleIn, isGreyedOut, rectOf } from '../looks.js';
+import { isGreyedOut } from '../looks.js';
 import { DONE, blocked, refused } from '../outcome.js';
 import { OPTIONS } from '../roles.js';
 import { faceOf } from '../surfaces.js';
-import { textOf } from '../text.js';
-import { typedIn } from '../typing.js';
+import { textOf, typedIn } from '../text.js';
 import { isShown } from '../visible.js';
 import { ask } from '../watcher.js';
 import { choicesOf, crossOf, tagsOn } from './choices.js';
-import { holderOfOptions, isTicked, namesOfOption, noSuchOption, optionsCalled, optionsIn } from './options.js';
+import {
+  holderOfOptions,
+  isAlwaysOpen,
+  isTicked,
+  namesOfOption,
+  noSuchOption,
+  optionsCalled,
+  optionsIn,
+} from './options.js';
 import { PopUp } from './popups.js';
 import { REACTION, Stop, click, commit, press, retype, settle, timeLeft, waitFor } from './procedure.js';
 import { Collection, scrollerIn, sweep } from './sweep.js';
@@ -22,17 +29,6 @@ import { Collection, scrollerIn, sweep } from './sweep.js';
 /** A list that can be searched is scrolled through for only this long before it is. */
 const GLANCE = 300;
 const OPENS_NOTHING = 'shows no options when it is clicked';
-
-/**
- * A list whose options are always in view.
- * @param {Element} list
- */
-export function isAlwaysOpen(list) {
-  if (list.matches('select, input, [aria-haspopup], [aria-expanded]')) return false;
-  const box = rectOf(list);
-  const options = elementsIn(list).filter((part) => part.matches(OPTIONS) && isShown(part));
-  return options.length > 0 && hasMiddleIn(rectOf(options[0]), box);
-}
 
 class DrawnList {
   /** @param {Element} list */

@@ -24,7 +24,7 @@ let monthNames = null;
 export function monthCalled(word) {
   if (!monthNames) {
     monthNames = new Map();
-    const own = [document.documentElement.lang, navigator.language].filter((tag) =>
+    const own = [document.documentElement.lang, window.navigator.language].filter((tag) =>
       /^[a-z]{2,3}(-[A-Z]{2})?$/.test(tag),
     );
     for (const language of [...own, ...LANGUAGES.split(' ')].reverse()) {

@@ -1,7 +1,9 @@
 // The options of lists: of a `<select>`, and of one that the page draws itself.
 import { plain } from '../../dom/text.js';
 import { closest, elementsIn, innermost, parentOf } from '../../dom/tree.js';
-import { areAlike, letteringOf, rectOf } from '../looks.js';
+import { isOn, radiosIn } from '../kinds.js';
+import { areAlike, hasMiddleIn, letteringOf, rectOf } from '../looks.js';
+import { neighbourNames, spokenNames, visibleNames } from '../names.js';
 import { blocked } from '../outcome.js';
 import { OPTIONS } from '../roles.js';
 import { standInFor } from '../surfaces.js';
@@ -191,4 +193,27 @@ export function isTicked(option) {
   if (option.matches('[aria-multiselectable=true] [aria-selected=true], [aria-checked=true]:not([role=menuitemradio])'))
     return true;
   return elementsIn(option).some((part) => part.matches('[type=checkbox]:checked, [role=checkbox][aria-checked=true]'));
+}
+
+/**
+ * A list whose options are always in view.
+ * @param {Element} list
+ */
+export function isAlwaysOpen(list) {
+  if (list.matches('select, input, [aria-haspopup], [aria-expanded]')) return false;
+  const box = rectOf(list);
+  const options = elementsIn(list).filter((part) => part.matches(OPTIONS) && isShown(part));
+  return options.length > 0 && hasMiddleIn(rectOf(options[0]), box);
+}
+
+/** @param {Element} radio */
+export function namesOfRadio(radio) {
+  const names = [...visibleNames(radio), ...neighbourNames(radio), ...spokenNames(radio)];
+  return names.length ? names : [radio.getAttribute('value') ?? ''];
+}
+
+/** @param {Element} group */
+export function chosenRadio(group) {
+  const chosen = radiosIn(group).find(isOn);
+  return chosen ? namesOfRadio(chosen) : [''];
 }

@@ -5,7 +5,8 @@ import { aim } from '../aim.js';
 import { blocked } from '../outcome.js';
 import { pauseUntilWoken } from '../pause.js';
 import { timeoutOfStep } from '../settle.js';
-import { placeCaret, takeFocus, typedIn } from '../typing.js';
+import { typedIn } from '../text.js';
+import { placeCaret, takeFocus } from '../typing.js';
 import { forgetLayout } from '../visible.js';
 
 /** @import { Api, Move, Outcome, Point, Wait } from '../messages.js' */

@@ -1,23 +1,10 @@
 // A group of radio buttons as a list.
 import { isOn, radiosIn } from '../kinds.js';
-import { neighbourNames, spokenNames, visibleNames } from '../names.js';
 import { DONE, blocked } from '../outcome.js';
-import { noSuchOption } from './options.js';
+import { namesOfRadio, noSuchOption } from './options.js';
 import { click } from './procedure.js';
 
 /** @import { Procedure } from './procedure.js' */
-
-/** @param {Element} radio */
-export function namesOfRadio(radio) {
-  const names = [...visibleNames(radio), ...neighbourNames(radio), ...spokenNames(radio)];
-  return names.length ? names : [radio.getAttribute('value') ?? ''];
-}
-
-/** @param {Element} group */
-export function chosenRadio(group) {
-  const chosen = radiosIn(group).find(isOn);
-  return chosen ? namesOfRadio(chosen) : [''];
-}
 
 /**
  * @param {Element} group

@@ -16,8 +16,8 @@ import { textNodesIn } from '../text.js';
 import { drawnPartOf, hasUndrawnRows, scrollerAround, sidewaysScrollerOf, viewOf } from '../virtual.js';
 import { ask } from '../watcher.js';
 import { readEditor } from './editors.js';
-import { isAlwaysOpen, readOptions } from './lists.js';
-import { namesOfOption } from './options.js';
+import { readOptions } from './lists.js';
+import { isAlwaysOpen, namesOfOption } from './options.js';
 import { settle, timeLeft, waitFor } from './procedure.js';
 import { Collection, sweep } from './sweep.js';
 
