@@ -11,9 +11,10 @@ use crate::socket::Event;
 /// The function by which `REPORTER` reports. Only the agent's world has it.
 pub const BINDING: &str = "abtTrace";
 
-/// Reports what DevTools does not: a download that has no reply yet, and that a page is heard as it is left.
+/// Reports what DevTools does not: a download that has no reply yet, a deferred fetch, and that a page is heard as it is left.
 pub const REPORTER: &str = "
-    window.navigation?.addEventListener('navigate', event => event.downloadRequest === null || abtTrace('download'));
+    window.navigation?.addEventListener('navigate', event => event.downloadRequest === null || abtTrace('a download'));
+    addEventListener('abt:deferredFetch', () => abtTrace('a deferred fetch'));
     if (window === top) addEventListener('pagehide', event => event.isTrusted && abtTrace('left'), true);";
 
 /// Events that tell of nothing which outlives a document. An event that we do not know rules reuse out.
@@ -120,7 +121,7 @@ impl Traces {
             "Page.frameNavigated" => self.show(&params["frame"]),
             "Page.frameRequestedNavigation" if params["disposition"] == "currentTab" => {}
             "Runtime.bindingCalled" if params["payload"] == "left" => self.is_leaving_heard = true,
-            "Runtime.bindingCalled" => self.rule_out("a download"),
+            "Runtime.bindingCalled" => self.rule_out(text(&params["payload"])),
             "Network.requestWillBeSent" if params["type"] == "Prefetch" => self.rule_out("a prefetch"),
             "Network.requestWillBeSent" => {
                 self.read_headers(&params["redirectResponse"]);

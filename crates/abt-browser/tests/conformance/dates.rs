@@ -4,8 +4,8 @@ use crate::cases::*;
 use crate::support::*;
 
 /// Its days begin with the last of the month before, and it offers no 13th.
-const CALENDAR: &str = "<label>Birthday <input id=field readonly onclick='draw()'></label>
-    <div id=panel hidden style='position:absolute;background:#fff;width:220px'><button onclick='turn(-12)'>«</button><button onclick='turn(-1)'>‹</button>
+const CALENDAR: &str = "<meta charset=utf-8><label>Birthday <input id=field readonly onclick='draw()'></label>
+    <div id=panel hidden style='position:absolute;background:#fff;width:320px'><button onclick='turn(-12)'>«</button><button onclick='turn(-1)'>‹</button>
     <b id=heading></b><button onclick='turn(1)'>›</button><button onclick='turn(12)'>»</button><div id=days style='display:grid;grid-template-columns:repeat(7,1fr)'></div></div>
     <script>const shown = new Date(2030, 0, 1), turn = by => { shown.setMonth(shown.getMonth() + by); draw() };
     const draw = () => { panel.hidden = false; heading.textContent = shown.toLocaleString('de', { month: 'long', year: 'numeric' });

@@ -82,6 +82,11 @@ if (!(Symbol.for('abt.watcher') in window)) {
     latestCause().action.hasReacted = true;
     return call(args);
   });
+  // DevTools may tell of such a request only after its page has gone, when the context has been cleaned.
+  wrap(window, 'fetchLater', (call, args) => {
+    emit('deferredFetch');
+    return call(args);
+  });
   watchTimers();
   watchRequests();
   watchChannels();

@@ -141,7 +141,7 @@ export function arrowsIn(roots, cells) {
     const isWordless = !/[\p{L}\d]/u.test(text) || /^(prev|next|back|chevron|arrow)/i.test(text);
     return (
       isShown(part) &&
-      bottom <= top &&
+      bottom <= top + 2 &&
       width < 90 &&
       isWordless &&
       (isClickable(part) || part.matches('a')) &&

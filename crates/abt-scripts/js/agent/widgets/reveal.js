@@ -18,7 +18,7 @@ import { ask } from '../watcher.js';
 import { readEditor } from './editors.js';
 import { readOptions } from './lists.js';
 import { isAlwaysOpen, namesOfOption } from './options.js';
-import { settle, timeLeft, waitFor } from './procedure.js';
+import { REACTION, settle, timeLeft, waitFor } from './procedure.js';
 import { Collection, sweep } from './sweep.js';
 
 /** @import { Cell, Read, Reading } from '../messages.js' */
@@ -143,6 +143,7 @@ async function* countByNumbers(table, scroller) {
   const isRun = () => numbers().length > 1 && numbers().every((number, at, [first]) => number === first + at);
   if (!isRun() || drawnRowsOf(table).some(({ heading, footer }) => !heading && footer)) return null;
   const [scrollBack, height, ends] = [notePlace(scroller), scroller.scrollHeight, /** @type {number[]} */ ([])];
+  const rowHeight = rectOf(body()[0]).height;
   for (const top of [0, height]) {
     await scrollTo(scroller, { top });
     const view = () => viewOf(scroller);
@@ -151,13 +152,13 @@ async function* countByNumbers(table, scroller) {
       (top
         ? rectOf(body().at(-1) ?? table).bottom >= view().bottom - 30
         : rectOf(body()[0]).top <= view().top + scroller.clientHeight / 2);
-    if (yield* waitFor(fillsEdge)) ends.push(Number(numbers().at(top ? -1 : 0)));
+    if (yield* waitFor(fillsEdge, Math.max(timeLeft() / 4, REACTION))) ends.push(Number(numbers().at(top ? -1 : 0)));
   }
   yield* settle('check');
   const isSure =
     ends.length === 2 &&
-    scroller.scrollHeight === height &&
-    Math.abs((ends[1] - ends[0] + 1) * rectOf(body()[0] ?? table).height - height) < 200;
+    scroller.scrollHeight < height + rowHeight &&
+    Math.abs((ends[1] - ends[0] + 1) * rowHeight - height) < 200;
   await scrollBack();
   return isSure ? ends[1] - ends[0] + 1 : null;
 }
