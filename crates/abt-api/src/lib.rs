@@ -1,0 +1,1 @@
+//! What the action words of abt are written with.

@@ -1,0 +1,1 @@
+//! Libraries of action words that speak Robot Framework's remote protocol.

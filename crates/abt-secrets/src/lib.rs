@@ -1,0 +1,1 @@
+//! Decides what is a secret, and masks it.
