@@ -3,11 +3,6 @@
 use abt::browser::Expected;
 use abt::{Error, Result, Value, name};
 
-/// The result of a check on a control. If the control never appears, the case fails and goes on.
-pub fn judged<T>(result: abt::browser::Result<T>) -> Result {
-    result.map(drop).map_err(|error| Error::from(error).in_check())
-}
-
 pub fn not(expected: Expected) -> Expected {
     Expected::Not(Box::new(expected))
 }

@@ -20,13 +20,13 @@ impl FromCell for Sought {
 
 /// Checks the whole visible text of a control.
 #[action(phrase = "the text of {control} is {expected}")]
-async fn check_text(control: Control, expected: &str) -> Result {
+async fn check_text(control: Control, #[shown] expected: &str) -> Result {
     control.check_text(expected).await
 }
 
 /// Checks what a field holds.
 #[action(phrase = "the value of {control} is {expected}")]
-async fn check_value(control: Control, expected: Value) -> Result {
+async fn check_value(control: Control, #[typed] expected: Value) -> Result {
     control.check_holds(&expected).await
 }
 
@@ -37,26 +37,26 @@ async fn check_exists(control: Control) -> Result {
 }
 
 /// Checks that a control is not visible, once the page has come to rest.
-#[action(phrase = "{control} is not visible")]
+#[action(accepts_absence, phrase = "{control} is not visible")]
 async fn check_absent(control: Control) -> Result {
     control.check_absent().await
 }
 
 /// Checks that the page shows this text somewhere.
 #[action(phrase = "I see {text}", phrase = "I should see {text}")]
-async fn check_page_contains(cx: &mut Context, text: Sought) -> Result {
+async fn check_page_contains(cx: &mut Context, #[shown] text: Sought) -> Result {
     Ok(cx.page().await?.check_contains(&text.0).await?)
 }
 
 /// Checks that the page shows this text nowhere, once it has come to rest.
 #[action(phrase = "I do not see {text}", phrase = "I should not see {text}")]
-async fn check_page_lacks(cx: &mut Context, text: Sought) -> Result {
+async fn check_page_lacks(cx: &mut Context, #[shown] text: Sought) -> Result {
     Ok(cx.page().await?.check_lacks(&text.0).await?)
 }
 
 /// Checks the page's whole title.
 #[action(phrase = "the title is {expected}")]
-async fn check_title(cx: &mut Context, expected: String) -> Result {
+async fn check_title(cx: &mut Context, #[shown] expected: String) -> Result {
     Ok(cx.page().await?.check_title(&Expected::Exactly(expected)).await?)
 }
 

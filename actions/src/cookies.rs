@@ -3,8 +3,6 @@
 use abt::browser::{self, Cookie};
 use abt::{Context, Error, Result, action};
 
-use crate::credentials::hide_cookie;
-
 async fn value_of(cx: &Context, name: &str) -> Result<Option<String>> {
     let page = cx.page().await?;
     let url = page.url().await?;
@@ -13,7 +11,7 @@ async fn value_of(cx: &Context, name: &str) -> Result<Option<String>> {
     // A cookie that the page's own scripts may not read is, as a rule, a session key.
     match &found {
         Some(cookie) if cookie.http_only => cx.hide(&cookie.value),
-        Some(cookie) => hide_cookie(cx, name, &cookie.value),
+        Some(cookie) => cx.mask().add_cookie(name, &cookie.value),
         None => {}
     }
     Ok(found.map(|cookie| cookie.value))
@@ -22,7 +20,7 @@ async fn value_of(cx: &Context, name: &str) -> Result<Option<String>> {
 /// Sets a cookie for the site of the current page. It takes effect with the next request.
 #[action]
 async fn set_cookie(cx: &mut Context, name: String, value: String) -> Result {
-    hide_cookie(cx, &name, &value);
+    cx.mask().add_cookie(&name, &value);
     Ok(cx.page().await?.set_cookie(&Cookie { name, value, ..Cookie::default() }).await?)
 }
 

@@ -6,12 +6,16 @@ use abt::{Context, Result, action};
 ///
 /// The answer is typed into a dialog that asks for text.
 #[action(phrase = "I accept the dialog", phrase = "I accept the dialog {expected}")]
-async fn accept_dialog(cx: &mut Context, expected: Option<String>, answer: Option<String>) -> Result {
+async fn accept_dialog(
+    cx: &mut Context,
+    #[shown] expected: Option<String>,
+    answer: Option<String>,
+) -> Result {
     Ok(cx.page().await?.accept_dialog(expected.as_deref(), answer.as_deref()).await?)
 }
 
 /// Presses Cancel in the dialog that the row above opened, and checks its text if one is given.
 #[action(phrase = "I dismiss the dialog", phrase = "I dismiss the dialog {expected}")]
-async fn dismiss_dialog(cx: &mut Context, expected: Option<String>) -> Result {
+async fn dismiss_dialog(cx: &mut Context, #[shown] expected: Option<String>) -> Result {
     Ok(cx.page().await?.dismiss_dialog(expected.as_deref()).await?)
 }

@@ -12,7 +12,7 @@ const SHOWN_OF_FILE: usize = 2000;
 #[action]
 async fn upload(cx: &mut Context, control: Control, file: String, more_files: Vec<String>) -> Result {
     let paths: Vec<_> = [file].iter().chain(&more_files).map(|file| cx.path(file)).collect();
-    Ok(control.on_page().await?.upload(&paths).await?)
+    control.upload(&paths).await
 }
 
 /// Checks that a file was downloaded and, if a text is given, that the file contains it.

@@ -2,13 +2,34 @@
 
 use std::path::PathBuf;
 
-use abt::{Context, Error, Result, action};
-use abt_audit::{Accepted, Audit, Auditor, Origins, Tools, listed};
+use abt::audit::{Accepted, Audit, Auditor, Origins, Tools, listed};
+use abt::{Context, Error, Result, action, setting};
+use serde::Deserialize;
 
 /// The variable that holds their names, one on each line.
 const ACCEPTED: &str = "accepted findings";
 /// A failure lists no more than this. The whole list is then attached.
 const MOST_LISTED: usize = 25;
+
+#[setting("origins")]
+#[derive(Deserialize)]
+struct OtherOrigins(String);
+
+#[setting("axe-path")]
+#[derive(Deserialize)]
+struct Axe(PathBuf);
+
+#[setting("html-checker-path")]
+#[derive(Deserialize)]
+struct HtmlChecker(PathBuf);
+
+#[setting("browser-data-path")]
+#[derive(Deserialize)]
+struct BrowserData(PathBuf);
+
+#[setting("wapiti-path")]
+#[derive(Deserialize)]
+struct Wapiti(PathBuf);
 
 /// Lets later audits pass in spite of a known finding, which the report then lists as accepted.
 ///
@@ -24,8 +45,8 @@ fn accept_finding(cx: &mut Context, name: &str, reason: Option<String>) {
 
 pub async fn auditor(cx: &Context) -> Result<Auditor> {
     let base = cx.base_url().filter(|url| url.starts_with("http"));
-    let origins = Origins::new(base.into_iter().chain(listed(cx.setting("origins").unwrap_or_default())));
-    let path = |name| cx.setting(name).map(PathBuf::from);
+    let others = cx.setting::<OtherOrigins>()?.map(|list| list.0).unwrap_or_default();
+    let origins = Origins::new(base.into_iter().chain(listed(&others)));
     Ok(Auditor {
         page: cx.page().await?,
         accepted: cx
@@ -34,10 +55,10 @@ pub async fn auditor(cx: &Context) -> Result<Auditor> {
             .unwrap_or_default(),
         origins: origins.map_err(Error::new)?,
         tools: Tools {
-            axe: path("axe-path"),
-            html_checker: path("html-checker-path"),
-            browser_data: path("browser-data-path"),
-            wapiti: path("wapiti-path"),
+            axe: cx.setting::<Axe>()?.map(|path| path.0),
+            html_checker: cx.setting::<HtmlChecker>()?.map(|path| path.0),
+            browser_data: cx.setting::<BrowserData>()?.map(|path| path.0),
+            wapiti: cx.setting::<Wapiti>()?.map(|path| path.0),
         },
     })
 }

@@ -20,31 +20,31 @@ impl FromCell for Direction {
 /// Clicks a control twice in quick succession.
 #[action]
 async fn double_click(control: Control) -> Result {
-    Ok(control.on_page().await?.double_click().await?)
+    control.double_click().await
 }
 
 /// Clicks a control with the right mouse button.
 #[action]
 async fn right_click(control: Control) -> Result {
-    Ok(control.on_page().await?.right_click().await?)
+    control.right_click().await
 }
 
 /// Moves the mouse onto a control, as to open a menu or a tooltip.
 #[action]
 async fn hover(control: Control) -> Result {
-    Ok(control.on_page().await?.hover().await?)
+    control.hover().await
 }
 
 /// Drags a control and drops it on the middle of another.
 #[action]
 async fn drag(control: Control, target: Control) -> Result {
-    Ok(control.on_page().await?.drag_to(&target.on_page().await?).await?)
+    control.drag_to(&target).await
 }
 
 /// Scrolls a control into the middle of the window. Other words scroll by themselves when they need to.
 #[action]
 async fn scroll_to(control: Control) -> Result {
-    Ok(control.on_page().await?.scroll_into_view().await?)
+    control.scroll_into_view().await
 }
 
 /// Scrolls the page to its `top` or `bottom`, or one window `up` or `down`.
@@ -56,11 +56,11 @@ async fn scroll_page(cx: &mut Context, direction: Direction) -> Result {
 /// Gives a control the focus, and presses keys such as `Enter` or `Down Down Tab`.
 #[action]
 async fn press_in(control: Control, keys: Keys) -> Result {
-    Ok(control.on_page().await?.press(&keys).await?)
+    control.press(&keys).await
 }
 
 /// Takes an option out of the selection, in a list that allows several.
 #[action]
 async fn deselect(control: Control, option: &str) -> Result {
-    Ok(control.on_page().await?.deselect(option).await?)
+    control.deselect(option).await
 }

@@ -57,12 +57,12 @@ async fn get_title(cx: &mut Context) -> Result<String> {
 
 /// Checks that the page's title contains a text.
 #[action]
-async fn check_title_contains(cx: &mut Context, text: Sought) -> Result {
+async fn check_title_contains(cx: &mut Context, #[shown] text: Sought) -> Result {
     Ok(cx.page().await?.check_title(&Expected::Containing(text.0)).await?)
 }
 
 /// Checks the page's title against a regular expression, which may match any part of it.
 #[action]
-async fn check_title_matches(cx: &mut Context, pattern: Regex) -> Result {
+async fn check_title_matches(cx: &mut Context, #[shown] pattern: Regex) -> Result {
     Ok(cx.page().await?.check_title(&Expected::Pattern(pattern)).await?)
 }

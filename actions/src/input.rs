@@ -21,13 +21,13 @@ async fn r#type(cx: &mut Context, text: &str) -> Result {
 
 /// Chooses an option of a list by its text.
 #[action(phrase = "I select {option} from {control}")]
-async fn select(control: Control, option: &str) -> Result {
+async fn select(control: Control, #[shown] option: &str) -> Result {
     control.select(option).await
 }
 
 /// Turns a checkbox or a radio button `on` or `off`.
 #[action(phrase = "I set {control} to {state}")]
-async fn set(control: Control, state: bool) -> Result {
+async fn set(control: Control, #[shown] state: bool) -> Result {
     control.set(state).await
 }
 
@@ -39,6 +39,6 @@ async fn click(control: Control) -> Result {
 
 /// Presses keys, such as `Enter` or `Shift+Tab`, where the focus is.
 #[action(phrase = "I press {keys}")]
-async fn press(cx: &mut Context, keys: Keys) -> Result {
+async fn press(cx: &mut Context, #[shown] keys: Keys) -> Result {
     Ok(cx.page().await?.press(&keys).await?)
 }

@@ -1,7 +1,7 @@
 //! Checks that a page can be used without a mouse. They press real keys, and a keyboard trap fails each of them.
 
+use abt::audit::{Flow, KeyboardCheck, Pattern};
 use abt::{Context, Control, Error, Result, action};
-use abt_audit::{Flow, KeyboardCheck, Pattern};
 
 use crate::findings::{Parsed, auditor, conclude};
 

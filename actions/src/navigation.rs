@@ -4,7 +4,7 @@ use abt::{Context, Result, action};
 
 /// Opens an address, and waits until its page has loaded. An address such as `/orders` is relative to the base URL.
 #[action(phrase = "I open {address}", phrase = "I go to {address}")]
-async fn navigate(cx: &mut Context, address: &str) -> Result {
+async fn navigate(cx: &mut Context, #[address] address: &str) -> Result {
     let url = cx.url(address).map_err(|error| error.about("address"))?;
     Ok(cx.page().await?.navigate(&url).await?)
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use abt::{Control, Decimal, Error, FromCell, Result, Value, action};
 
 use crate::amounts::number_in;
-use crate::cells::{choice, judged};
+use crate::cells::choice;
 
 /// Spreadsheets take a cell that starts with `=` for a formula, so each sign has words too.
 const COMPARISONS: &[(&str, &[Ordering])] = &[
@@ -58,11 +58,11 @@ async fn check_number(
     let described = comparison.describe(expected, tolerance);
     let holds =
         move |text: &str| number_in(text).is_ok_and(|actual| comparison.holds(actual, expected, tolerance));
-    let checked = control.on_page().await?.check_text_that(&described, holds).await;
-    judged(checked.map_err(|error| match error.actual.as_deref().map(number_in) {
+    let checked = control.check_text_that(&described, holds).await;
+    checked.map(drop).map_err(|error| match error.actual().map(number_in) {
         Some(Err(doubt)) => error.with_hint(format!("{doubt} Name a smaller control, or use `check text`.")),
         _ => error,
-    }))
+    })
 }
 
 /// Compares two numbers, as `check number` does.

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use abt::audit::{Aspects, Load, Methods, Modules, Scan, Standard, Targets, Viewports};
 use abt::{Context, Error, Result, action};
-use abt_audit::{Aspects, Load, Methods, Modules, Scan, Standard, Targets, Viewports};
 
 use crate::findings::{Parsed, auditor, conclude};
 

@@ -23,37 +23,37 @@ impl FromCell for Wildcards {
 
 /// Checks that a control's visible text contains a text.
 #[action]
-async fn check_text_contains(control: Control, text: Sought) -> Result {
+async fn check_text_contains(control: Control, #[shown] text: Sought) -> Result {
     control.check_text_is(&Expected::Containing(text.0)).await.map(drop)
 }
 
 /// Checks that a control is there and does not show a text, once the page has come to rest.
 #[action]
-async fn check_text_lacks(control: Control, text: Sought) -> Result {
+async fn check_text_lacks(control: Control, #[shown] text: Sought) -> Result {
     control.check_text_is(&not(Expected::Containing(text.0))).await.map(drop)
 }
 
 /// Checks that a control's whole text is not this one, once the page has come to rest.
 #[action]
-async fn check_text_differs(control: Control, text: String) -> Result {
+async fn check_text_differs(control: Control, #[shown] text: String) -> Result {
     control.check_text_is(&not(Expected::Exactly(text))).await.map(drop)
 }
 
 /// Checks a control's whole text against wildcards: `*` is any characters and `?` is one, as in `Order * saved`.
 #[action]
-async fn check_text_like(control: Control, pattern: Wildcards) -> Result {
+async fn check_text_like(control: Control, #[shown] pattern: Wildcards) -> Result {
     control.check_text_is(&pattern.0).await.map(drop)
 }
 
 /// Checks a control's text against a regular expression, which may match any part of it.
 #[action]
-async fn check_text_matches(control: Control, pattern: Regex) -> Result {
+async fn check_text_matches(control: Control, #[shown] pattern: Regex) -> Result {
     control.check_text_is(&Expected::Pattern(pattern)).await.map(drop)
 }
 
 /// Checks that a regular expression matches no part of a control's text, once the page has come to rest.
 #[action]
-async fn check_text_does_not_match(control: Control, pattern: Regex) -> Result {
+async fn check_text_does_not_match(control: Control, #[shown] pattern: Regex) -> Result {
     control.check_text_is(&not(Expected::Pattern(pattern))).await.map(drop)
 }
 
@@ -71,7 +71,7 @@ async fn check_value_matches(control: Control, pattern: Regex) -> Result {
 
 /// Checks that a regular expression matches some part of the page's visible text.
 #[action]
-async fn check_page_matches(cx: &mut Context, pattern: Regex) -> Result {
+async fn check_page_matches(cx: &mut Context, #[shown] pattern: Regex) -> Result {
     Ok(cx.page().await?.check_matches(&pattern).await?)
 }
 

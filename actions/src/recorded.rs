@@ -18,7 +18,7 @@ impl FromCell for Reply {
 /// Clicks a point of a control, given in pixels from its top left corner.
 #[action]
 async fn click_at(control: Control, x: u32, y: u32) -> Result {
-    Ok(control.on_page().await?.click_at(x, y).await?)
+    control.click_at(x, y).await
 }
 
 /// Sends a control a single event, such as `mousedown`, `keyup`, `blur` or `submit`.
@@ -26,7 +26,7 @@ async fn click_at(control: Control, x: u32, y: u32) -> Result {
 /// The page's scripts hear of it, but no mouse moves and nothing is typed. Prefer `click`, `hover` and `press`.
 #[action]
 async fn send_event(control: Control, event: &str, key: Option<Keys>) -> Result {
-    Ok(control.on_page().await?.send_event(event, key.as_ref()).await?)
+    control.send_event(event, key.as_ref()).await
 }
 
 /// Types a value into a field, after what is there.
@@ -38,18 +38,17 @@ async fn enter_more(control: Control, value: &str) -> Result {
 /// Leaves no option selected, in a list that allows several.
 #[action]
 async fn deselect_all(control: Control) -> Result {
-    let list = control.on_page().await?;
-    let selected = list.value().await?;
+    let selected = control.value().await?;
     if selected.is_empty() {
         return Ok(());
     }
-    let mut options = list.items().await?;
+    let mut options = control.items().await?;
     options.retain(|option| !option.is_empty() && selected.contains(option));
     // A list that shows its choices as tags may leave them out of its options.
     let tags: Vec<_> =
         selected.split("; ").filter(|tag| !options.iter().any(|option| option.contains(tag))).collect();
     for option in options.iter().map(String::as_str).chain(tags) {
-        list.deselect(option).await?;
+        control.deselect(option).await?;
     }
     Ok(())
 }
@@ -64,7 +63,7 @@ async fn get_dialog_text(cx: &mut Context) -> Result<String> {
 #[action]
 async fn check_dialog(
     cx: &mut Context,
-    expected: String,
+    #[shown] expected: String,
     #[default = "accept"] reply: Reply,
     answer: Option<String>,
 ) -> Result {

@@ -9,7 +9,6 @@ use abt::{Context, Error, FromCell, Result, Value, action};
 use serde_json::Value as Json;
 
 use crate::cells::choice;
-use crate::credentials;
 use crate::redirects::Sent;
 
 const LEAST_TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -55,21 +54,21 @@ async fn send_request(
     address: &str,
     body: Option<String>,
     status: Option<u16>,
-    headers: Vec<Header>,
+    #[header] headers: Vec<Header>,
 ) -> Result<String> {
     for Header(name, value) in &headers {
-        credentials::hide_in_header(cx, name.as_str(), &String::from_utf8_lossy(value.as_bytes()));
+        cx.mask().add_header(name.as_str(), &String::from_utf8_lossy(value.as_bytes()));
     }
     let is_json = body.as_ref().is_some_and(|body| body.trim_start().starts_with(['{', '[']));
-    let hide_in_body = if is_json { credentials::hide_in_json } else { credentials::hide_in_form };
-    body.iter().for_each(|body| hide_in_body(cx, body));
+    let hide_in_body = if is_json { abt::Mask::add_json } else { abt::Mask::add_form };
+    body.iter().for_each(|body| hide_in_body(cx.mask(), body));
     let url = Url::parse(&cx.url(address).map_err(|error| error.about("address"))?)?;
-    credentials::hide_in_address(cx, &url);
+    cx.mask().add_address(&url);
     let mut all = HeaderMap::new();
     let page = cx.page().await?;
     let cookies = page.cookie_header(url.as_str()).await?;
     if !cookies.is_empty() {
-        credentials::hide_in_header(cx, COOKIE.as_str(), &cookies);
+        cx.mask().add_header(COOKIE.as_str(), &cookies);
         all.insert(COOKIE, cookies.parse()?);
     }
     if body.is_some() {
@@ -100,7 +99,7 @@ async fn send_request(
     let actual = reply.status();
     let next = reply.headers().get(LOCATION).filter(|_| actual.is_redirection()).cloned();
     let text = text_of(reply).await?;
-    credentials::hide_in_json(cx, &text);
+    cx.mask().add_json(&text);
     let explained = |error: Error| {
         match &next {
         Some(next) => error.with_hint(format!(
@@ -167,7 +166,7 @@ fn follow(json: &str, path: &str) -> Result<Json> {
 /// Keeps a part of a JSON text in a variable. The path is like `orders[0].total` or `orders.length`.
 #[action]
 fn get_json(cx: &mut Context, json: &str, path: &str) -> Result<String> {
-    credentials::hide_in_json(cx, json);
+    cx.mask().add_json(json);
     // Later rows need the value, so without it the case ends.
     follow(json, path).map(|part| plain(&part)).map_err(|error| Error::new(error.to_string()))
 }

@@ -4,7 +4,7 @@ use abt::browser::{Expected, State};
 use abt::{Control, Error, FromCell, Result, Value, action};
 use regex::Regex;
 
-use crate::cells::{choice, judged};
+use crate::cells::choice;
 
 struct Condition(State, bool);
 
@@ -38,42 +38,42 @@ impl FromCell for Condition {
 /// optional, valid, invalid, expanded, collapsed, selected and unselected.
 #[action]
 async fn check_state(control: Control, state: Condition) -> Result {
-    judged(control.on_page().await?.check_state(state.0, state.1).await)
+    control.check_state(state.0, state.1).await
 }
 
 /// Keeps the value of a control's HTML attribute, such as `href`, in a variable.
 #[action]
 async fn get_attribute(control: Control, attribute: &str) -> Result<String> {
-    let value = control.on_page().await?.attribute(attribute).await?;
+    let value = control.attribute(attribute).await?;
     value.ok_or_else(|| Error::new(format!("the control has no attribute `{attribute}`")).about("attribute"))
 }
 
 /// Checks the whole value of a control's HTML attribute.
 #[action]
 async fn check_attribute(control: Control, attribute: &str, expected: String) -> Result {
-    judged(control.on_page().await?.check_attribute(attribute, &Expected::Exactly(expected)).await)
+    control.check_attribute(attribute, &Expected::Exactly(expected)).await
 }
 
 /// Checks a control's HTML attribute against a regular expression, which may match any part of it.
 #[action]
 async fn check_attribute_matches(control: Control, attribute: &str, pattern: Regex) -> Result {
-    judged(control.on_page().await?.check_attribute(attribute, &Expected::Pattern(pattern)).await)
+    control.check_attribute(attribute, &Expected::Pattern(pattern)).await
 }
 
 /// Checks a CSS property as the browser has worked it out, such as `color` and `rgb(255, 0, 0)`.
 #[action]
 async fn check_style(control: Control, property: &str, expected: String) -> Result {
-    judged(control.on_page().await?.check_style(property, &Expected::Exactly(expected)).await)
+    control.check_style(property, &Expected::Exactly(expected)).await
 }
 
 /// Keeps the number of visible controls that match in a variable. It may be 0.
-#[action]
+#[action(accepts_absence)]
 async fn get_count(control: Control) -> Result<usize> {
-    Ok(control.on_page().await?.count().await?)
+    control.count().await
 }
 
 /// Checks how many visible controls match.
-#[action]
-async fn check_count(control: Control, expected: usize) -> Result {
-    judged(control.on_page().await?.check_count(expected).await)
+#[action(accepts_absence)]
+async fn check_count(control: Control, #[shown] expected: usize) -> Result {
+    control.check_count(expected).await
 }

@@ -3,13 +3,12 @@
 use abt::browser::Expected;
 use abt::{Control, Result, action};
 
-use crate::cells::judged;
 use crate::checks::Sought;
 
 /// Keeps the text of a table's cell in a variable. `check cell` tells how to name the row and the column.
 #[action]
 async fn get_cell(control: Control, row: &str, column: &str) -> Result<String> {
-    Ok(control.on_page().await?.cell(row, column).await?)
+    control.cell(row, column).await
 }
 
 /// Checks the whole text of a table's cell.
@@ -18,29 +17,29 @@ async fn get_cell(control: Control, row: &str, column: &str) -> Result<String> {
 /// is its header, or its number from 1.
 #[action]
 async fn check_cell(control: Control, row: &str, column: &str, expected: String) -> Result {
-    judged(control.on_page().await?.check_cell(row, column, &Expected::Exactly(expected)).await)
+    control.check_cell(row, column, &Expected::Exactly(expected)).await.map(drop)
 }
 
 /// Checks how many rows a table has, without its header and footer.
 #[action]
 async fn check_row_count(control: Control, expected: usize) -> Result {
-    judged(control.on_page().await?.check_row_count(expected).await)
+    control.check_row_count(expected).await
 }
 
 /// Checks that a list or a drop-down has these items and no others, in this order.
 #[action]
 async fn check_items(control: Control, items: Vec<String>) -> Result {
-    judged(control.on_page().await?.check_items(&items).await)
+    control.check_items(&items).await
 }
 
 /// Checks that a list or a drop-down has an item with this whole text.
 #[action]
 async fn check_has_item(control: Control, item: Sought) -> Result {
-    judged(control.on_page().await?.check_item(&item.0, true).await)
+    control.check_item(&item.0, true).await
 }
 
 /// Checks that a list or a drop-down has no item with this whole text.
 #[action]
 async fn check_lacks_item(control: Control, item: Sought) -> Result {
-    judged(control.on_page().await?.check_item(&item.0, false).await)
+    control.check_item(&item.0, false).await
 }

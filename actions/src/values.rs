@@ -37,6 +37,6 @@ fn set_variable(cx: &mut Context, name: Variable, value: Value) {
 
 /// Writes text in the report.
 #[action]
-fn report(cx: &mut Context, text: String) {
+fn report(cx: &mut Context, #[shown] text: String) {
     cx.note(text);
 }

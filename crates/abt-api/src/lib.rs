@@ -1,1 +1,41 @@
-//! What the action words of abt are written with.
+//! What the action words of abt are written with. Engineers get all of it through the `abt` crate, and the built-in
+//! words have nothing more.
+
+pub use abt_browser::thirtyfour;
+pub use abt_cluster::Value;
+pub use abt_engine::{
+    Column, Context, Control, Draft, Error, Evidence, FromCell, Lifetime, Resource, Result, Returned, Row,
+    Secret, Setting, Table, Variable,
+};
+pub use abt_journal::Status;
+pub use abt_macros::{action, setting};
+pub use abt_secrets::Mask;
+pub use rust_decimal::Decimal;
+
+/// What the methods of [`Context::page`] and of [`Control`] take and give.
+pub mod browser {
+    pub use abt_browser::{
+        Cookie, DocumentResponse, Download, Element, Error, ErrorKind, Expected, Frame, Keys, Page, Result,
+        SavedState, Screen, Scroll, State, Tab, TableRow, fold, http_client_for, reqwest,
+    };
+}
+
+/// The audits behind `check layout`, `check accessibility` and the like.
+pub mod audit {
+    pub use abt_audit::{
+        Accepted, Aspects, Audit, Auditor, File, Finding, Flow, KeyboardCheck, Load, Methods, Modules,
+        Origins, Pattern, Scan, Standard, Targets, Tools, Viewports, listed,
+    };
+}
+
+/// How abt compares names, and suggests one.
+pub mod name {
+    pub use abt_cluster::name::{closest, fold, key, listed, suggest};
+}
+
+/// What the code that `#[action]` and `#[setting]` write refers to.
+#[doc(hidden)]
+pub mod __private {
+    pub use abt_cluster::{Signature, Usage};
+    pub use abt_engine::{Arguments, Declared, RustWord, open_early, parameter, submit};
+}

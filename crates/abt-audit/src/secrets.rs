@@ -1,35 +1,22 @@
 //! Keeps what would let someone take over the session out of reports, and out of other users' reach.
 
 use std::io;
-use std::sync::LazyLock;
 
 use abt_browser::Cookie;
-use regex::Regex;
+use abt_secrets::{Mask, without_keys_in_addresses};
 use tempfile::TempDir;
 
 use crate::Audit;
 
-const MASKED: &str = "•••••";
-/// A shorter value is a setting, and no key to a session.
-const SHORTEST: usize = 8;
-
-/// By its name, or by being HttpOnly. Scripts are meant to read preferences and CSRF tokens.
-pub fn is_session(cookie: &Cookie) -> bool {
-    static SESSION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("(?i)sess|sid$|auth($|[^o])|token|jwt|login|remember").expect("the pattern is valid")
-    });
-    let name = cookie.name.to_lowercase();
-    let is_for_scripts = name.contains("srf")
-        || ["_ga", "_hj", "_pk", "_uet", "__utm", "__stripe"].iter().any(|start| name.starts_with(start));
-    cookie.http_only || (SESSION.is_match(&name) && !is_for_scripts)
-}
-
-pub struct Secrets(Vec<String>);
+pub struct Secrets(Mask);
 
 impl Secrets {
     pub fn of(cookies: &[Cookie]) -> Self {
-        let secret = cookies.iter().filter(|cookie| is_session(cookie) && cookie.value.len() >= SHORTEST);
-        Self(secret.map(|cookie| cookie.value.clone()).collect())
+        let mask = Mask::default();
+        cookies
+            .iter()
+            .for_each(|cookie| mask.add_session_cookie(&cookie.name, &cookie.value, cookie.http_only));
+        Self(mask)
     }
 
     pub fn hide_in(&self, audit: &mut Audit) {
@@ -43,13 +30,7 @@ impl Secrets {
     }
 
     pub fn hidden(&self, text: &str) -> String {
-        static PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
-            let names = "token|nonce|csrf|sectok|sesskey|sessid|sessionid|passw|secret|signature|api_?key";
-            Regex::new(&format!(r#"(?i)([?&;][a-z_-]*(?:{names})[a-z_-]*=)[^&\s"'<>#,]+"#))
-                .expect("the pattern is valid")
-        });
-        let text = self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASKED));
-        PARAMETER.replace_all(&text, format!("${{1}}{MASKED}")).into_owned()
+        without_keys_in_addresses(&self.0.masked(text))
     }
 }
 

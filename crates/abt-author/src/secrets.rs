@@ -1,7 +1,8 @@
 //! Which cells of a tester's workbook stay out of a copy of it.
 
-use abt_cluster::name::{LOGIN_IN_ADDRESS, key, suggests_secret, suggests_secret_field};
-use abt_cluster::{Kind, Vocabulary};
+use abt_cluster::name::key;
+use abt_cluster::{Kind, Usage, Vocabulary};
+use abt_secrets::{has_login_in_address, suggests_secret, suggests_secret_field, tells_password};
 use abt_sheet::Cell;
 use abt_sheet::write::Style;
 
@@ -16,14 +17,12 @@ pub const WITHHELD: &str = "…";
 /// Rows of the language whose cells are names and prose, and never reach a page.
 const NEVER_INPUT: [&str; 6] = ["control", "skip", "known bug", "lock", "borrow", "phrase"];
 
-const CHECKS_OF_WHAT_IS_SEEN: [&str; 4] = ["check text", "check title", "check page", "check count"];
-
 /// Whether the words around the cell say that it holds a password.
 pub fn is_likely(line: &Outlined<'_>, index: usize, action_column: u32) -> bool {
     let cell = &line.row.cells[index];
     if is_only_a_name(&cell.text) {
         return false;
-    } else if LOGIN_IN_ADDRESS.is_match(&cell.text) {
+    } else if has_login_in_address(&cell.text) {
         return true;
     }
     let follows_name =
@@ -71,9 +70,9 @@ pub fn is_possible(line: &Outlined<'_>, index: usize, action_column: u32, vocabu
                 }
                 None => signature.parameters.get((cell.column - action_column - 1) as usize),
             });
-            let is_only_seen = CHECKS_OF_WHAT_IS_SEEN.iter().any(|start| word.starts_with(start));
             let is_harmless = parameter.is_some_and(|parameter| match parameter.kind {
-                Kind::Value => is_only_seen || is_choice(word, &parameter.name, &cell.text),
+                Kind::Value if parameter.usage == Usage::Address => !cell.text.contains(['@', '=', '"']),
+                Kind::Value => parameter.usage == Usage::Shown,
                 Kind::Secret => false,
                 Kind::Control | Kind::Table | Kind::Column | Kind::Variable => true,
             });
@@ -86,27 +85,10 @@ fn caption_of<'a>(line: &Outlined<'a>, cell: &Cell) -> Option<&'a Cell> {
     line.captions?.cells.iter().find(|above| above.column == cell.column)
 }
 
-/// Keys, options and plain addresses, which are never typed into a field.
-fn is_choice(word: &str, parameter: &str, text: &str) -> bool {
-    match word {
-        "press" | "select" | "set" | "report" => true,
-        "navigate" => !text.contains(['@', '=', '"']),
-        _ => word.ends_with(" dialog") && parameter.starts_with("expected"),
-    }
-}
-
 /// A title, the margin or a comment, but not a row that is commented out.
 fn is_prose(line: &Outlined<'_>, cell: &Cell, action_column: u32) -> bool {
     let is_step = line.style == Style::Plain || line.style == Style::Data || line.word.starts_with("//");
     !is_step || cell.column <= action_column || cell.text.starts_with("// ")
-}
-
-/// "The password is x", "pwd: x".
-fn tells_password(text: &str) -> bool {
-    let words: Vec<&str> = text.split_whitespace().collect();
-    let announces = |word: &str| word.split_once([':', '=']).is_some_and(|(name, _)| suggests_secret(name));
-    words.iter().any(|word| announces(word))
-        || words.windows(2).any(|pair| suggests_secret(pair[0]) && matches!(pair[1], "is" | "=" | "was"))
 }
 
 /// `#user` or `>>total`.

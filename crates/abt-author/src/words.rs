@@ -41,7 +41,7 @@ impl Word {
             let file = Path::new(&*place.file).file_name().unwrap_or_default().to_string_lossy();
             let mut signature = routine.signature.clone();
             for parameter in &mut signature.parameters {
-                if abt_cluster::name::suggests_secret(&parameter.name)
+                if abt_secrets::suggests_secret(&parameter.name)
                     && parameter.need != abt_cluster::Need::Required
                 {
                     parameter.need = abt_cluster::Need::Optional;

@@ -26,7 +26,7 @@ mod standing;
 mod w3c;
 
 pub use backend::{Cookie, DocumentResponse, Download, Screen, Tab};
-pub use control::{Control, State, TableRow};
+pub use control::{Element, State, TableRow};
 pub use error::{Error, ErrorDetails, ErrorKind, Result};
 pub use expected::{Expected, fold};
 pub use keys::Keys;

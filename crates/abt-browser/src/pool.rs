@@ -86,8 +86,7 @@ impl Browsers {
         };
         let page = Page::new(backend, lease, self.0.stalls.clone());
         page.notes().warnings.extend(locked(&self.0.slow_path).as_mut().and_then(Option::take));
-        page.notes().accepts_any_certificate =
-            self.0.options.capabilities.get("acceptInsecureCerts").is_some_and(|accepts| *accepts == true);
+        page.notes().accepts_any_certificate = self.accepts_any_certificate();
         if let Some((width, height)) = options.viewport {
             page.set_screen(Screen { width, height, phone: false }).await?;
         }
@@ -95,6 +94,10 @@ impl Browsers {
             page.restore(saved).await?;
         }
         Ok(page)
+    }
+
+    pub fn accepts_any_certificate(&self) -> bool {
+        self.0.options.capabilities.get("acceptInsecureCerts").is_some_and(|accepts| *accepts == true)
     }
 
     /// Ends every browser, including those of pages that are still open.

@@ -18,7 +18,7 @@ mod value;
 mod vocabulary;
 
 pub use abt_sheet::Problem;
-pub use check::{Checked, Request, check};
+pub use check::{Checked, Request, RowCheck, check};
 pub use controls::{Namesakes, Target};
 pub use expr::{Env, Expr, Source, function_names};
 pub use load::{REFERENCE_SHEET, Reader, Unreadable};
@@ -31,4 +31,4 @@ pub use scope::Scope;
 pub use syntax::{Row, first_heading, grammar_words, is_reserved};
 pub use units::{parse_duration, parse_pattern, parse_viewport};
 pub use value::{Record, Value};
-pub use vocabulary::{Kind, LiteralCheck, Need, Parameter, Returns, Signature, Vocabulary};
+pub use vocabulary::{Kind, LiteralCheck, Need, Parameter, Returns, Role, Signature, Usage, Vocabulary};

@@ -1,16 +1,5 @@
 //! How names are compared.
 
-mod secret;
-
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-pub use secret::{
-    Secrecy, could_be_token, is_credential_header, is_everyday_word, suggests_secret, suggests_secret_field,
-    suggests_token,
-};
-
 /// Text with each run of white space, non-breaking spaces included, as one space.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
@@ -65,12 +54,6 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     }
     quoted.join(", ")
 }
-
-/// Matches `://user:password@`, with what comes before the password as its group.
-pub static LOGIN_IN_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    // Digits before a `?` or `#` are a port.
-    Regex::new(r#"(://[^\s/?#:"<>\[]*:)(?:\d*[^\d\s/?#"<>][^\s/"<>]*|\d+)@"#).expect("it is valid")
-});
 
 /// A hash that is the same on every machine and in every release (FNV-1a).
 pub fn stable_hash(text: &str) -> u64 {

@@ -16,6 +16,9 @@ pub struct Signature {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub returns: Returns,
+    pub role: Role,
+    /// It can pass where its control is not found, so a wrong name does not show by itself.
+    pub accepts_absence: bool,
     /// The variables that it sets.
     pub sets: Vec<String>,
     /// All it does is to give the variable in its first argument the value of its second.
@@ -30,6 +33,32 @@ pub struct Parameter {
     pub kind: Kind,
     pub need: Need,
     pub check: Option<LiteralCheck>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Action,
+    /// A control that is not found fails it, and the case goes on.
+    Check,
+    /// It only gets something, so it is pointless without a `>>` cell.
+    Getter,
+}
+
+/// What becomes of a value, as far as that tells whether it can be a secret.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Usage {
+    #[default]
+    Unknown,
+    /// It goes into the control or the variable that the row names, or is compared with what that holds.
+    Typed,
+    /// It is something that a page shows, or a choice, and is never typed into a field.
+    Shown,
+    /// A web address, which may hold a password or a key.
+    Address,
+    /// An HTTP header, as `Name: value`.
+    Header,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,12 +93,24 @@ pub enum Returns {
 }
 
 impl Parameter {
-    pub(crate) fn new(name: &str, need: Need) -> Self {
-        Self { name: name.into(), kind: Kind::Value, need, check: None }
+    /// One that is called `value` is typed.
+    pub fn new(name: &str, need: Need) -> Self {
+        let usage = if name == "value" { Usage::Typed } else { Usage::Unknown };
+        Self { name: name.into(), kind: Kind::Value, need, check: None, usage }
     }
 }
 
 impl Signature {
+    /// Testers know a word's role by its first word, whatever language it is written in.
+    pub fn new(name: &str) -> Self {
+        let role = match key(name).split_once(' ') {
+            Some(("check", _)) => Role::Check,
+            Some(("get", _)) => Role::Getter,
+            _ => Role::Action,
+        };
+        Self { name: name.into(), role, ..Self::default() }
+    }
+
     /// From `name, description?, tag...`.
     pub(crate) fn of_grammar(name: &str, parameters: &str) -> Self {
         let parameter = |spec: &str| match (spec.strip_suffix('?'), spec.strip_suffix("...")) {
@@ -81,9 +122,8 @@ impl Signature {
         Self { name: name.into(), parameters, ..Self::default() }
     }
 
-    /// A word that only gets something is pointless without a `>>` cell.
     pub fn needs_result(&self) -> bool {
-        self.returns != Returns::Nothing && self.name.starts_with("get ")
+        self.returns != Returns::Nothing && self.role == Role::Getter
     }
 
     /// `enter | control | value`, with what may be left out in brackets.
@@ -99,7 +139,7 @@ impl Signature {
     }
 }
 
-/// The action words that are written in Rust.
+/// The action words that are not written in rows.
 pub struct Vocabulary {
     words: Vec<Signature>,
     by_key: HashMap<String, usize>,

@@ -74,6 +74,11 @@ impl Error {
         if self.0.browser_kind == Some(ErrorKind::Missing) { self.into_failure() } else { self }
     }
 
+    /// What the check found, if it compared two values.
+    pub fn actual(&self) -> Option<&str> {
+        self.0.problem.actual.as_deref()
+    }
+
     pub(crate) fn into_problem(self) -> Problem {
         Problem::new(self.0.problem.message, self.0.problem.hint.unwrap_or_default())
     }

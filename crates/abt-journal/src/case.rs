@@ -126,6 +126,9 @@ pub struct Step {
     /// The same cells with expressions worked out. Empty where that changes nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
+    /// Who did it, in a case with `as user`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub user: Option<String>,
     /// The worst of its own and of the steps inside it.
     pub status: StepStatus,
     pub duration_ms: u64,

@@ -111,6 +111,7 @@ fn visit_case(case: &mut Case, visit: Visit<'_>) {
         let Step {
             cells,
             values,
+            user,
             problem,
             notes,
             attachments,
@@ -120,7 +121,7 @@ fn visit_case(case: &mut Case, visit: Visit<'_>) {
             duration_ms: _,
         } = step;
         let names = attachments.iter_mut().map(|attachment| &mut attachment.name);
-        cells.iter_mut().chain(values).chain(notes).chain(names).for_each(&mut *visit);
+        cells.iter_mut().chain(values).chain(user).chain(notes).chain(names).for_each(&mut *visit);
         if let Some(problem) = problem {
             visit_problem(problem, visit);
         }

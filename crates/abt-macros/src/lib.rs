@@ -1,4 +1,4 @@
-//! The `#[action]` attribute of abt. Use it through the `abt` crate.
+//! The `#[action]` and `#[setting]` attributes of abt. Use them through the `abt` crate.
 
 mod options;
 mod parameters;
@@ -15,6 +15,7 @@ use parameters::Parameter;
 ///
 /// `#[action("sign in", sets = "user id", phrase = "I sign in as {user}")]` names the word, declares a
 /// variable that it sets, and gives it a sentence for Gherkin. All are optional, and the last two may repeat.
+/// docs/action-words.md has the other options.
 #[proc_macro_attribute]
 pub fn action(options: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let mut function = syn::parse_macro_input!(item as ItemFn);
@@ -23,6 +24,22 @@ pub fn action(options: proc_macro::TokenStream, item: proc_macro::TokenStream) -
     let registration = syn::parse(options).and_then(|options| register(&options, &function, &parameters?));
     let registration = registration.unwrap_or_else(Error::into_compile_error);
     quote!(#function #registration).into()
+}
+
+/// Declares a setting of abt.toml, which is read into this type. Its doc comment is the help in `abt config`.
+#[proc_macro_attribute]
+pub fn setting(name: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let name = syn::parse_macro_input!(name as syn::LitStr);
+    let item = syn::parse_macro_input!(item as syn::DeriveInput);
+    let (ident, help) = (&item.ident, help(&item.attrs));
+    quote! {
+        #item
+        impl ::abt::Setting for #ident {
+            const NAME: &'static str = #name;
+        }
+        ::abt::__private::submit! { ::abt::__private::Declared::of::<#ident>(#help) }
+    }
+    .into()
 }
 
 fn register(
@@ -36,7 +53,7 @@ fn register(
     }
     let ident = &signature.ident;
     let name = options.name.as_ref().map_or_else(|| parameters::spoken(ident), |name| name.value());
-    let help = help(function);
+    let help = help(&function.attrs);
     if help.is_empty() {
         return Err(Error::new(
             ident.span(),
@@ -46,9 +63,11 @@ fn register(
     let cells: Vec<&Parameter> = parameters.iter().flatten().collect();
     options.check_phrases(&cells)?;
 
-    let described = cells.iter().map(|Parameter { name, owned, default, .. }| {
+    let described = cells.iter().map(|Parameter { name, owned, default, usage, .. }| {
+        let usage =
+            usage.as_ref().map_or(quote!(None), |usage| quote!(Some(::abt::__private::Usage::#usage)));
         let default = default.as_ref().map_or(quote!(None), |default| quote!(Some(#default)));
-        quote_spanned!(owned.span()=> ::abt::__private::parameter::<#owned>(#name, #default))
+        quote_spanned!(owned.span()=> ::abt::__private::parameter::<#owned>(#name, #default, #usage))
     });
     let taken = cells.iter().enumerate().map(|(index, Parameter { owned, .. })| {
         let local = format_ident!("argument_{index}");
@@ -70,22 +89,26 @@ fn register(
     };
     let returned = quote_spanned!(signature.output.span()=> <#output as ::abt::Returned>);
     let (file, line) = (quote_spanned!(ident.span()=> file!()), quote_spanned!(ident.span()=> line!()));
-    let Options { sets, phrases, assigns, .. } = options;
+    let Options { sets, phrases, assigns, accepts_absence, opens, check, .. } = options;
+    let check = check.as_ref().map_or(quote!(None), |check| quote!(Some(#check)));
     Ok(quote! {
         ::abt::__private::submit! {
-            ::abt::Word {
+            ::abt::__private::RustWord {
                 help: #help,
                 package: env!("CARGO_PKG_NAME"),
                 file: #file,
                 line: #line,
-                describe: || ::abt::Signature {
-                    name: #name.into(),
+                describe: || ::abt::__private::Signature {
                     parameters: vec![#(#described),*],
                     returns: #returned::RETURNS,
                     sets: vec![#(#sets.into()),*],
                     assigns: #assigns,
                     phrases: vec![#(#phrases.into()),*],
+                    accepts_absence: #accepts_absence,
+                    ..::abt::__private::Signature::new(#name)
                 },
+                opens: &[#(::abt::__private::open_early::<#opens>),*],
+                check: #check,
                 run: |cx, mut arguments| Box::pin(async move {
                     let _ = (&cx, &mut arguments);
                     #(#taken)*
@@ -96,7 +119,7 @@ fn register(
     })
 }
 
-fn help(function: &ItemFn) -> String {
+fn help(attributes: &[syn::Attribute]) -> String {
     let line = |attribute: &syn::Attribute| match &attribute.meta {
         Meta::NameValue(doc) if doc.path.is_ident("doc") => match &doc.value {
             Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
@@ -104,7 +127,7 @@ fn help(function: &ItemFn) -> String {
         },
         _ => None,
     };
-    let lines: Vec<String> = function.attrs.iter().filter_map(line).collect();
+    let lines: Vec<String> = attributes.iter().filter_map(line).collect();
     let lines: Vec<&str> = lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
     lines.join("\n").trim().into()
 }

@@ -1,7 +1,7 @@
 //! What stands between the brackets of `#[action(...)]`.
 
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Ident, LitStr, Token};
+use syn::{Error, Ident, LitStr, Path, Token, Type};
 
 use crate::Parameter;
 
@@ -11,6 +11,9 @@ pub struct Options {
     pub sets: Vec<LitStr>,
     pub phrases: Vec<LitStr>,
     pub assigns: bool,
+    pub accepts_absence: bool,
+    pub opens: Vec<Type>,
+    pub check: Option<Path>,
 }
 
 impl Parse for Options {
@@ -26,8 +29,12 @@ impl Parse for Options {
                     "sets" => options.sets.push(text()?),
                     "phrase" => options.phrases.push(text()?),
                     "assigns" => options.assigns = true,
+                    "accepts_absence" => options.accepts_absence = true,
+                    "opens" => options.opens.push(input.parse::<Token![=]>().and_then(|_| input.parse())?),
+                    "check" => options.check = Some(input.parse::<Token![=]>().and_then(|_| input.parse())?),
                     _ => {
-                        return Err(Error::new(option.span(), "expected `sets = \"…\"` or `phrase = \"…\"`"));
+                        let message = "expected `sets`, `phrase`, `opens`, `check` or `accepts_absence`";
+                        return Err(Error::new(option.span(), message));
                     }
                 }
             }

@@ -11,14 +11,19 @@ pub struct Parameter {
     pub owned: Type,
     pub is_borrowed: bool,
     pub default: Option<LitStr>,
+    /// A variant of `Usage`.
+    pub usage: Option<Ident>,
 }
+
+const USAGES: [(&str, &str); 4] =
+    [("typed", "Typed"), ("shown", "Shown"), ("address", "Address"), ("header", "Header")];
 
 /// `car_value` is `car value`.
 pub fn spoken(ident: &Ident) -> String {
     ident.unraw().to_string().trim_matches('_').replace('_', " ")
 }
 
-/// The function's parameters, with `None` for the context. Removes their `#[default]` attributes.
+/// The function's parameters, with `None` for the context. Removes our attributes from them.
 pub fn take(function: &mut ItemFn) -> syn::Result<Vec<Option<Parameter>>> {
     let all: Vec<_> = function.sig.inputs.iter_mut().map(take_one).collect();
     let all: Vec<Option<Parameter>> = all.into_iter().collect::<syn::Result<_>>()?;
@@ -37,6 +42,12 @@ fn take_one(input: &mut FnArg) -> syn::Result<Option<Parameter>> {
     };
     let defaults: Vec<Attribute> =
         input.attrs.extract_if(.., |each| each.path().is_ident("default")).collect();
+    let usage_of = |attribute: &Attribute| {
+        let (_, variant) = USAGES.iter().find(|(name, _)| attribute.path().is_ident(name))?;
+        Some(Ident::new(variant, attribute.span()))
+    };
+    let usage = input.attrs.iter().find_map(usage_of);
+    input.attrs.retain(|attribute| usage_of(attribute).is_none());
     let (owned, is_borrowed) = match &*input.ty {
         Type::Reference(reference) if is_named(&reference.elem, "Context") => return Ok(None),
         context if is_named(context, "Context") => {
@@ -54,7 +65,7 @@ fn take_one(input: &mut FnArg) -> syn::Result<Option<Parameter>> {
         _ => Err(Error::new(attribute.span(), "a default is the text of a cell: write `#[default = \"5\"]`")),
     };
     let default = defaults.first().map(default).transpose()?;
-    Ok(Some(Parameter { name: spoken(&pattern.ident), owned, is_borrowed, default }))
+    Ok(Some(Parameter { name: spoken(&pattern.ident), owned, is_borrowed, default, usage }))
 }
 
 fn is_named(type_: &Type, name: &str) -> bool {

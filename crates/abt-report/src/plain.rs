@@ -68,7 +68,8 @@ pub fn steps(steps: &[Step]) -> Vec<String> {
             StepStatus::Error => ", error",
         };
         let cells = if step.values.is_empty() { &step.cells } else { &step.values };
-        lines.push(format!("{indent}{} ({}{mark})", row(cells), duration(step.duration_ms)));
+        let user = step.user.as_ref().map(|user| format!("[{user}] ")).unwrap_or_default();
+        lines.push(format!("{indent}{user}{} ({}{mark})", row(cells), duration(step.duration_ms)));
         lines.extend(step.notes.iter().map(|note| format!("{indent}  > {note}")));
         lines.extend(step.attachments.iter().map(|file| format!("{indent}  > {}: {}", file.name, file.path)));
     }
@@ -84,6 +85,7 @@ pub struct Description {
 impl Description {
     pub fn of(step: &Step, problem: &Problem) -> Self {
         let mut facts = vec![("row", row(&step.cells))];
+        facts.extend(step.user.iter().map(|user| ("user", user.clone())));
         let quoted = |text: &String| format!("\"{}\"", shorten(text, LONGEST_TEXT));
         facts.extend(problem.expected.iter().map(|text| ("expected", quoted(text))));
         facts.extend(problem.actual.iter().map(|text| ("actual", quoted(text))));

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
-use abt_engine::Mask;
+use abt_secrets::Mask;
 use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::fmt::time::uptime;
 use tracing_subscriber::prelude::*;

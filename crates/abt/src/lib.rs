@@ -32,13 +32,8 @@ mod words;
 
 // A crate that no code names is not linked, and its words would be missing.
 use abt_actions as _;
-#[doc(hidden)]
-pub use abt_engine::__private;
+pub use abt_api::*;
 pub use abt_engine::run::{Selection, Tags};
-pub use abt_engine::{
-    Column, Context, Control, Decimal, Error, FromCell, Result, Returned, Row, Secret, Signature, Status,
-    Table, Value, Variable, Word, action, browser, name, thirtyfour,
-};
 pub use abt_report::Summary;
 pub use commands::main;
 pub use running::{Exit, Outcome};

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use abt_cluster::Mistake;
-use abt_engine::Mask;
+use abt_secrets::Mask;
 use console::{Style, measure_text_width, truncate_str};
 
 use crate::terminal::{printable, warn};

@@ -2,7 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::name::{key, listed};
+use abt_engine::{Registry, WordSettings};
+use serde_json::Value as Json;
+use toml_edit::{Document, Item, TableLike};
+
+use crate::name::{key, listed, suggest};
 use crate::settings::Settings;
 use crate::{Error, Result};
 
@@ -56,19 +60,64 @@ pub fn read(file: &Path) -> Result<String> {
         .map_err(|error| Error::new(format!("cannot read {}: {error}", file.display())))
 }
 
+/// Whether the project has action words in Rust, and this is not the program that holds them.
+pub fn lacks_own_words(root: &Path) -> bool {
+    root.join("actions/src/main.rs").is_file() && !Registry::has_project_words()
+}
+
 pub fn parse(text: &str, file: &Path) -> Result<Settings> {
-    let settings: Settings = toml_edit::de::from_str(text).map_err(|error| {
-        // The usual message quotes the line, which may hold a password.
-        let line = error
-            .span()
-            .map_or(0, |span| text.as_bytes()[..span.start].iter().filter(|byte| **byte == b'\n').count());
-        Error::new(format!("{}:{}: {}", file.display(), line + 1, error.message().trim()))
-    })?;
-    if settings.environments.values().any(|environment| !environment.environments.is_empty()) {
-        return Err(Error::new(format!(
-            "{}: an environment cannot have environments of its own",
-            file.display()
-        )));
+    let source = Source { text, file };
+    // The usual message quotes the line, which may hold a password.
+    let wrong = |span, message: &str| Error::new(format!("{}: {}", source.place(span), message.trim()));
+    let document = Document::parse(text).map_err(|error| wrong(error.span(), error.message()))?;
+    let unfit = |error: toml_edit::de::Error| wrong(error.span(), error.message());
+    let mut settings: Settings = toml_edit::de::from_str(text).map_err(unfit)?;
+    let values: Json = toml_edit::de::from_str(text).map_err(unfit)?;
+    settings.words = source.word_settings(document.as_table(), &values)?;
+    settings.words.check()?;
+    for (name, environment) in &mut settings.environments {
+        if !environment.environments.is_empty() {
+            let message = format!("{}: an environment cannot have environments of its own", file.display());
+            return Err(Error::new(message));
+        }
+        if let Some(table) = document["environments"][name].as_table_like() {
+            environment.words = source.word_settings(table, &values["environments"][name])?;
+            environment.words.clone().over(&settings.words).check()?;
+        }
     }
     Ok(settings)
+}
+
+struct Source<'a> {
+    text: &'a str,
+    file: &'a Path,
+}
+
+impl Source<'_> {
+    fn place(&self, span: Option<std::ops::Range<usize>>) -> String {
+        let before = &self.text.as_bytes()[..span.map_or(0, |span| span.start)];
+        format!("{}:{}", self.file.display(), before.iter().filter(|byte| **byte == b'\n').count() + 1)
+    }
+
+    /// The entries of a table that are not abt's own. `values` holds the same table.
+    fn word_settings(&self, table: &dyn TableLike, values: &Json) -> Result<WordSettings> {
+        let (own, declared) = (Settings::own(), Settings::of_words());
+        let own = own.iter().map(|(name, _)| name.trim_end_matches(".NAME")).chain(["environments"]);
+        let declared = declared.iter().map(|(name, _)| name.as_str());
+        let place = |table: &dyn TableLike, name| self.place(table.key(name).and_then(toml_edit::Key::span));
+        let mut settings = WordSettings::default();
+        for (name, item) in table.iter().filter(|(name, _)| own.clone().all(|own| own != *name)) {
+            let may_be_for_other_words = || lacks_own_words(self.file.parent().unwrap_or(Path::new("")));
+            if declared.clone().all(|declared| declared != name) && !may_be_for_other_words() {
+                let error = Error::new(format!("{}: there is no setting `{name}`", place(table, name)));
+                return Err(error.with_hint(suggest(name, own.chain(declared), "`abt config` lists them")));
+            }
+            settings.set(name, values[name].clone());
+            settings.set_place(name, None, place(table, name));
+            if let Some(inner) = Item::as_table_like(item) {
+                inner.iter().for_each(|(key, _)| settings.set_place(name, Some(key), place(inner, key)));
+            }
+        }
+        Ok(settings)
+    }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use abt_engine::browser::BrowserKind;
+use abt_browser::BrowserKind;
+use abt_engine::WordSettings;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
@@ -13,7 +14,7 @@ const MOST_WORKERS: usize = 1000;
 const MOST_RETRIES: usize = 10;
 
 #[derive(Clone, Debug, Default, Deserialize, clap::Args)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Settings, which abt.toml can hold too")]
 pub struct Settings {
     /// Where the application is. Addresses in `navigate` are relative to it
@@ -90,9 +91,39 @@ pub struct Settings {
     pub control_types: BTreeMap<String, String>,
     #[arg(skip)]
     pub environments: BTreeMap<String, Settings>,
+    /// Those that action words declare.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub words: WordSettings,
 }
 
+/// The settings that no flag of the same name gives.
+const OTHERS: [(&str, &str); 5] = [
+    ("paths", "What to run when the command names nothing [default: clusters]"),
+    ("secrets", "Environment variables that every cluster gets as masked variables"),
+    ("vars.NAME", "A variable for every cluster"),
+    ("capabilities.NAME", "A capability to ask of the driver or the Grid"),
+    ("control-types.NAME", "The CSS selector that Type=NAME stands for"),
+];
+
 impl Settings {
+    /// The name and the help of each of abt's own. A table is called `vars.NAME`.
+    pub fn own() -> Vec<(String, String)> {
+        let flags = <Self as clap::Args>::augment_args(clap::Command::new("settings"));
+        let flags = flags
+            .get_arguments()
+            .filter_map(|flag| Some((flag.get_long()?.into(), flag.get_help()?.to_string())));
+        flags.chain(OTHERS.map(|(name, help)| (name.into(), help.into()))).collect()
+    }
+
+    /// The same for those that only action words read.
+    pub fn of_words() -> Vec<(String, String)> {
+        let own = Self::own();
+        let declared = abt_engine::Declared::all().into_iter();
+        let others = declared.filter(|setting| own.iter().all(|(name, _)| name != setting.name));
+        others.map(|setting| (setting.name.into(), crate::name::fold(setting.help))).collect()
+    }
+
     /// These settings, with the gaps filled from `base`.
     pub fn over(mut self, base: &Self) -> Self {
         macro_rules! fill {
@@ -115,14 +146,15 @@ impl Settings {
         self.secrets.extend(secrets);
         self.capabilities = base.capabilities.clone().into_iter().chain(self.capabilities).collect();
         self.control_types = base.control_types.clone().into_iter().chain(self.control_types).collect();
+        self.words = self.words.over(&base.words);
         if self.paths.is_empty() {
             self.paths = base.paths.clone();
         }
         self
     }
 
-    /// Those that only action words read, by their names in abt.toml.
-    pub fn for_actions(&self) -> BTreeMap<&'static str, String> {
+    /// What action words can read. Those of the audits have flags too.
+    pub fn for_words(&self) -> WordSettings {
         let paths = [
             ("axe-path", &self.axe_path),
             ("html-checker-path", &self.html_checker_path),
@@ -131,11 +163,16 @@ impl Settings {
         ];
         let paths =
             paths.into_iter().filter_map(|(name, path)| Some((name, path.as_ref()?.display().to_string())));
-        paths.chain(self.origins.iter().map(|list| ("origins", list.0.0.clone()))).collect()
+        let mut settings = self.words.clone();
+        for (name, text) in paths.chain(self.origins.iter().map(|list| ("origins", list.0.0.clone()))) {
+            settings.set(name, text.into());
+        }
+        settings
     }
 
     /// Paths in abt.toml are relative to its folder.
     pub fn relative_to(&mut self, folder: &Path) {
+        self.words.folder = folder.into();
         let programs = self.browser_path.iter_mut().chain(&mut self.wapiti_path);
         let files =
             [&mut self.reports, &mut self.axe_path, &mut self.html_checker_path, &mut self.browser_data_path];

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use abt_author::Word;
-use abt_engine::Registry;
+use abt_engine::{Origin, Registry};
 
 use crate::project::Project;
 use crate::terminal::say;
@@ -12,7 +12,7 @@ use crate::{Error, Result, files};
 /// A workbook with mistakes still gives the actions that it defines.
 pub fn all(project: &Project) -> Result<Vec<Word>> {
     let settings = project.settings(None)?;
-    let registry = Registry::new(settings.control_types)?;
+    let registry = Registry::new(settings.control_types, Vec::new())?;
     let paths: Vec<_> =
         settings.paths.chunks(1).flat_map(|path| files::expand(path).unwrap_or_default()).collect();
     let now = chrono::Local::now().naive_local();
@@ -21,28 +21,36 @@ pub fn all(project: &Project) -> Result<Vec<Word>> {
         read: &|path| files::read(path, now),
         vocabulary: &registry.vocabulary,
         variables: &[],
+        check_row: None,
     });
     let mut written: Vec<_> = registry.words().collect();
-    written.sort_by_key(|(_, word)| (word.is_built_in(), word.file));
+    written.sort_by_key(|(_, word)| (word.is_built_in(), family(&word.origin)));
     let written = written.into_iter().map(|(signature, word)| Word {
         signature: signature.clone(),
-        help: word.help.into(),
-        family: family(word),
+        help: word.help.clone(),
+        family: family(&word.origin),
     });
     Ok(Word::defined_in(&checked.plan).into_iter().chain(written).chain(Word::of_grammar()).collect())
 }
 
-/// The source files are named after the families of words in them.
-fn family(word: &crate::Word) -> String {
-    let name = Path::new(word.file).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
-    if !word.is_built_in() {
-        return if name == "main" || name == "lib" {
-            "This project".into()
-        } else {
-            format!("This project: {name}")
-        };
+/// The source files, or their folders, are named after the families of words in them.
+fn family(origin: &Origin) -> String {
+    let named = |file: &str| {
+        let inside =
+            Path::new(file).iter().rev().take_while(|part| *part != "src").last().unwrap_or_default();
+        Path::new(inside).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ")
+    };
+    match origin {
+        Origin::Library(name) => format!("The library {name}"),
+        Origin::Project { file, .. } => match named(file).as_str() {
+            "main" | "lib" => "This project".into(),
+            name => format!("This project: {name}"),
+        },
+        Origin::BuiltIn { file, .. } => {
+            let name = named(file);
+            name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
+        }
     }
-    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }
 
 pub fn write_reference(file: &Path) -> Result {

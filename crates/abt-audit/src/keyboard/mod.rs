@@ -7,7 +7,7 @@ mod traversal;
 
 use std::collections::HashMap;
 
-use abt_browser::{Control, Result};
+use abt_browser::{Element, Result};
 use abt_scripts::audit::{
     AnnotatedMarkup, ListenForSignal, NamedElement, RestoreScrollPositions, SignalledControl, TabStop,
     UnreachableControls,
@@ -28,7 +28,7 @@ pub enum KeyboardCheck {
     FocusVisible,
     /// Tab goes from each of these straight to the next, and gets to them all within so many presses.
     Order {
-        controls: Vec<Control>,
+        controls: Vec<Element>,
         most_presses: Option<usize>,
     },
 }
@@ -175,7 +175,7 @@ fn asymmetries(order: &TabOrder, backwards: &[TabStop]) -> Vec<Finding> {
 async fn out_of_order(
     inspector: &Inspector,
     stops: &[TabStop],
-    controls: &[Control],
+    controls: &[Element],
     most_presses: Option<usize>,
 ) -> Result<Vec<Finding>> {
     const RULE: &str = "tab order";
@@ -211,7 +211,7 @@ async fn out_of_order(
 }
 
 /// The control's group and name. Recognition runs in an isolated world, so a DOM event points the element out.
-async fn identify(inspector: &Inspector, control: &Control) -> Result<NamedElement> {
+async fn identify(inspector: &Inspector, control: &Element) -> Result<NamedElement> {
     inspector.call_each(ListenForSignal).await?;
     control.signal("abt-audit").await?;
     let found = inspector.call_each(SignalledControl).await?;

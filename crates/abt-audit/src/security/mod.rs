@@ -10,7 +10,6 @@ use url::Url;
 pub use self::scan::{Methods, Modules, Scan};
 use crate::frames::FrameScope;
 use crate::inspector::Inspector;
-use crate::secrets::is_session;
 use crate::site::SIGNING_OUT;
 use crate::{Audit, Auditor, Finding};
 
@@ -122,7 +121,7 @@ fn cookie_finding(page: &Url, cookie: &Cookie) -> Option<Finding> {
         ),
     ];
     let faults: Vec<&str> = faults.into_iter().filter(|(is, _)| *is).map(|(_, fault)| fault).collect();
-    (is_session(cookie) && !faults.is_empty())
+    (abt_secrets::is_session_cookie(&cookie.name, cookie.http_only) && !faults.is_empty())
         .then(|| Finding::new("unsafe cookie", &cookie.name, faults.join(" ")))
 }
 

@@ -3,17 +3,16 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use abt_cluster::{Checked, Kind, Need, Parameter, Request, Signature, Vocabulary};
+use abt_cluster::{Checked, Kind, Need, Parameter, Request, Signature, Usage, Vocabulary};
 use abt_journal::Place;
 use abt_sheet::write::{Row, Sheet, Style};
 
 pub fn vocabulary() -> Vocabulary {
     let word = |name: &str, parameters: &[(&str, Kind)]| {
         let parameter = |(name, kind): &(&str, Kind)| Parameter {
-            name: (*name).into(),
             kind: *kind,
-            need: Need::Required,
-            check: None,
+            usage: if *name == "expected" { Usage::Shown } else { Usage::Unknown },
+            ..Parameter::new(name, Need::Required)
         };
         Signature {
             name: name.into(),
@@ -61,6 +60,7 @@ pub fn check(book: &Path) -> Checked {
         read: &read,
         vocabulary: &vocabulary(),
         variables: &[],
+        check_row: None,
     })
 }
 

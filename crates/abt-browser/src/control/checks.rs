@@ -7,7 +7,7 @@ use abt_scripts::agent::{Outcome, Purpose, Read, Reading, Task, Wait};
 use chrono::NaiveDateTime;
 
 use super::dates::{self, Dates};
-use super::{Control, problem};
+use super::{Element, problem};
 use crate::expected::plain;
 use crate::page::judge::{Claim, Source, spellings};
 use crate::page::query::{Findings, Question};
@@ -90,7 +90,7 @@ pub(super) fn compare(
     matched.ok_or_else(|| differs(locator, what, expected, first(spellings)))
 }
 
-impl Control {
+impl Element {
     /// What was read of the one control that matches.
     pub(super) fn source<'a>(&self, findings: &'a Findings, purpose: Purpose) -> Attempt<Source<'a>> {
         let (document, _) = self.only(findings, purpose)?;
@@ -138,7 +138,7 @@ impl Control {
     async fn reveal(&self, purpose: Purpose, read: &Read) -> Attempt<Reading> {
         self.page.query(Question::after(Wait::Rest)).await?;
         let control = match read {
-            Read::Count => Control::new(self.page.clone(), self.locator.clone().first()),
+            Read::Count => Element::new(self.page.clone(), self.locator.clone().first()),
             _ => self.clone(),
         };
         match control.attempt(purpose, &Task::Read { read: read.clone() }).await?.outcome {

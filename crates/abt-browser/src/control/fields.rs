@@ -3,7 +3,7 @@
 use abt_scripts::agent::{ConfirmKeys, Field, Outcome, Purpose, Read, Task};
 use chrono::NaiveDateTime;
 
-use super::Control;
+use super::Element;
 use super::dates::{self, Dates};
 use crate::backend::{Fault, FramePath};
 use crate::keys::Stroke;
@@ -57,7 +57,7 @@ fn with_plain_breaks(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-impl Control {
+impl Element {
     /// Replaces what the field holds, with real keystrokes.
     pub async fn enter(&self, value: &str) -> Result<()> {
         self.fill(value, dates::values_in(value)).await

@@ -2,7 +2,7 @@
 
 use abt_scripts::agent::{By, ListNames, Names, Purpose, Wait};
 
-use super::Control;
+use super::Element;
 use crate::page::query::{Document, Findings, Question};
 use crate::{Error, ErrorKind, Locator};
 
@@ -18,7 +18,7 @@ fn likeness(wanted: &str, name: &str) -> f64 {
     strsim::normalized_damerau_levenshtein(&wanted, &name).max(if overlaps { 0.6 } else { 0.0 })
 }
 
-impl Control {
+impl Element {
     pub(super) fn not_found(&self, findings: &Findings, purpose: Purpose) -> Error {
         let wanted = match purpose {
             Purpose::Enter => "a field to type in",
@@ -73,7 +73,7 @@ impl Control {
     async fn missing_holder(&self) -> Option<String> {
         let mut advice = None;
         for locator in std::iter::successors(self.locator.holder(), Locator::holder) {
-            let holder = Control::new(self.page.clone(), locator);
+            let holder = Element::new(self.page.clone(), locator);
             let findings = self.page.query(holder.question(Purpose::Text)).await.ok()?;
             let filter = holder.locator.steps.last()?.filters.first().filter(|filter| filter.by != By::Seen);
             let Some(filter) = filter.filter(|_| findings.count() == 0) else { break };

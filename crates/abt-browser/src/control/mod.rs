@@ -21,7 +21,7 @@ use crate::{Error, ErrorKind, Locator, Page, Result};
 
 /// A locator on a page. Each method finds the control anew, and waits until it can do its work.
 #[derive(Clone)]
-pub struct Control {
+pub struct Element {
     page: Page,
     locator: Locator,
 }
@@ -47,7 +47,7 @@ fn problem(locator: &Locator, reason: &str) -> Error {
     Error::new(ErrorKind::Control, format!("The control `{locator}` {reason}."))
 }
 
-impl Control {
+impl Element {
     pub(crate) fn new(page: Page, locator: Locator) -> Self {
         Self { page, locator }
     }

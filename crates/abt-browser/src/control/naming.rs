@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use abt_scripts::agent::{FindSuccessor, Match, ProposeNames, Purpose, Wait};
 
-use super::Control;
+use super::Element;
 use crate::page::query::{Document, Findings, Question};
 use crate::{Error, ErrorKind, Locator};
 
@@ -12,10 +12,10 @@ const MOST_LISTED: usize = 6;
 /// On a large page each try takes a while. After this long, only recognition strings are tried.
 const PLAIN_NAMES_LIMIT: Duration = Duration::from_millis(1500);
 
-impl Control {
+impl Element {
     /// The element that a name finds, if it finds just one.
     async fn try_name(&self, name: &str, purpose: Purpose) -> Option<String> {
-        let control = Control::new(self.page.clone(), Locator::parse(name).ok()?);
+        let control = Element::new(self.page.clone(), Locator::parse(name).ok()?);
         let findings =
             self.page.query(Question { is_trial: true, ..control.question(purpose) }).await.ok()?;
         findings.matches().next().filter(|_| findings.count() == 1).map(|(_, found)| found.id.clone())

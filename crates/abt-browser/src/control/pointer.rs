@@ -6,7 +6,7 @@ use std::time::Duration;
 use abt_scripts::agent::{ClickResult, ConfirmClick, EventKey, Linger, Point, Purpose, Task, Upload};
 use base64::prelude::*;
 
-use super::{Control, Done};
+use super::{Done, Element};
 use crate::backend::{Gesture, Spot};
 use crate::keys::{Keys, Stroke};
 use crate::page::wait::{Attempt, Stop};
@@ -19,7 +19,7 @@ const DRAG_STEPS: i64 = 6;
 /// Pages take a finger that moves sooner for one that scrolls. After 500 ms the browser would open its menu.
 const LONG_PRESS: Duration = Duration::from_millis(350);
 
-impl Control {
+impl Element {
     pub async fn click(&self) -> Result<()> {
         self.operate(self.plain_click()).await
     }
@@ -90,7 +90,7 @@ impl Control {
         self.act(Purpose::Any, &Task::Scroll).await.map(drop)
     }
 
-    pub async fn drag_to(&self, target: &Control) -> Result<()> {
+    pub async fn drag_to(&self, target: &Element) -> Result<()> {
         let lifted = self.act(Purpose::Click, &Task::Lift).await?;
         if lifted.point().is_none() {
             return target.act(Purpose::Click, &Task::Drop).await.map(drop);

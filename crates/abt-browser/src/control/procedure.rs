@@ -2,14 +2,14 @@
 
 use abt_scripts::agent::{Advance, ConfirmClick, Move, Outcome, Point, Turn, Wait};
 
-use super::Control;
+use super::Element;
 use crate::Keys;
 use crate::backend::{Fault, FramePath, Gesture, Spot};
 use crate::keys::Stroke;
 use crate::page::query::Question;
 use crate::page::wait::{Attempt, Stop};
 
-impl Control {
+impl Element {
     pub(super) async fn follow_procedure(&self, frame: &FramePath) -> Attempt<Outcome> {
         let (mut landed, mut is_done) = (true, false);
         loop {

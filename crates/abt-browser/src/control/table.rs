@@ -3,7 +3,7 @@
 use abt_scripts::agent::{Cell, Purpose, Read, Reading, TableRow as Row};
 
 use super::checks::{compare, differs, reads_as};
-use super::{Control, problem};
+use super::{Element, problem};
 use crate::expected::plain;
 use crate::page::judge::Claim;
 use crate::{Error, ErrorKind, Expected, Locator, Result};
@@ -88,7 +88,7 @@ fn cell_in(locator: &Locator, rows: &[Row], row: &str, column: &str) -> Result<V
     }
 }
 
-impl Control {
+impl Element {
     pub async fn table(&self) -> Result<Vec<TableRow>> {
         let as_shown = |row: &Row| TableRow {
             heading: row.heading,

@@ -27,7 +27,7 @@ use crate::backend::{Backend, Fault, LogEntry, Screen};
 use crate::pool::Lease;
 use crate::stalls::Stalls;
 use crate::standing::{CheckId, StandingChecks};
-use crate::{Control, Error, Keys, KnownControls, Locator, Result, locked};
+use crate::{Element, Error, Keys, KnownControls, Locator, Result, locked};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_SCREEN: u32 = 10_000;
@@ -84,8 +84,8 @@ impl Page {
         Self { timeout, ..self.clone() }
     }
 
-    pub fn control(&self, locator: Locator) -> Control {
-        Control::new(self.clone(), locator)
+    pub fn control(&self, locator: Locator) -> Element {
+        Element::new(self.clone(), locator)
     }
 
     /// Has the page note the controls that it finds there, and look there for one that it does not find.

@@ -51,13 +51,13 @@ pub fn is(text: &str) -> Expected {
 }
 
 pub trait PageExt {
-    fn at(&self, control: &str) -> Control;
+    fn at(&self, control: &str) -> Element;
     /// For steps that are meant to fail, and so would wait out the timeout.
     fn now(&self) -> Page;
 }
 
 impl PageExt for Page {
-    fn at(&self, control: &str) -> Control {
+    fn at(&self, control: &str) -> Element {
         self.control(Locator::parse(control).unwrap())
     }
 

@@ -84,7 +84,7 @@ impl Checker<'_> {
             result: bound.result,
             is_assertion: false,
         };
-        let mut table = None;
+        let (mut table, mistakes) = (None, self.mistakes.count());
         for (index, cell) in bound.cells.iter().enumerate() {
             let parameter = &self.signature(callee).parameters[index];
             let (is_rest, is_name) = (parameter.need == Need::Rest, parameter.kind == Kind::Variable);
@@ -112,7 +112,23 @@ impl Checker<'_> {
             call.arguments.push(if is_rest { None } else { arguments.pop() });
             call.rest.append(&mut arguments);
         }
+        if self.mistakes.count() == mistakes {
+            self.check_whole_row(&call, row);
+        }
         call
+    }
+
+    fn check_whole_row(&mut self, call: &Call, row: &Arc<Row>) {
+        let (Callee::Word(word), Some(check)) = (call.callee, self.check_row) else { return };
+        let parameters = self.vocabulary.words()[word].parameters.iter().zip(&call.arguments);
+        let cells: Vec<&[Argument]> = parameters
+            .map(|(parameter, cell)| if parameter.need == Need::Rest { &call.rest } else { cell.as_slice() })
+            .collect();
+        let literals = cells.iter().map(|cells| cells.iter().map(|cell| cell.source.literal()).collect());
+        if let Err((parameter, problem)) = check(word, literals.collect()) {
+            let cell = parameter.and_then(|index| cells[index].first());
+            self.mistakes.at_cell(row, cell.map_or(row.place.column, |cell| cell.column), problem);
+        }
     }
 
     fn variable_name(&mut self, row: &Arc<Row>, cell: &Cell) -> Option<Argument> {

@@ -9,9 +9,6 @@ use super::Checker;
 use crate::name::key;
 use crate::{Call, Callee, Kind, Row, Scope, Target};
 
-/// Every other word says so when it finds nothing.
-const CONTENT_WITH_NOTHING: [&str; 3] = ["check absent", "check count", "get count"];
-
 impl Checker<'_> {
     pub(super) fn check_control(&self, text: &str, scope: &Scope) -> Result<(), Problem> {
         let check = &self.vocabulary.check_recognition;
@@ -35,7 +32,7 @@ impl Checker<'_> {
         column: u32,
         scope: &Scope,
     ) {
-        if CONTENT_WITH_NOTHING.contains(&self.signature(callee).name.as_str())
+        if self.signature(callee).accepts_absence
             && scope.mapped_control(text) == Ok(None)
             && let Some(advice) = scope.namesakes(text).advice()
         {

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
 use std::sync::Arc;
 
+use abt_secrets::suggests_secret;
 use abt_sheet::{Cell, Problem};
 
 use super::Checker;
 use crate::controls::{Entry, MapFile, Target, Window, Windows};
 use crate::load::Document;
-use crate::name::{fold, key, suggests_secret};
+use crate::name::{fold, key};
 use crate::scope::{Book, Definitions};
 use crate::syntax::{Block, Bound, Grammar, Heading, Line, SheetTree, bind};
 use crate::table::Table;
@@ -159,7 +160,7 @@ impl<'a> Checker<'a> {
         self.blocks.push(block);
         self.routines.push(Routine {
             row: block.line.row.clone(),
-            signature: Signature { name: fold(name), ..Signature::default() },
+            signature: Signature::new(&fold(name)),
             defaults: Vec::new(),
             marks: Marks::default(),
             steps: Vec::new(),

@@ -17,12 +17,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use abt_journal::Place;
+use abt_secrets::{suggests_secret, suggests_secret_field};
 
 use crate::load::{Document, Loader};
 use crate::mistake::Mistakes;
-use crate::name::{key, suggests_secret, suggests_secret_field};
+use crate::name::key;
 use crate::syntax::{Block, Grammar, Heading, Outside, SheetTree};
-use crate::{Mistake, Plan, Reader, Routine, RoutineId, Row, Scope, Value, Vocabulary};
+use crate::{Mistake, Plan, Problem, Reader, Routine, RoutineId, Row, Scope, Value, Vocabulary};
+
+/// A word's own check of a row. It gets the word's index and, for each parameter, the values of its cells, of which
+/// those of expressions are not known. It gives the index of the parameter at fault, if one is.
+pub type RowCheck<'a> = &'a dyn Fn(usize, Vec<Vec<Option<&Value>>>) -> Result<(), (Option<usize>, Problem)>;
 
 pub struct Request<'a> {
     /// The files whose clusters are to run.
@@ -31,6 +36,7 @@ pub struct Request<'a> {
     pub vocabulary: &'a Vocabulary,
     /// Those of the command line, by name.
     pub variables: &'a [(String, Value)],
+    pub check_row: Option<RowCheck<'a>>,
 }
 
 pub struct Checked {
@@ -53,6 +59,7 @@ pub fn check(request: &Request<'_>) -> Checked {
 
     let mut checker = Checker {
         vocabulary: request.vocabulary,
+        check_row: request.check_row,
         given: request.variables.iter().map(|(name, value)| (key(name), value.clone())).collect(),
         mistakes,
         routines: Vec::new(),
@@ -99,6 +106,7 @@ pub fn check(request: &Request<'_>) -> Checked {
 
 struct Checker<'a> {
     vocabulary: &'a Vocabulary,
+    check_row: Option<RowCheck<'a>>,
     /// The variables of the command line, by key.
     given: Vec<(String, Value)>,
     mistakes: Mistakes,

@@ -4,14 +4,15 @@
 use std::collections::{HashMap, HashSet};
 
 use abt_journal::Place;
+use abt_secrets::{Secrecy, could_be_token, is_credential_header, suggests_secret};
 
 use super::Checker;
 use crate::expr::{SHORTEST_PART, quoted};
-use crate::name::{Secrecy, could_be_token, is_credential_header, key, suggests_secret};
+use crate::name::key;
 use crate::table::{Column, Table};
 use crate::{
     Argument, Block, Call, Callee, Claim, Cluster, Expr, Kind, Parameter, RoutineId, Scope, Source, Step,
-    StepKind,
+    StepKind, Target, Usage,
 };
 
 /// How much of a secret a value is.
@@ -51,7 +52,7 @@ impl Checker<'_> {
             match parameter.kind {
                 Kind::Control => {
                     let mapped = scope.mapped_control(name).ok().flatten();
-                    (Secrecy::of(name, mapped.as_ref()) == Secrecy::Likely).then_some(Share::Whole)
+                    (Target::secrecy(name, mapped.as_ref()) == Secrecy::Likely).then_some(Share::Whole)
                 }
                 Kind::Variable if suggests_secret(name) => Some(Share::Whole),
                 Kind::Variable => names.get(name).copied(),
@@ -61,7 +62,7 @@ impl Checker<'_> {
         let own = &parameters[index];
         if own.kind == Kind::Secret || (own.kind == Kind::Value && suggests_secret(&own.name)) {
             Some(Share::Whole)
-        } else if own.name == "value" {
+        } else if own.usage == Usage::Typed {
             parameters.iter().zip(&call.arguments).filter_map(destination).max()
         } else {
             None
@@ -149,12 +150,15 @@ impl Checker<'_> {
                 }
                 for (index, argument) in call.arguments.iter().enumerate() {
                     let Some(argument) = argument else { continue };
+                    let is_key =
+                        parameters[index].usage == Usage::Header && joins_credential(&argument.source);
                     let share = self.takes_secret(call, index, &routine.scope, &names[id]);
+                    let share = share.max(is_key.then_some(Share::OfHeader));
                     if let Some(share) = share.max(passed.get(&index).copied()) {
                         follow(&argument.source, share, &mut found, &mut literals);
                     }
                 }
-                if parameters.last().is_some_and(|last| last.name == "headers") {
+                if parameters.last().is_some_and(|last| last.usage == Usage::Header) {
                     for header in call.rest.iter().filter(|header| joins_credential(&header.source)) {
                         follow(&header.source, Share::OfHeader, &mut found, &mut literals);
                     }

@@ -28,6 +28,13 @@ pub struct Target {
 }
 
 impl Target {
+    /// `mapped` is what an interface map has under that name.
+    pub fn secrecy(name: &str, mapped: Option<&Self>) -> abt_secrets::Secrecy {
+        let values: Vec<_> =
+            mapped.iter().flat_map(|own| &own.values).map(|(_, value)| value.as_str()).collect();
+        abt_secrets::Secrecy::of(name, mapped.map(|own| own.recognition.as_str()), &values)
+    }
+
     /// A recognition string, or what a person sees.
     pub fn unmapped(recognition: &str) -> Self {
         Self { recognition: recognition.into(), ..Self::default() }

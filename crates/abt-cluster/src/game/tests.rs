@@ -32,6 +32,7 @@ fn game_of(text: &str) -> Arc<Game> {
         read: &|_| Ok(abt_sheet::Workbook { sheets: vec![sheet.clone()], rows_are_lines: false }),
         vocabulary: &Vocabulary::new(words, |_| Ok(())),
         variables: &[],
+        check_row: None,
     });
     assert!(checked.mistakes.iter().all(|mistake| mistake.is_warning), "{:?}", checked.mistakes);
     let Some(Block::Game(game)) = checked.plan.clusters[0].blocks.pop() else { panic!("no game") };

@@ -3,13 +3,16 @@
 use std::time::Instant;
 
 use abt_browser::ErrorKind;
-use abt_cluster::name::{Secrecy, key, suggest};
-use abt_cluster::{Call, Callee, Kind, Need, Parameter, RoutineId, Row, Signature, Source, Value};
+use abt_cluster::name::{key, suggest};
+use abt_cluster::{Call, Callee, Kind, Need, Parameter, Role, RoutineId, Row, Signature, Source, Value};
+use abt_secrets::Secrecy;
 use futures_util::FutureExt;
 
-use super::{Context, Halt};
-use crate::word::{Arguments, caught};
-use crate::{Error, Result};
+use super::Context;
+use super::flow::Halt;
+use super::handler::Arguments;
+use crate::error::{Error, Result};
+use crate::panics::caught;
 
 const DEEPEST_CALLS: usize = 100;
 /// Of calls, branches and loops together. It bounds the stack that a case needs.
@@ -25,7 +28,7 @@ impl Context {
     pub async fn call(&mut self, action: &str, arguments: &[&str]) -> Result<Option<Value>> {
         let (job, name) = (self.job.clone(), key(action));
         let defined = self.scope.defined_action(&name).or_else(|| job.cluster().scope.defined_action(&name));
-        let vocabulary = &job.run.registry.vocabulary;
+        let vocabulary = &job.run.vocabulary;
         let callee = defined
             .map(Callee::Defined)
             .or(vocabulary.index_of(&name).map(Callee::Word))
@@ -102,9 +105,7 @@ impl Context {
             }
             (Ok(None), Some(_)) => Error::new(format!("`{}` ended without a `return`", signature.name))
                 .with_hint("give each of its branches a `return` row with a value"),
-            (Err(error), _) if signature.name.starts_with("check ") && !error.0.is_recorded => {
-                error.in_check()
-            }
+            (Err(error), _) if signature.role == Role::Check && !error.0.is_recorded => error.in_check(),
             (Err(error), _) => error,
         };
         if let (Some(ErrorKind::Missing), Some(control)) = (error.0.browser_kind, control) {
@@ -159,7 +160,7 @@ impl Context {
             }
             arguments.push((parameter.name.clone(), values));
         }
-        let (run, depth) = (self.job.run.registry.words[index].run, self.variables.depth());
+        let (run, depth) = (self.words.handlers[index].run.clone(), self.variables.depth());
         let result = caught(run(self, Arguments(arguments))).await;
         self.variables.leave_to(depth);
         self.collect_from_page();
@@ -168,7 +169,7 @@ impl Context {
         }
         self.hide_parts(&given);
         let delay = self.job.run.options.slow_motion;
-        if !delay.is_zero() && !self.is_probing && self.tab.if_open().is_some() {
+        if !delay.is_zero() && !self.is_probing && self.browser.if_open().is_some() {
             tokio::time::sleep(delay).await;
         }
         result

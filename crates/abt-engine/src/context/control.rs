@@ -1,19 +1,22 @@
 //! A control as a handler sees it. It is looked for anew by each action, so it never goes stale.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use abt_browser::{ErrorKind, Expected, Locator};
-use abt_cluster::name::Secrecy;
+use abt_browser::{Element, ErrorKind, Expected, Keys, Locator, State, TableRow};
 use abt_cluster::{Problem, Scope, Target, Value};
+use abt_secrets::{Mask, Secrecy};
 
-use super::{Context, Tab};
-use crate::{Error, Mask, Result};
+use super::Context;
+use super::browser::Browser;
+use super::secrets::hide_value;
+use crate::error::{Error, Result};
 
 /// Each method waits until it can be done, or until its check holds, up to the timeout.
 #[derive(Clone)]
 pub struct Control {
-    tab: Arc<Tab>,
+    browser: Arc<Browser>,
     timeout: Duration,
     locator: Result<Locator>,
     name: String,
@@ -32,8 +35,18 @@ struct Doubt<'a>(Option<(&'a Mask, &'a Value)>);
 
 impl Drop for Doubt<'_> {
     fn drop(&mut self) {
-        self.0.inspect(|(mask, value)| mask.add_value(value));
+        self.0.inspect(|(mask, value)| hide_value(mask, value));
     }
+}
+
+/// Methods that only carry their arguments to the page. `$verdict` says what a control that is not found means.
+macro_rules! on_page {
+    ($verdict:ident: $($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
+        $(#[$doc])*
+        pub async fn $name(&self, $($argument: $type),*) -> Result<$result> {
+            self.$verdict(self.on_page().await?.$name($($argument),*).await)
+        }
+    )*};
 }
 
 impl Control {
@@ -45,8 +58,7 @@ impl Control {
         let mapped = target.as_ref().ok().filter(|target| target.entry.is_some()).cloned();
         let locator = || -> Result<Locator> {
             let Target { recognition, values, window, rows, headings, entry } = target?;
-            let mut locator =
-                Locator::parse_entry(&recognition, &cx.job.run.registry.control_types, &values)?;
+            let mut locator = Locator::parse_entry(&recognition, &cx.job.run.control_types, &values)?;
             if let Some(window) = window {
                 locator = locator.in_window(&window)?;
             }
@@ -60,7 +72,7 @@ impl Control {
             Ok(if entry.is_some() { locator.named(name) } else { locator })
         };
         Self {
-            tab: cx.tab.clone(),
+            browser: cx.browser.clone(),
             timeout: cx.timeout,
             locator: locator(),
             name: name.into(),
@@ -84,16 +96,16 @@ impl Control {
     }
 
     pub(super) fn secrecy(&self) -> Secrecy {
-        Secrecy::of(&self.name, self.mapped.as_ref())
+        Target::secrecy(&self.name, self.mapped.as_ref())
     }
 
     pub(crate) fn checked(self) -> Result<Self> {
         self.locator.clone().map(|_| self)
     }
 
-    /// The browser layer's control, for all that this type does not offer.
-    pub async fn on_page(&self) -> Result<abt_browser::Control> {
-        Ok(self.tab.page().await?.with_timeout(self.timeout).control(self.locator.clone()?))
+    /// The control on the user's open page, as the audits take it.
+    pub async fn on_page(&self) -> Result<Element> {
+        Ok(self.browser.page().await?.with_timeout(self.timeout).control(self.locator.clone()?))
     }
 
     fn acted<T>(&self, result: abt_browser::Result<T>) -> Result<T> {
@@ -113,19 +125,60 @@ impl Control {
         self.acted(result).map_err(Error::in_check)
     }
 
-    pub async fn click(&self) -> Result {
-        self.acted(self.on_page().await?.click().await)
+    on_page! { acted:
+        fn click() -> ();
+        fn double_click() -> ();
+        fn right_click() -> ();
+        /// In pixels from its top left corner.
+        fn click_at(x: u32, y: u32) -> ();
+        fn hover() -> ();
+        fn scroll_into_view() -> ();
+        fn select(option: &str) -> ();
+        fn deselect(option: &str) -> ();
+        fn set(on: bool) -> ();
+        fn press(keys: &Keys) -> ();
+        fn upload(files: &[PathBuf]) -> ();
+        /// The page's scripts hear of it, but no mouse moves and nothing is typed.
+        fn send_event(event: &str, keys: Option<&Keys>) -> ();
+        fn text() -> String;
+        fn value() -> String;
+        fn attribute(name: &str) -> Option<String>;
+        /// Of a list or a drop-down.
+        fn items() -> Vec<String>;
+        /// How many visible controls have this name.
+        fn count() -> usize;
+        fn table() -> Vec<TableRow>;
+        fn cell(row: &str, column: &str) -> String;
+    }
+
+    on_page! { judged:
+        fn check_exists() -> ();
+        fn check_count(expected: usize) -> ();
+        fn check_state(state: State, expected: bool) -> ();
+        fn check_attribute(name: &str, expected: &Expected) -> ();
+        fn check_style(name: &str, expected: &Expected) -> ();
+        fn check_items(expected: &[String]) -> ();
+        fn check_item(item: &str, is_present: bool) -> ();
+        fn check_row_count(expected: usize) -> ();
+        /// Returns the text that matched.
+        fn check_cell(row: &str, column: &str, expected: &Expected) -> String;
+        /// `expected` describes the test for the report. The check waits and stands as `check text` does.
+        fn check_text_that(expected: &str, test: impl Fn(&str) -> bool + Send + Sync + 'static) -> String;
+    }
+
+    pub async fn drag_to(&self, target: &Self) -> Result {
+        Ok(self.on_page().await?.drag_to(&target.on_page().await?).await?)
     }
 
     /// Replaces the field's text, with real keystrokes. A date fills a date input whatever its format.
     pub async fn enter(&self, value: impl Into<Value>) -> Result {
         let (value, secrecy) = (value.into(), self.secrecy());
         if secrecy == Secrecy::Likely {
-            self.mask.add_value(&value);
+            hide_value(&self.mask, &value);
         }
         let mut doubt = Doubt((secrecy == Secrecy::Possible).then_some((&self.mask, &value)));
         let control = self.on_page().await?;
-        let entered = match value.date(self.tab.date_format()) {
+        let entered = match value.date(self.browser.date_format()) {
             Ok(date) => control.enter_date(value.as_str(), date).await,
             Err(_) => control.enter(value.as_str()).await,
         };
@@ -133,22 +186,6 @@ impl Control {
             doubt.0 = None;
         }
         self.acted(entered)
-    }
-
-    pub async fn select(&self, option: &str) -> Result {
-        self.acted(self.on_page().await?.select(option).await)
-    }
-
-    pub async fn set(&self, on: bool) -> Result {
-        self.acted(self.on_page().await?.set(on).await)
-    }
-
-    pub async fn text(&self) -> Result<String> {
-        self.acted(self.on_page().await?.text().await)
-    }
-
-    pub async fn value(&self) -> Result<String> {
-        self.acted(self.on_page().await?.value().await)
     }
 
     pub async fn check_text(&self, expected: &str) -> Result {
@@ -188,7 +225,7 @@ impl Control {
 
     async fn check_dated(&self, value: &Value, expected: &Expected) -> Result {
         let control = self.on_page().await?;
-        let checked = match value.date(self.tab.date_format()) {
+        let checked = match value.date(self.browser.date_format()) {
             Ok(date) => control.check_date(expected, date).await,
             Err(_) => control.check_value(expected).await,
         };
@@ -198,10 +235,6 @@ impl Control {
     /// Returns the value that matched.
     pub async fn check_value_is(&self, expected: &Expected) -> Result<String> {
         self.judged(self.on_page().await?.check_value(expected).await)
-    }
-
-    pub async fn check_exists(&self) -> Result {
-        self.judged(self.on_page().await?.check_exists().await)
     }
 
     pub async fn check_absent(&self) -> Result {

@@ -227,7 +227,8 @@ impl Context {
     async fn audit_page(&mut self) -> Flow {
         let job = self.job.clone();
         let (cluster, is_busy) = (job.cluster(), self.is_auditing || self.is_probing);
-        let Some(page) = self.tab.if_open().filter(|_| !is_busy && !cluster.settings.every_page.is_empty())
+        let Some(page) =
+            self.browser.if_open().filter(|_| !is_busy && !cluster.settings.every_page.is_empty())
         else {
             return Ok(());
         };

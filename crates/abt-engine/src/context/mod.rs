@@ -1,44 +1,60 @@
 //! A case while it runs, and what a handler can ask of it.
 
 pub(crate) mod address;
-mod budget;
+mod browser;
 mod calls;
 mod control;
 mod flow;
+mod handler;
 mod log;
+mod resource;
 mod secrets;
 mod standing;
-mod tab;
+mod store;
 mod table;
+mod users;
 mod variables;
+mod wait;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use abt_browser::Page;
 use abt_browser::thirtyfour::WebDriver;
 use abt_cluster::name::key;
 use abt_cluster::{RoutineId, Scope, Target, Value};
 use abt_journal::{Attachment, Parameter, Status};
-
+use browser::Browser;
 pub use control::Control;
 pub(crate) use flow::Halt;
+pub use handler::{Arguments, Opener, open_early};
+pub(crate) use handler::{Handler, Words};
 pub(crate) use log::Log;
+pub use resource::{Evidence, Lifetime, Resource};
 use standing::StandingRows;
-pub(crate) use tab::Tab;
-pub use table::Table;
+pub(crate) use store::Scopes;
+pub use table::{Row, Table};
 pub(crate) use variables::{Values, Variables};
 
-use crate::run::Job;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::settings::Setting;
+
+/// The user with whom each case starts.
+const FIRST_USER: &str = "default";
 
 /// What an action has to work with: the browser, the case, its variables and its report.
 pub struct Context {
     pub(crate) job: Arc<Job>,
     pub(crate) name: String,
     pub(crate) parameters: Vec<Parameter>,
-    pub(crate) tab: Arc<Tab>,
+    words: Arc<Words>,
+    pub(crate) scopes: Scopes,
+    user: String,
+    /// That of the user.
+    pub(crate) browser: Arc<Browser>,
+    began: SystemTime,
     pub(crate) variables: Variables,
     pub(crate) log: Log,
     standing: StandingRows,
@@ -56,12 +72,22 @@ pub struct Context {
 }
 
 impl Context {
-    pub(crate) fn new(job: Arc<Job>, name: String, tab: Arc<Tab>, variables: Variables) -> Self {
-        let cluster = job.cluster();
+    pub(crate) async fn new(
+        job: Arc<Job>,
+        words: Arc<Words>,
+        scopes: &Scopes,
+        name: &str,
+        variables: Variables,
+    ) -> Self {
+        let (cluster, scopes) = (job.cluster(), scopes.for_case());
         Self {
-            name,
+            name: name.into(),
             parameters: Vec::new(),
-            tab,
+            words,
+            user: FIRST_USER.into(),
+            browser: Browser::of(FIRST_USER, &job, &scopes).await,
+            scopes,
+            began: SystemTime::now(),
             variables,
             log: Log::default(),
             standing: StandingRows::default(),
@@ -86,9 +112,19 @@ impl Context {
         scopes.iter().fold(control, |control, scope| control.with_namesakes(self, scope, name))
     }
 
-    /// The case's page, which waits as long as the cluster's timeout. The browser opens on first use.
+    /// The user's page, which waits as long as the cluster's timeout. The browser opens on first use.
     pub async fn page(&self) -> Result<Page> {
-        Ok(self.tab.page().await?.with_timeout(self.timeout))
+        Ok(self.browser.page().await?.with_timeout(self.timeout))
+    }
+
+    /// The same, for a word that has no need of a browser.
+    pub fn page_if_open(&self) -> Option<Page> {
+        Some(self.browser.if_open()?.with_timeout(self.timeout))
+    }
+
+    /// Whether the capability `acceptInsecureCerts` is on. Requests beside the browser should then do the same.
+    pub fn accepts_any_certificate(&self) -> bool {
+        self.job.part.browsers.accepts_any_certificate()
     }
 
     /// The plain WebDriver session, on the case's page.
@@ -105,9 +141,19 @@ impl Context {
         self.job.part.base_url.as_deref().or(self.job.cluster().settings.base_url.as_deref())
     }
 
-    /// A setting that is meant for action words, by its name in abt.toml: `origins`, or a checker's path.
-    pub fn setting(&self, name: &str) -> Option<&str> {
-        self.job.part.settings.get(name).map(String::as_str)
+    /// A setting of abt.toml that was declared with `#[setting]`. `None` if it is not set.
+    pub fn setting<T: Setting>(&self) -> Result<Option<T>> {
+        self.job.part.settings.get()
+    }
+
+    /// The file and the line of a setting, or of one of its keys, for a message.
+    pub fn setting_place<T: Setting>(&self, key: Option<&str>) -> String {
+        self.job.part.settings.place(T::NAME, key)
+    }
+
+    /// A file that a setting names, which is relative to abt.toml.
+    pub fn project_path(&self, file: &str) -> PathBuf {
+        self.job.part.settings.folder.join(file.replace('\\', "/"))
     }
 
     /// The whole URL of an address that may be relative to the base URL.
@@ -127,6 +173,10 @@ impl Context {
 
     pub fn case_name(&self) -> &str {
         &self.name
+    }
+
+    pub fn case_began(&self) -> SystemTime {
+        self.began
     }
 
     /// The names and values of the table row that the case was made from.

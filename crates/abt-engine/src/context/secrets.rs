@@ -1,19 +1,29 @@
 //! Learns from a step's names and values which of them are secrets.
 
-use abt_cluster::name::{Secrecy, could_be_token, suggests_secret, suggests_token};
-use abt_cluster::{Kind, Row, Signature, Value};
+use abt_cluster::{Kind, Row, Signature, Usage, Value};
+use abt_secrets::{Mask, Secrecy, could_be_token, suggests_secret, suggests_token};
 
 use super::Context;
-use super::calls::Given;
+
+/// If an expression has made the value, also what went into it.
+pub(super) fn hide_value(mask: &Mask, value: &Value) {
+    mask.add(value.as_str());
+    value.parts_in(value.as_str()).iter().for_each(|part| mask.add(part));
+}
 
 impl Context {
     /// Masks this text in everything that the run writes.
     pub fn hide(&self, secret: &str) {
-        self.job.run.options.mask.add(secret);
+        self.mask().add(secret);
+    }
+
+    /// It can also tell the secrets in a header, a cookie, an address, a form or JSON.
+    pub fn mask(&self) -> &Mask {
+        &self.job.run.options.mask
     }
 
     fn hide_value(&self, value: &Value) {
-        self.job.run.options.mask.add_value(value);
+        hide_value(self.mask(), value);
     }
 
     pub(crate) fn hide_secret_columns(&self, record: &[(String, Value)]) {
@@ -35,12 +45,12 @@ impl Context {
 
     /// The browser tells what goes into a password field. This also covers a step that never finds its field:
     /// the value for a control that is at least as `secret` is masked.
-    pub(super) fn hide_arguments(&self, signature: &Signature, given: &Given, secret: Secrecy) {
+    pub(super) fn hide_arguments(&self, signature: &Signature, given: &[Vec<Value>], secret: Secrecy) {
         let mut controls: &[Value] = &[];
         for (parameter, values) in signature.parameters.iter().zip(given) {
             let is_for_secret = || {
-                let is_typed = parameter.name == "value" || signature.name == "check value";
-                is_typed && controls.iter().any(|name| self.control(name.as_str()).secrecy() >= secret)
+                parameter.usage == Usage::Typed
+                    && controls.iter().any(|name| self.control(name.as_str()).secrecy() >= secret)
             };
             if parameter.kind == Kind::Control {
                 controls = values;
@@ -51,7 +61,11 @@ impl Context {
     }
 
     /// For a step that has run, and so has shown which of its arguments hold secrets.
-    pub(super) fn hide_parts(&self, given: &Given) {
-        given.iter().flatten().for_each(|value| self.job.run.options.mask.add_parts(value));
+    pub(super) fn hide_parts(&self, given: &[Vec<Value>]) {
+        for value in given.iter().flatten().filter(|value| value.has_parts()) {
+            let parts =
+                self.mask().found_in(value.as_str()).into_iter().flat_map(|found| value.parts_in(found));
+            parts.for_each(|part| self.hide(&part));
+        }
     }
 }

@@ -11,8 +11,9 @@ use super::Context;
 const MOST_ROWS: usize = 10_000;
 const MOST_WARNINGS: usize = 20;
 
+/// By the user, since each page numbers its own.
 #[derive(Default)]
-pub(super) struct StandingRows(BTreeMap<CheckId, Row>);
+pub(super) struct StandingRows(BTreeMap<(String, CheckId), Row>);
 
 struct Row {
     /// The indexes of its step and of those around it, outermost first.
@@ -24,8 +25,8 @@ struct Row {
 impl Context {
     /// Takes over from the page what the word that has just run left there.
     pub(crate) fn collect_from_page(&mut self) {
-        self.tab.collect_passwords();
-        let Some(page) = self.tab.if_open() else { return };
+        self.browser.collect_passwords();
+        let Some(page) = self.browser.if_open() else { return };
         for warning in page.take_warnings() {
             if self.log.depth() > 0 {
                 self.note(&warning);
@@ -38,9 +39,10 @@ impl Context {
             page.take_standing_checks().into_iter().filter(|_| self.log.depth() > 0).collect::<Vec<_>>()
         {
             let (steps, step) = (self.log.open_steps(), self.log.current());
-            self.standing
-                .0
-                .insert(check, Row { steps, place: step.place.clone(), cells: step.cells.clone() });
+            self.standing.0.insert(
+                (self.user.clone(), check),
+                Row { steps, place: step.place.clone(), cells: step.cells.clone() },
+            );
             if self.standing.0.len() > MOST_ROWS {
                 self.standing.0.pop_first();
             }
@@ -50,8 +52,10 @@ impl Context {
     /// Fails the rows whose checks the page has found untrue. No step may be open.
     pub(crate) async fn record_failed_checks(&mut self) {
         self.collect_from_page();
-        let mut rows = std::mem::take(&mut self.standing.0);
-        for (check, error) in self.tab.if_open().map(|page| page.take_failed_checks()).unwrap_or_default() {
+        let own = self.standing.0.extract_if(.., |(user, _), _| *user == self.user);
+        let mut rows: BTreeMap<_, _> = own.map(|((_, check), row)| (check, row)).collect();
+        for (check, error) in self.browser.if_open().map(|page| page.take_failed_checks()).unwrap_or_default()
+        {
             let Row { steps, place, cells } = rows.remove(&check).unwrap_or_else(|| Row {
                 steps: vec![],
                 place: self.log.place(),

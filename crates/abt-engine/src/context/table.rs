@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use abt_cluster::{Env, Record, Value};
 
-use crate::{Result, Row};
+use crate::error::Result;
+
+/// A row of the table that the action takes, made by [`Table::row`].
+pub struct Row(pub(crate) Value);
 
 /// A table of the workbook, with its cells worked out.
 pub struct Table {

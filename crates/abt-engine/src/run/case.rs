@@ -10,13 +10,13 @@ use abt_journal::{
     Attempt, Case, CaseKind, CaseStart, Event, NOT_REACHED, Parameter, Place, Status, Step, StepStatus,
 };
 
-use super::job::{claim_name, distinct, want};
-use super::resources::Lease;
+use super::now_ms;
 use super::round::RoundPlay;
-use super::stop::Level;
-use super::{Job, now_ms};
-use crate::context::{Halt, Tab, Values, Variables};
-use crate::{Context, Error, Result};
+use crate::context::{Context, Halt, Scopes, Values, Variables, Words};
+use crate::error::{Error, Result};
+use crate::job::leases::Lease;
+use crate::job::stop::Level;
+use crate::job::{Job, claim_name, distinct, want};
 
 pub enum Body {
     Initial,
@@ -30,7 +30,8 @@ pub enum Body {
 /// What a case starts from, and leaves behind.
 #[derive(Clone)]
 pub struct State {
-    pub tab: Arc<Tab>,
+    pub words: Arc<Words>,
+    pub scopes: Scopes,
     pub values: Values,
     /// For each claim that the cluster holds throughout, the row that it got.
     pub lasting: Arc<HashMap<String, usize>>,
@@ -38,7 +39,7 @@ pub struct State {
 
 impl State {
     pub fn fresh(&self) -> Self {
-        Self { tab: self.tab.fresh(), ..self.clone() }
+        Self { scopes: self.scopes.fresh(), ..self.clone() }
     }
 }
 
@@ -95,7 +96,7 @@ impl Job {
         blank
     }
 
-    /// `closes` says that no later case uses the state's page.
+    /// `closes` says that no later case uses the state.
     pub(super) async fn run_once(
         self: &Arc<Self>,
         mut case: Case,
@@ -123,15 +124,16 @@ impl Job {
                 }))
                 .await;
         }
-        if state.tab.replace_if_broken().await {
+        let (values, date_format) =
+            (std::mem::take(&mut state.values), self.cluster().settings.date_format.clone());
+        let variables = Variables::new(values, self.seed(case.order, attempt), date_format);
+        let mut cx =
+            Context::new(self.clone(), state.words.clone(), &state.scopes, &case.name, variables).await;
+        if cx.replace_broken_browsers().await {
             case.warnings.push(
                 "The browser had crashed or was stuck, so this case started from what `initial` left.".into(),
             );
         }
-        let (values, date_format) =
-            (std::mem::take(&mut state.values), self.cluster().settings.date_format.clone());
-        let variables = Variables::new(values, self.seed(case.order, attempt), date_format);
-        let mut cx = Context::new(self.clone(), case.name.clone(), state.tab.clone(), variables);
         cx.parameters = case.parameters.clone();
         let own = claims.iter().zip(&lease.chosen).map(|(claim, row)| (*claim, *row));
         let lasting = if matches!(body, Body::Initial) { self.lasting_claims() } else { Vec::new() };
@@ -143,9 +145,8 @@ impl Job {
         self.run_phases(&mut cx, &case, body, &rows).await;
         cx.collect_from_page();
         case.warnings.append(&mut cx.log.warnings);
-        if closes {
-            state.tab.close().await;
-        }
+        cx.close_resources(closes).await;
+        cx.log.name_first_user();
         (case.status, case.duration_ms) = (cx.log.status(), began.elapsed().as_millis() as u64);
         (case.steps, case.parameters, state.values) = (cx.log.steps, cx.parameters, cx.variables.case);
         if let Body::Round(round) = body {
@@ -167,11 +168,11 @@ impl Job {
             name if state.lasting.contains_key(&name) => [format!("job {} {name}", self.id)].into(),
             _ => want(claim),
         };
-        let wants = claims.iter().map(own).chain([self.run.resources.workers.clone()]).collect();
+        let wants = claims.iter().map(own).chain([self.run.leases.workers.clone()]).collect();
         tokio::select! {
             biased;
             () = self.run.stop.reached(level) => None,
-            lease = self.run.resources.ask(wants) => lease.ok(),
+            lease = self.run.leases.ask(wants) => lease.ok(),
         }
     }
 
@@ -185,7 +186,7 @@ impl Job {
         let cut = self.within(limit, level, self.run_body(cx, case, body, rows)).await;
         self.end_phase(cx, case, cut).await;
         if let Some(after_each) = cluster.after_each.filter(|_| is_case) {
-            cx.tab.replace_if_broken().await;
+            cx.replace_broken_browsers().await;
             // A teardown that fails after a failure is most likely its result.
             cx.log.has_outside_problem |= cx.log.problems == 0;
             let cut = self.within(limit, Level::Teardowns, cx.run_block(after_each)).await;
@@ -193,7 +194,7 @@ impl Job {
         }
         if matches!(body, Body::Initial)
             && cx.status() == Status::Passed
-            && let Err(error) = cx.tab.save_state().await
+            && let Err(error) = cx.scopes.users.save().await
         {
             cx.record_apart(case.place.clone(), vec!["initial".into()], error).await;
         }
@@ -213,7 +214,7 @@ impl Job {
     }
 
     async fn end_phase(&self, cx: &mut Context, case: &Case, cut: Option<(Error, bool)>) {
-        cx.tab.collect_passwords();
+        cx.browser.collect_passwords();
         if let Some((error, is_run_stopping)) = cut {
             let place = if cx.log.steps.is_empty() { case.place.clone() } else { cx.log.place() };
             if cx.log.depth() == 0 || cx.log.current().problem.is_some() {
@@ -224,17 +225,22 @@ impl Job {
             cx.log.is_disturbed |= is_run_stopping;
         }
         cx.unwind();
-        let Some(page) = cx.tab.if_open() else { return };
-        let ended = tokio::select! {
-            ended = page.end_case() => ended,
-            () = self.run.stop.reached(Level::Teardowns) => Ok(()),
-        };
-        cx.record_failed_checks().await;
-        if let Err(error) = ended
-            && cx.status() != Status::Error
-        {
-            cx.record_apart(cx.log.place(), vec!["(end of the case)".into()], error.into()).await;
+        for (user, browser) in cx.browsers() {
+            let Some(page) = browser.if_open() else { continue };
+            cx.become_user(&user, browser);
+            let ended = tokio::select! {
+                ended = page.end_case() => ended,
+                () = self.run.stop.reached(Level::Teardowns) => Ok(()),
+            };
+            cx.record_failed_checks().await;
+            if let Err(error) = ended
+                && cx.status() != Status::Error
+            {
+                cx.record_apart(cx.log.place(), vec!["(end of the case)".into()], error.into()).await;
+            }
         }
+        // A teardown must not depend on how far the case got.
+        cx.become_first_user();
     }
 
     async fn run_body(
@@ -251,6 +257,7 @@ impl Job {
         if let Body::Round(round) = body {
             round.restart();
         }
+        cx.open_early_resources().await;
         if let Err(error) = self.set_variables(cx, case, body, table, rows) {
             return Err(Halt::Problem(
                 cx.record_apart(case.place.clone(), vec![case.name.clone()], error).await,
@@ -316,6 +323,32 @@ impl Job {
             }
         }
         Ok(())
+    }
+}
+
+/// Why cases get their verdict without running.
+#[derive(Clone)]
+pub enum NotRun {
+    Skipped(String),
+    /// Holds the place of its first problem.
+    BadInitial(Place),
+}
+
+impl NotRun {
+    pub fn apply(&self, case: Case) -> Case {
+        match self {
+            Self::Skipped(reason) => Case { status: Status::Skipped, reason: Some(reason.clone()), ..case },
+            Self::BadInitial(place) => {
+                let mut error = Error::new("this case did not run, because `initial` did not pass");
+                error.0.problem.cause = Some(format!("`initial` did not pass, at {place}"));
+                with_problem(
+                    case,
+                    vec!["initial".into()],
+                    place.clone(),
+                    error.with_hint("see the case `initial`"),
+                )
+            }
+        }
     }
 }
 

@@ -9,15 +9,16 @@ use abt_cluster::{Block, TableRun};
 use abt_journal::{Case, CaseKind, Event, Place, Status};
 use tokio::task::JoinSet;
 
-use super::case::{Body, State, after_attempts, passes_now, with_problem};
-use super::job::claim_name;
-use super::resources::Turn;
-use super::stop::Level;
-use super::{Job, LOOKAHEAD, Picked, game};
-use crate::Error;
-use crate::context::Tab;
+use super::case::{Body, NotRun, State, after_attempts, passes_now, with_problem};
+use super::{LOOKAHEAD, game};
+use crate::context::{Scopes, Words};
+use crate::error::Error;
+use crate::job::leases::Turn;
+use crate::job::part::Picked;
+use crate::job::stop::Level;
+use crate::job::{Job, claim_name};
 
-pub async fn run(job: Arc<Job>, turn: Turn) {
+pub async fn run(job: Arc<Job>, turn: Turn, words: Arc<Words>, scopes: Scopes) {
     let lease = tokio::select! {
         biased;
         () = job.run.stop.reached(Level::NewCases) => None,
@@ -26,7 +27,7 @@ pub async fn run(job: Arc<Job>, turn: Turn) {
     let rows = lease.iter().flat_map(|lease| lease.chosen.iter().copied());
     let lasting = Arc::new(job.lasting_claims().into_iter().map(claim_name).zip(rows).collect());
     let values = job.part.variables.iter().map(|(name, value)| (key(name), value.clone())).collect();
-    let first = State { tab: Tab::new(job.clone()), values, lasting };
+    let first = State { words, scopes, values, lasting };
     let mut runner = Runner {
         job: job.clone(),
         held: BTreeMap::new(),
@@ -35,7 +36,7 @@ pub async fn run(job: Arc<Job>, turn: Turn) {
         has_run_others: false,
     };
     loop {
-        runner.pass(State { tab: Tab::new(job.clone()), ..first.clone() }).await;
+        runner.pass(State { scopes: first.scopes.for_cluster(), ..first.clone() }).await;
         if runner.held.is_empty() || job.run.stop.reason().is_some() {
             break;
         }
@@ -63,32 +64,6 @@ struct Runner {
     has_run_others: bool,
 }
 
-/// Why cases get their verdict without running.
-#[derive(Clone)]
-pub enum NotRun {
-    Skipped(String),
-    /// Holds the place of its first problem.
-    BadInitial(Place),
-}
-
-impl NotRun {
-    pub fn apply(&self, case: Case) -> Case {
-        match self {
-            Self::Skipped(reason) => Case { status: Status::Skipped, reason: Some(reason.clone()), ..case },
-            Self::BadInitial(place) => {
-                let mut error = Error::new("this case did not run, because `initial` did not pass");
-                error.0.problem.cause = Some(format!("`initial` did not pass, at {place}"));
-                with_problem(
-                    case,
-                    vec!["initial".into()],
-                    place.clone(),
-                    error.with_hint("see the case `initial`"),
-                )
-            }
-        }
-    }
-}
-
 impl Runner {
     async fn pass(&mut self, mut shared: State) {
         let job = self.job.clone();
@@ -111,8 +86,9 @@ impl Runner {
         }
         // A page that nothing will use again would hold a browser, or the only slot of a Grid.
         let is_chained = |picked: &Picked| matches!(cluster.blocks[picked.block], Block::Case(_));
+        let mut unclosed = Vec::new();
         if cluster.finally.is_none() && (cluster.settings.independent || !picked.iter().any(is_chained)) {
-            shared.tab.close().await;
+            unclosed = shared.scopes.users.close().await;
         }
         if not_run.is_none() || !self.has_retry() {
             self.run_blocks(&mut shared, not_run).await;
@@ -134,7 +110,13 @@ impl Runner {
             }
             self.settle(finally).await;
         }
-        shared.tab.close().await;
+        unclosed.extend(shared.scopes.users.close().await);
+        unclosed.extend(shared.scopes.cluster.close().await);
+        if let Some(error) = unclosed.into_iter().next() {
+            let (case, cells) = (self.frame_case(CaseKind::Final), vec!["(end of the cluster)".into()]);
+            let place = case.place.clone();
+            self.settle(with_problem(case, cells, place, error)).await;
+        }
     }
 
     fn frame_case(&self, kind: CaseKind) -> Case {

@@ -9,12 +9,11 @@ use abt_cluster::name::Unique;
 use abt_journal::{Case, CaseKind, Event, MoveStatus, NOT_REACHED, Status};
 use tokio::task::JoinSet;
 
-use super::case::{Body, State, passes_now, with_problem};
-use super::cluster::NotRun;
-use super::job::game_seed;
+use super::case::{Body, NotRun, State, passes_now, with_problem};
 use super::round::{Clock, Guide, Record, RoundPlay};
-use super::{Job, Picked, Schedule};
-use crate::Error;
+use crate::error::Error;
+use crate::job::Job;
+use crate::job::part::{Picked, game_seed, player};
 
 /// So many rounds may be lost to a broken browser or a failing start, and still be planned again.
 const MOST_FALSE_STARTS: usize = 3;
@@ -49,7 +48,7 @@ pub async fn play(
     names: &mut Unique,
 ) {
     let (seed, plan) = (job.run.options.seed, &job.part.plan);
-    let vocabulary = &job.run.registry.vocabulary;
+    let vocabulary = &job.run.vocabulary;
     let with_values =
         picked.is_whole.then(|| game.with_values(&state.values, job.cluster(), plan, vocabulary));
     let game = &with_values.flatten().map_or(game.clone(), Arc::new);
@@ -59,7 +58,7 @@ pub async fn play(
         block: picked.block,
         state,
         names,
-        player: Schedule::player(game, seed),
+        player: player(game, seed),
         clock: Clock::new(game.time),
         described: abt_journal::Game {
             cluster: job.id,

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use abt_journal::{Ending, Event, FILE_NAME, Reader, Writer};
+use abt_secrets::Mask;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
-use super::Options;
-use crate::{Error, Mask, Result};
+use crate::error::{Error, Result};
+use crate::job::options::Options;
 
 /// Workers wait when the disk or the terminal is this many events behind.
 const BACKLOG: usize = 64;

@@ -7,8 +7,8 @@ use abt_cluster::game::{Ending, Game, Made, Player, Round};
 use abt_cluster::name::listed;
 use abt_journal::{Case, CaseKind};
 
-use crate::context::Halt;
-use crate::{Context, Error, Result};
+use crate::context::{Context, Halt};
+use crate::error::{Error, Result};
 
 /// Between two looks at which of several situations holds.
 const PROBE_PAUSE: Duration = Duration::from_millis(25);

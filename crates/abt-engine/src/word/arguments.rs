@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use abt_cluster::{Kind, LiteralCheck, Need, Parameter, Value};
+use abt_cluster::{Kind, LiteralCheck, Need, Parameter, Usage, Value};
 use chrono::{NaiveDate, NaiveDateTime};
 use rust_decimal::Decimal;
 
-use crate::{Context, Control, Error, Result, Table};
+use crate::context::{Arguments, Context, Control, Table};
+use crate::error::{Error, Result};
 
 /// A type that a cell can be converted to. `abt check` tries each literal cell, so mistakes show before the run.
 #[diagnostic::on_unimplemented(
@@ -185,13 +186,11 @@ impl<T: OneCell> Argument for Vec<T> {
     }
 }
 
-pub fn parameter<T: Argument>(name: &str, default: Option<&str>) -> Parameter {
+pub fn parameter<T: Argument>(name: &str, default: Option<&str>, usage: Option<Usage>) -> Parameter {
     let need = default.map_or(T::NEED, |text| Need::Default(text.into()));
-    Parameter { name: name.into(), kind: T::Each::KIND, need, check: T::Each::CHECK }
+    let plain = Parameter::new(name, need);
+    Parameter { kind: T::Each::KIND, check: T::Each::CHECK, usage: usage.unwrap_or(plain.usage), ..plain }
 }
-
-/// For each parameter, its name and the values of its cells.
-pub struct Arguments(pub(crate) Vec<(String, Vec<Value>)>);
 
 impl Arguments {
     pub fn take<T: Argument>(&mut self, index: usize, cx: &mut Context) -> Result<T> {

@@ -4,7 +4,8 @@ use abt_cluster::{Returns, Value};
 use chrono::NaiveDateTime;
 use rust_decimal::Decimal;
 
-use crate::{Error, Result};
+use crate::context::Row;
+use crate::error::{Error, Result};
 
 /// What a handler can return. A value goes to the row's `>>variable` cell.
 #[diagnostic::on_unimplemented(
@@ -17,9 +18,6 @@ pub trait Returned {
     #[doc(hidden)]
     fn into_value(self) -> Result<Option<Value>>;
 }
-
-/// A row of the table that the action takes, made by [`crate::Table::row`].
-pub struct Row(pub(crate) Value);
 
 impl Returned for () {
     const RETURNS: Returns = Returns::Nothing;

@@ -6,7 +6,8 @@ mod xlsx;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use abt_cluster::name::{key, listed, stable_hash, suggests_secret};
+use abt_cluster::name::{key, listed, stable_hash};
+use abt_secrets::suggests_secret;
 use abt_sheet::{Cell, Merge, Problem, Row, Sheet};
 use fastrand::Rng;
 

@@ -1,6 +1,6 @@
 //! Works out the cases of a feature: backgrounds put in front, and outlines filled in.
 
-use abt_cluster::name::suggests_secret;
+use abt_secrets::suggests_secret;
 
 use super::tree::{Argument, Feature, Heading, Rule, Scenario, Step};
 
@@ -63,7 +63,7 @@ impl Feature {
 }
 
 fn case_name(name: &str, values: &[(&String, &String)]) -> String {
-    let is_secret = |column: &str| suggests_secret(column) || column.to_lowercase().contains("passw");
+    let is_secret = |column: &str| suggests_secret(column) || abt_secrets::mentions_secret(column);
     let shown: Vec<_> = values.iter().copied().filter(|(column, _)| !is_secret(column)).collect();
     let unnamed = shown.iter().filter(|(column, _)| !name.contains(&format!("<{column}>")));
     let unnamed: Vec<String> = unnamed.map(|(column, value)| format!("{column}={value}")).collect();

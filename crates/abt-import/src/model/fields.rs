@@ -79,7 +79,7 @@ impl Models {
             _ => {}
         }
         let is_password = field.kind == FieldKind::Password
-            || (field.kind == FieldKind::Text && field.locator.to_lowercase().contains("passw"));
+            || (field.kind == FieldKind::Text && abt_secrets::mentions_secret(&field.locator));
         let name = self.column_name(name, is_password);
         let (value, may_be_blank) =
             (format!("#{}", variable(&name)), values.is_empty() && !field.is_required);

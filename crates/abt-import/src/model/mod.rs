@@ -4,7 +4,7 @@ mod fields;
 mod paths;
 mod sheets;
 
-use abt_cluster::name::suggests_secret;
+use abt_secrets::suggests_secret;
 use url::Position;
 
 pub use fields::{Field, FieldKind, control};

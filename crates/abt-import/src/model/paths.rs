@@ -47,6 +47,7 @@ impl Model {
             read: &|_| Ok(grid.clone()),
             vocabulary: &Vocabulary::new(Vec::new(), |_| Ok(())),
             variables: &[],
+            check_row: None,
         });
         let Some(Block::Game(game)) =
             checked.plan.clusters.first().and_then(|cluster| cluster.blocks.first())

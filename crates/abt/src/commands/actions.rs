@@ -20,17 +20,18 @@ pub fn main(args: Args) -> Result<Exit> {
     if let Some(file) = &args.html {
         return crate::words::write_reference(file).map(|()| Exit::Passed);
     }
-    let (registry, search) = (Registry::new(Default::default())?, key(&args.search.unwrap_or_default()));
+    let (registry, search) =
+        (Registry::new(Default::default(), Vec::new())?, key(&args.search.unwrap_or_default()));
     let mut entries = Vec::new();
     for (signature, word) in registry.words() {
-        if !key(&signature.name).contains(&search) && !key(word.help).contains(&search) {
+        if !key(&signature.name).contains(&search) && !key(&word.help).contains(&search) {
             continue;
         }
         let mut lines: Vec<String> =
             word.help.lines().filter(|line| !line.is_empty()).map(String::from).collect();
         lines.extend(signature.sets.iter().map(|name| format!("Sets the variable `{name}`.")));
         lines.extend(signature.phrases.iter().map(|phrase| format!("As a phrase: {phrase}")));
-        lines.extend((!word.is_built_in()).then(|| format!("Defined at {}:{}.", word.file, word.line)));
+        lines.extend((!word.is_built_in()).then(|| format!("Defined {}.", word.origin)));
         entries.push(format!("{}\n    {}", style(signature.usage()).bold(), lines.join("\n    ")));
     }
     if entries.is_empty() {

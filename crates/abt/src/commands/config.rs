@@ -2,24 +2,14 @@
 
 use std::path::Path;
 
-use abt_engine::MASKED;
-use clap::Args as _;
+use abt_secrets::{MASKED, Mask, suggests_key, without_keys_in_addresses};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use crate::name::{suggest, suggests_secret};
+use crate::name::suggest;
 use crate::project::{self, FILE_NAME, Project};
 use crate::settings::Settings;
 use crate::terminal::{printable, say};
 use crate::{Error, Exit, Result};
-
-/// The settings that no flag of the same name gives.
-const OTHERS: [(&str, &str); 5] = [
-    ("paths", "What to run when the command names nothing [default: clusters]"),
-    ("secrets", "Environment variables that every cluster gets as masked variables"),
-    ("vars.NAME", "A variable for every cluster"),
-    ("capabilities.NAME", "A capability to ask of the driver or the Grid"),
-    ("control-types.NAME", "The CSS selector that Type=NAME stands for"),
-];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,7 +40,9 @@ pub fn main(args: Args) -> Result<Exit> {
     let environment = args.environment.iter().flat_map(|name| ["environments", name]);
     let keys: Vec<&str> = environment.chain(own.iter().copied()).collect();
     let known = known();
+    let is_of_words = Settings::of_words().iter().any(|(known, _)| known == own[0]);
     if !args.unset
+        && !is_of_words
         && !known.iter().any(|(known, _)| {
             *known == if own.len() == 1 { name.clone() } else { format!("{}.NAME", own[0]) }
         })
@@ -81,11 +73,7 @@ pub fn main(args: Args) -> Result<Exit> {
 
 /// Each setting's name and help.
 fn known() -> Vec<(String, String)> {
-    let flags = Settings::augment_args(clap::Command::new("settings"));
-    let flags = flags
-        .get_arguments()
-        .filter_map(|flag| Some((flag.get_long()?.into(), flag.get_help()?.to_string())));
-    flags.chain(OTHERS.map(|(name, help)| (name.into(), help.into()))).collect()
+    [Settings::own(), Settings::of_words()].concat()
 }
 
 fn table_at<'a>(document: &'a mut DocumentMut, keys: &[&str]) -> Result<&'a mut dyn TableLike> {
@@ -122,13 +110,14 @@ fn value_of(setting: &str, text: &str) -> Value {
 }
 
 fn shown(name: &str, value: &Value) -> String {
-    let mut text = value.clone().decorated("", "").to_string();
-    if let Some(password) =
-        value.as_str().and_then(|text| url::Url::parse(text).ok()?.password().map(String::from))
-    {
-        text = text.replace(&format!(":{password}@"), &format!(":{MASKED}@"));
-    }
-    printable(if suggests_secret(name) { MASKED } else { &text })
+    let text = value.clone().decorated("", "").to_string();
+    // The name of an environment variable is no secret.
+    let is_secret = suggests_key(name) && !value.as_str().is_some_and(|text| text.starts_with("${"));
+    printable(&if is_secret {
+        MASKED.into()
+    } else {
+        without_keys_in_addresses(&Mask::default().masked(&text))
+    })
 }
 
 fn listing(document: &DocumentMut, file: &Path) -> String {

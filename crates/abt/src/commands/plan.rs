@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use abt_cluster::game::Strategy;
 use abt_cluster::{Block, Cluster, Plan};
-use abt_engine::Mask;
 use abt_engine::run::{Picked, Schedule, unplayed_game};
 use abt_report::count;
+use abt_secrets::Mask;
 use serde::Serialize;
 
 use super::arguments::{Choice, Input};
@@ -104,7 +104,7 @@ fn list(
                 }));
             }
             Block::Game(game) => {
-                let (rounds, is_certain) = Schedule::player(game, seed).forecast();
+                let (rounds, is_certain) = abt_engine::run::player(game, seed).forecast();
                 let moves =
                     |round| Some(game.move_names(round).iter().map(|name| mask.masked(name)).collect());
                 let own = indexes.iter().map(|index| &rounds[*index]);

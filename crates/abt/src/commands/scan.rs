@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use abt_engine::browser::{BrowserKind, Browsers, PageOptions};
+use abt_browser::{BrowserKind, Browsers, PageOptions};
 use abt_report::count;
 
 use crate::files::has_extension;

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use abt_engine::Mask;
-use abt_engine::browser::KnownControls;
+use abt_browser::KnownControls;
+use abt_secrets::Mask;
 
 use crate::terminal::warn;
 

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
 
-use abt_engine::browser::{Browsers, LaunchOptions};
+use abt_browser::{Browsers, LaunchOptions};
 use abt_engine::run::{self, EarlierRun, Options, STACK_SIZE, Schedule, Selection, Stop};
 use abt_journal::{Ending, Event};
 use abt_report::{Console, HTML_FILE, Summary};

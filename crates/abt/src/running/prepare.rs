@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use abt_browser::LaunchOptions;
 use abt_cluster::Mistake;
-use abt_engine::browser::LaunchOptions;
+use abt_engine::Registry;
 use abt_engine::run::{Part, Schedule, Selection};
-use abt_engine::{Mask, Registry};
 use abt_journal::Parameter;
+use abt_secrets::{Mask, suggests_secret};
 
 use super::{Request, Runner};
-use crate::name::suggests_secret;
+use crate::project::{Project, lacks_own_words};
 use crate::settings::{Count, Settings, Text};
 use crate::{Error, Result, Test, Value, files, mistakes};
 
@@ -45,7 +46,7 @@ impl Runner {
     pub fn prepare(&mut self, request: &Request) -> Result<Prepared> {
         let (settings, now) = (self.settings(request, &Test::default())?, chrono::Local::now().naive_local());
         let mut prepared = Prepared {
-            registry: Arc::new(Registry::new(settings.control_types.clone())?),
+            registry: Arc::new(Registry::new(settings.control_types.clone(), Vec::new())?),
             settings: settings.clone(),
             parameters: Vec::new(),
             parts: Vec::new(),
@@ -61,11 +62,13 @@ impl Runner {
         for test in &request.suite.tests {
             let settings = self.settings(request, test)?;
             let variables = prepared.variables(&settings);
+            let (registry, for_words) = (&prepared.registry, settings.for_words());
             let checked = abt_cluster::check(&abt_cluster::Request {
                 paths: &files::expand(&test.paths)?,
                 read: &|path| files::read(path, now),
                 vocabulary: &prepared.registry.vocabulary,
                 variables: &variables,
+                check_row: Some(&|word, cells| registry.check_row(&for_words, word, cells)),
             });
             checked.secrets.iter().for_each(|secret| prepared.mask.add(secret));
             prepared.mistakes.extend(checked.mistakes);
@@ -81,7 +84,7 @@ impl Runner {
                 only: None,
                 files: checked.files,
                 variables,
-                settings: settings.for_actions(),
+                settings: for_words,
                 base_url: settings.base_url.map(|url| url.0.0),
                 browsers: self.browsers(launch),
                 timeout: settings.timeout.map_or(TIMEOUT, |time| time.0.0),
@@ -121,21 +124,10 @@ impl Prepared {
     /// Also masks the secrets among the settings.
     fn variables(&mut self, settings: &Settings) -> Vec<(String, Value)> {
         for address in settings.base_url.iter().chain(&settings.webdriver) {
-            let password =
-                url::Url::parse(&address.0.0).ok().and_then(|url| url.password().map(String::from));
-            password.iter().for_each(|password| {
-                self.mask.add(&percent_encoding::percent_decode_str(password).decode_utf8_lossy())
-            });
+            url::Url::parse(&address.0.0).iter().for_each(|url| self.mask.add_address(url));
         }
-        let mut pending: Vec<_> = settings.capabilities.iter().collect();
-        while let Some((name, value)) = pending.pop() {
-            pending.extend(value.as_object().into_iter().flatten());
-            let is_key = ["key", "token"].iter().any(|end| name.to_lowercase().ends_with(end));
-            value
-                .as_str()
-                .filter(|_| is_key || suggests_secret(name))
-                .inspect(|secret| self.mask.add(secret));
-        }
+        self.mask.add_setting("capabilities", &settings.capabilities.clone().into());
+        settings.words.hide_secrets(&self.mask);
         let mut variables = Vec::new();
         for (name, Text(value)) in &settings.vars {
             if suggests_secret(name) {
@@ -161,15 +153,14 @@ impl Prepared {
                 let error =
                     Error::new(format!("{}, so nothing can run", abt_report::count(errors, "mistake")));
                 let hint = "this program lacks the words in the project's actions folder; `cargo run -- check` has them";
-                Err(if self.lacks_own_words() { error.with_hint(hint) } else { error })
+                let root = Project::find_root().ok().flatten();
+                Err(if root.is_some_and(|root| lacks_own_words(&root)) {
+                    error.with_hint(hint)
+                } else {
+                    error
+                })
             }
         }
-    }
-
-    fn lacks_own_words(&self) -> bool {
-        let root = crate::project::Project::find_root().ok().flatten();
-        root.is_some_and(|root| root.join("actions/src/main.rs").is_file())
-            && self.registry.words().all(|(_, word)| word.is_built_in())
     }
 
     /// Takes the parts.

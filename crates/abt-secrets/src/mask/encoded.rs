@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
-use super::finder::SHORTEST_INSIDE_WORDS;
+use super::SHORTEST_INSIDE_WORDS;
 use super::rewritten::Rewritten;
 
 const DECODER: GeneralPurpose = GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));

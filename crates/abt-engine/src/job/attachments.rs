@@ -5,8 +5,12 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, io};
 
-use super::{Options, Stop, inert};
-use crate::{Error, Mask, Result};
+use abt_secrets::Mask;
+
+use super::inert;
+use super::options::Options;
+use super::stop::Stop;
+use crate::error::{Error, Result};
 
 const FOLDER: &str = "attachments";
 

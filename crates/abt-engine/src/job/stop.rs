@@ -11,7 +11,7 @@ const GRACE: Duration = Duration::from_secs(30);
 
 /// What no longer runs. Each level includes those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
+pub(crate) enum Level {
     #[default]
     Nothing,
     NewCases,
@@ -39,7 +39,7 @@ impl Stop {
         self.raise(Level::NewCases, Ending::Aborted { reason });
     }
 
-    pub(super) fn start_no_more(&self, reason: String) {
+    pub(crate) fn start_no_more(&self, reason: String) {
         self.raise(Level::NewCases, Ending::Stopped { reason });
     }
 
@@ -55,12 +55,12 @@ impl Stop {
         });
     }
 
-    pub(super) fn ending(&self) -> Ending {
+    pub(crate) fn ending(&self) -> Ending {
         self.0.borrow().1.clone()
     }
 
     /// Why the run is stopping, if it is.
-    pub(super) fn reason(&self) -> Option<String> {
+    pub(crate) fn reason(&self) -> Option<String> {
         match self.ending() {
             Ending::Completed => None,
             Ending::Interrupted => Some("the run was interrupted".into()),
@@ -69,12 +69,12 @@ impl Stop {
         }
     }
 
-    pub(super) async fn reached(&self, level: Level) {
+    pub(crate) async fn reached(&self, level: Level) {
         self.0.subscribe().wait_for(|state| state.0 >= level).await.ok();
     }
 
     /// Watches over the run's time limit and the teardowns' grace.
-    pub(super) async fn keep_time(&self, limit: Option<Duration>) -> Infallible {
+    pub(crate) async fn keep_time(&self, limit: Option<Duration>) -> Infallible {
         let limit = limit.unwrap_or(Duration::MAX);
         if tokio::time::timeout(limit, self.reached(Level::Steps)).await.is_err() {
             self.raise(

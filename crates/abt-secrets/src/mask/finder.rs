@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use abt_cluster::name::{fold, is_everyday_word, suggests_secret};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
+use super::SHORTEST_INSIDE_WORDS;
 use super::encoded::Encoded;
 use super::escapes::{MARKS, unescaped};
 use super::rewritten::Rewritten;
+use crate::names::{is_everyday_word, suggests_secret};
 
-/// A shorter secret is masked only where it stands alone, or a password `a` would garble every word.
-pub const SHORTEST_INSIDE_WORDS: usize = 4;
 /// Shorter words in capitals, such as `TEST` and `ADMIN`, are on many pages.
 const SHORTEST_WORD_IN_CAPITALS: usize = 6;
 const DEEPEST_ESCAPES: usize = 5;
@@ -137,6 +136,10 @@ impl Pattern {
             }
         }
     }
+}
+
+fn fold(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// With each run of white space as one space, and in lower case beyond ASCII, which the automaton sees to.

@@ -1,17 +1,19 @@
 //! The steps of a case as they happen, and the problems that they meet.
 
+mod budget;
+
 use std::time::{Duration, Instant};
 
 use abt_browser::ErrorKind;
 use abt_cluster::Row;
 use abt_journal::{Caller, Place, Status, Step, StepStatus};
 
-use super::Context;
-use super::budget::Budget;
-use crate::Error;
+use self::budget::Budget;
+use super::{Context, FIRST_USER};
+use crate::error::Error;
 
 /// Later problems of a case mostly follow from these, and screenshots are large.
-const MOST_SCREENSHOTS: usize = 10;
+const MOST_WITH_EVIDENCE: usize = 10;
 const MOST_CALLERS: usize = 20;
 
 #[derive(Default)]
@@ -26,7 +28,9 @@ pub(crate) struct Log {
     /// A problem lies outside the case's own rows, so no known bug of the case explains it.
     pub has_outside_problem: bool,
     pub warnings: Vec<String>,
-    pub(super) budget: Budget,
+    /// Who is acting, once the case has named a user.
+    pub user: Option<String>,
+    budget: Budget,
 }
 
 /// A moment to which the log can be wound back.
@@ -41,7 +45,14 @@ pub(crate) struct Mark {
 impl Log {
     pub fn begin(&mut self, place: Place, cells: Vec<String>) {
         self.open.push((self.steps.len(), Instant::now()));
-        self.steps.push(Step { depth: self.open.len() as u32 - 1, place, cells, ..Step::default() });
+        let (depth, user) = (self.open.len() as u32 - 1, self.user.clone());
+        self.steps.push(Step { depth, place, cells, user, ..Step::default() });
+    }
+
+    /// In a case that has turned out to have several users.
+    pub fn name_first_user(&mut self) {
+        let unnamed = self.steps.iter_mut().filter(|step| self.user.is_some() && step.user.is_none());
+        unnamed.for_each(|step| step.user = Some(FIRST_USER.into()));
     }
 
     pub fn begin_row(&mut self, row: &Row) {
@@ -136,21 +147,14 @@ impl Log {
 }
 
 impl Context {
-    /// Puts the error in the report with what the browser shows, unless it is there already.
+    /// Puts the error in the report with the evidence of the resources, unless it is there already.
     pub(crate) async fn record(&mut self, mut error: Error, column: Option<u32>) -> Error {
         if std::mem::replace(&mut error.0.is_recorded, true) {
             return error;
         }
         self.log.add_problem(error.clone(), column);
-        let wants_evidence = !self.is_probing && self.log.problems <= MOST_SCREENSHOTS;
-        if let Some(page) = self.tab.if_open().filter(|_| wants_evidence) {
-            let evidence = page.evidence().await;
-            let screenshot =
-                evidence.screenshot.and_then(|png| self.job.run.attachments.save("failure.png", &png).ok());
-            if let Some(problem) = &mut self.log.current().problem {
-                (problem.url, problem.screenshot) = (evidence.url, screenshot);
-                (problem.console, problem.failed_requests) = (evidence.console, evidence.failed_requests);
-            }
+        if !self.is_probing && self.log.problems <= MOST_WITH_EVIDENCE {
+            self.add_evidence().await;
         }
         self.pause_at_problem().await;
         error
@@ -158,11 +162,11 @@ impl Context {
 
     async fn pause_at_problem(&mut self) {
         let options = &self.job.run.options;
-        let can_look = !self.is_probing && self.tab.if_open().is_some();
+        let can_look = !self.is_probing && self.browser.if_open().is_some();
         if let (Some(pause), Some(problem)) =
             (options.pause.filter(|_| can_look), &self.log.current().problem)
         {
-            self.tab.collect_passwords();
+            self.browser.collect_passwords();
             let values = problem.expected.iter().zip(&problem.actual);
             let values: String = values
                 .map(|(expected, actual)| format!("\n  expected: {expected}\n  actual:   {actual}"))

@@ -1,10 +1,10 @@
 //! Which cases a run takes.
 
 use abt_cluster::name::{fold, key};
+use abt_secrets::MASKED;
 use regex::{Regex, RegexBuilder};
 
-use super::Tags;
-use crate::MASKED;
+use super::tags::Tags;
 
 /// A case runs if it passes each test that is given.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +54,7 @@ impl Pattern {
 }
 
 /// A selection as it applies to one cluster.
-pub(super) struct Filter<'a> {
+pub(crate) struct Filter<'a> {
     tags: &'a [Tags],
     cases: Vec<Vec<Pattern>>,
     except: Vec<Pattern>,
@@ -62,7 +62,7 @@ pub(super) struct Filter<'a> {
 
 impl Selection {
     /// `names` are the cluster's name in this run, and then its other names.
-    pub(super) fn filter(&self, names: &[&str]) -> Option<Filter<'_>> {
+    pub(crate) fn filter(&self, names: &[&str]) -> Option<Filter<'_>> {
         let patterns = |names: &Vec<String>| names.iter().map(|name| Pattern::new(name)).collect::<Vec<_>>();
         let is_named =
             |list| patterns(list).iter().any(|pattern| names.iter().any(|name| pattern.fits(name)));

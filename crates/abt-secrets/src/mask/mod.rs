@@ -10,12 +10,14 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use abt_cluster::Value;
-use abt_cluster::name::LOGIN_IN_ADDRESS;
 use abt_journal::MASKED;
 use finder::Finder;
 use regex::Regex;
 
+use crate::names::LOGIN_IN_ADDRESS;
+
+/// A shorter secret is masked only where it stands alone, or a password `a` would garble every word.
+const SHORTEST_INSIDE_WORDS: usize = 4;
 const LONGEST_WORD: usize = 9;
 /// A short secret turns up in an embedded picture by chance, and its mask would break the picture.
 static PICTURE: LazyLock<Regex> =
@@ -47,33 +49,24 @@ impl Mask {
         // Where it holds an earlier secret, the lines that are written have only the rest of it.
         let earlier = secrets.finder.as_ref().map(|(finder, _)| finder.find(secret)).unwrap_or_default();
         let rest = with_masks(secret, &merged(earlier));
-        if rest.replace(MASKED, "").len() >= finder::SHORTEST_INSIDE_WORDS {
+        if rest.replace(MASKED, "").len() >= SHORTEST_INSIDE_WORDS {
             secrets.spellings.insert(rest);
         }
     }
 
-    pub(crate) fn add_value(&self, value: &Value) {
-        self.add(value.as_str());
-        value.parts_in(value.as_str()).iter().for_each(|part| self.add(part));
-    }
-
-    /// If an expression has made the value, adds what went into the secrets that it holds.
-    pub(crate) fn add_parts(&self, value: &Value) {
-        if value.has_parts() {
-            for span in self.spans(value.as_str()) {
-                value.parts_in(&value.as_str()[span]).iter().for_each(|part| self.add(part));
-            }
-        }
+    /// The secrets that a text holds, as it spells them.
+    pub fn found_in<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        self.spans(text).into_iter().map(|span| &text[span]).collect()
     }
 
     /// In a name that a tester gave, a password such as `wrong` or `admin` is just a word. To mask it there
     /// would give it away, and change the name.
-    pub(crate) fn add_title(&self, title: &str) {
+    pub fn add_title(&self, title: &str) {
         self.secrets().titles.insert(title.into());
     }
 
     /// Grows whenever a secret is added.
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.secrets().spellings.len()
     }
 

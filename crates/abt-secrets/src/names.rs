@@ -4,7 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::Target;
+/// Matches `://user:password@`, with what comes before the password as its group.
+pub static LOGIN_IN_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    // Digits before a `?` or `#` are a port.
+    Regex::new(r#"(://[^\s/?#:"<>\[]*:)(?:\d*[^\d\s/?#"<>][^\s/"<>]*|\d+)@"#).expect("it is valid")
+});
 
 /// They mean nothing else, so they count inside longer words too. They are written without spaces.
 const PASSWORDS: &str = "password passwd passphrase passcode passwort kennwort geheimzahl wachtwoord motdepasse \
@@ -71,7 +75,7 @@ pub fn suggests_secret_field(control: &str) -> bool {
 }
 
 /// Whether the control may be for a secret, as `Password hint` may. That decides where no page can tell.
-fn mentions_secret(control: &str) -> bool {
+pub fn mentions_secret(control: &str) -> bool {
     qualifiers(control).map(words).any(|words| {
         let joined = words.concat();
         PASSWORDS.split_whitespace().any(|password| joined.contains(password))
@@ -97,11 +101,10 @@ pub enum Secrecy {
 }
 
 impl Secrecy {
-    /// `mapped` is what an interface map has under that name.
-    pub fn of(control: &str, mapped: Option<&Target>) -> Self {
-        let values = mapped.iter().flat_map(|target| &target.values).map(|(_, value)| value.as_str());
-        let mut texts = [control].into_iter().chain(mapped.map(|target| target.recognition.as_str()));
-        if texts.clone().chain(values).any(suggests_secret_field) {
+    /// An interface map may have a `recognition` under that name, with `values` for the gaps in it.
+    pub fn of(control: &str, recognition: Option<&str>, values: &[&str]) -> Self {
+        let mut texts = [control].into_iter().chain(recognition);
+        if texts.clone().chain(values.iter().copied()).any(suggests_secret_field) {
             Self::Likely
         } else if texts.any(mentions_secret) {
             Self::Possible
@@ -130,6 +133,33 @@ pub fn suggests_token(name: &str) -> bool {
         || suggests_secret(name)
 }
 
+/// Whether a setting or a capability with this name holds a secret.
+pub fn suggests_key(name: &str) -> bool {
+    letters(name).ends_with("key") || suggests_token(name)
+}
+
+/// By its name, or by being HttpOnly. Scripts are meant to read preferences and CSRF tokens.
+pub fn is_session_cookie(name: &str, is_http_only: bool) -> bool {
+    static SESSION: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("sess|sid$|auth($|[^o])|token|jwt|login|remember").expect("it is valid"));
+    let name = name.to_lowercase();
+    let is_for_scripts = name.contains("srf")
+        || ["_ga", "_hj", "_pk", "_uet", "__utm", "__stripe"].iter().any(|start| name.starts_with(start));
+    is_http_only || (SESSION.is_match(&name) && !is_for_scripts)
+}
+
+pub fn has_login_in_address(text: &str) -> bool {
+    LOGIN_IN_ADDRESS.is_match(text)
+}
+
+/// "The password is x", "pwd: x".
+pub fn tells_password(text: &str) -> bool {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let announces = |word: &str| word.split_once([':', '=']).is_some_and(|(name, _)| suggests_secret(name));
+    words.iter().any(|word| announces(word))
+        || words.windows(2).any(|pair| suggests_secret(pair[0]) && matches!(pair[1], "is" | "=" | "was"))
+}
+
 /// Whether a value under such a name can be a key, and is not a word, a count or a message.
 pub fn could_be_token(value: &str) -> bool {
     const SHORTEST: usize = 6;
@@ -154,7 +184,7 @@ mod tests {
 
     fn assert_all(controls: &str, expected: Secrecy) {
         for control in controls.split('|').map(str::trim) {
-            assert_eq!(Secrecy::of(control, None), expected, "{control}");
+            assert_eq!(Secrecy::of(control, None, &[]), expected, "{control}");
         }
     }
 
@@ -182,7 +212,7 @@ mod tests {
 
     #[test]
     fn a_mapped_control_is_known_by_its_recognition() {
-        assert_eq!(Secrecy::of("login.second", Some(&Target::unmapped("id=pass"))), Secrecy::Likely);
-        assert_eq!(Secrecy::of("login.first", Some(&Target::unmapped("id=user"))), Secrecy::Plain);
+        assert_eq!(Secrecy::of("login.second", Some("id=pass"), &[]), Secrecy::Likely);
+        assert_eq!(Secrecy::of("login.first", Some("id=user"), &[]), Secrecy::Plain);
     }
 }

@@ -9,12 +9,11 @@ use std::sync::LazyLock;
 use abt_cluster::name::key;
 use abt_cluster::{Block, Cluster, TestCase};
 use abt_journal::{Case, CaseKind, Place};
+use abt_secrets::MASKED;
 use regex::Regex;
 
-use super::Part;
-use super::job::{Instance, Spot};
+use super::part::{Instance, Part, Spot};
 use super::selection::Pattern;
-use crate::MASKED;
 
 /// The clusters of a run, each with its cases. Those that failed have their outermost steps.
 pub type EarlierRun = [(abt_journal::Cluster, Vec<Case>)];

@@ -8,7 +8,7 @@ use std::task::Poll;
 
 use futures_util::future::BoxFuture;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 thread_local! {
     static IS_IN_HANDLER: Cell<bool> = const { Cell::new(false) };

@@ -4,7 +4,7 @@ use super::Mask;
 
 impl Mask {
     /// `None` if it is not text. Spreadsheets export UTF-16 and Latin-1 as well as UTF-8.
-    pub(crate) fn masked_file(&self, content: &[u8]) -> Option<Vec<u8>> {
+    pub fn masked_file(&self, content: &[u8]) -> Option<Vec<u8>> {
         match (content, str::from_utf8(content)) {
             (_, Ok(text)) => Some(self.masked(text).into()),
             ([0xff, 0xfe, ..], _) => self.masked_utf16(content, u16::from_le_bytes, u16::to_le_bytes),

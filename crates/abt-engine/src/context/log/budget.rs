@@ -4,7 +4,7 @@ use std::path::Path;
 
 use abt_journal::{Step, StepStatus};
 
-use crate::context::Log;
+use super::Log;
 use crate::{Error, Result};
 
 const MB: u64 = 1_000_000;

@@ -8,7 +8,7 @@ use tokio::sync::oneshot;
 /// The names of things of which any one will do.
 pub type Want = Arc<[String]>;
 
-pub struct Resources {
+pub struct Leases {
     /// One for each case that runs.
     pub workers: Want,
     /// One for each cluster that has begun, which bounds the pages that are open.
@@ -24,7 +24,7 @@ struct State {
 
 /// Gives its things back when it is dropped.
 pub struct Lease {
-    resources: Arc<Resources>,
+    leases: Arc<Leases>,
     wants: Vec<Want>,
     /// For each want, the index of what it got.
     pub chosen: Vec<usize>,
@@ -32,7 +32,7 @@ pub struct Lease {
 
 pub type Turn = oneshot::Receiver<Lease>;
 
-impl Resources {
+impl Leases {
     pub fn new(workers: usize) -> Arc<Self> {
         let numbered = |what: &str| (0..workers).map(|number| format!("{what} {number}")).collect();
         Arc::new(Self { workers: numbered("worker"), seats: numbered("seat"), state: Mutex::default() })
@@ -51,7 +51,7 @@ impl Resources {
         let mut served = Vec::new();
         for (wants, sender) in std::mem::take(&mut state.waiting) {
             match state.take_all(&wants) {
-                Some(chosen) => served.push((Lease { resources: self.clone(), wants, chosen }, sender)),
+                Some(chosen) => served.push((Lease { leases: self.clone(), wants, chosen }, sender)),
                 None if sender.is_closed() => {}
                 None => state.waiting.push_back((wants, sender)),
             }
@@ -77,7 +77,7 @@ impl State {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.resources.serve(|state| {
+        self.leases.serve(|state| {
             for (want, index) in self.wants.iter().zip(&self.chosen) {
                 state.held.remove(&want[*index]);
             }

@@ -1,0 +1,64 @@
+//! Waiting, for words that look beside the page or judge it in a way of their own.
+
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+
+use super::Context;
+use crate::error::Result;
+
+const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
+
+impl Context {
+    /// Waits for the answers to what the last action on the page has sent. Without an open browser it does nothing.
+    pub async fn settle(&self) -> Result {
+        match self.page_if_open() {
+            Some(page) => Ok(page.resting_url().await.map(drop)?),
+            None => Ok(()),
+        }
+    }
+
+    /// Settles, and makes the attempt again for as long as it fails, up to the timeout. It then gives the last
+    /// failure. An error that is no failure ends it at once.
+    pub async fn until<T, F: Future<Output = Result<T>>>(&self, mut attempt: impl FnMut() -> F) -> Result<T> {
+        self.settle().await?;
+        let (began, mut attempts) = (Instant::now(), 0);
+        loop {
+            // An attempt that began in time may have looked too early.
+            let is_last = began.elapsed() >= self.timeout;
+            attempts += 1;
+            match attempt().await {
+                Err(error) if error.is_failure() && !is_last => self.pause(began).await,
+                Err(mut error) if error.is_failure() && attempts > 1 => {
+                    let seconds = began.elapsed().as_secs_f64();
+                    error
+                        .0
+                        .problem
+                        .waited_for
+                        .push(format!("It was tried {attempts} times in {seconds:.1} s."));
+                    return Err(error);
+                }
+                result => return result,
+            }
+        }
+    }
+
+    /// Settles, and makes the attempt again and again for the whole timeout, unless it fails. That is for a negative
+    /// check of something that may still be on its way.
+    pub async fn throughout<F: Future<Output = Result>>(&self, mut attempt: impl FnMut() -> F) -> Result {
+        self.settle().await?;
+        let began = Instant::now();
+        while began.elapsed() < self.timeout {
+            attempt().await?;
+            self.pause(began).await;
+        }
+        attempt().await
+    }
+
+    async fn pause(&self, began: Instant) {
+        let waited = began.elapsed();
+        sleep((waited / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE).min(self.timeout.saturating_sub(waited)))
+            .await;
+    }
+}
