@@ -1,24 +1,42 @@
 //! Collects cells into a workbook, within the limits.
 
+use std::ops::RangeInclusive;
+
 use chrono::NaiveDateTime;
 
 use super::clock::{self, Formula};
 use super::problems;
-use crate::format::Shown;
+use crate::format::{self, Shown};
 use crate::{Cell, CellKind, Merge, Problem, Row, Sheet, Workbook, limits};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lines {
+    Rows,
+    Columns,
+}
 
 pub struct Builder {
     pub now: NaiveDateTime,
     sheets: Vec<Sheet>,
     formulas: Vec<Formula>,
     names: Vec<(String, String)>,
+    /// Each with the index of its sheet.
+    hidden: Vec<(usize, Lines, RangeInclusive<u32>)>,
     cells: u64,
     text_bytes: u64,
 }
 
 impl Builder {
     pub fn new(now: NaiveDateTime) -> Self {
-        Self { now, sheets: Vec::new(), formulas: Vec::new(), names: Vec::new(), cells: 0, text_bytes: 0 }
+        Self {
+            now,
+            sheets: Vec::new(),
+            formulas: Vec::new(),
+            names: Vec::new(),
+            hidden: Vec::new(),
+            cells: 0,
+            text_bytes: 0,
+        }
     }
 
     pub fn start_sheet(&mut self, name: &str, hidden: bool) {
@@ -64,6 +82,39 @@ impl Builder {
         Ok(())
     }
 
+    /// Notes hidden rows or columns of the named sheet, or else of the current one.
+    pub fn hide(
+        &mut self,
+        sheet: Option<&str>,
+        lines: Lines,
+        range: RangeInclusive<u32>,
+    ) -> Result<(), Problem> {
+        self.count(0)?;
+        let index = self.sheets.iter().rposition(|found| sheet.is_none_or(|name| found.name == name));
+        self.hidden.extend(index.map(|index| (index, lines, range)));
+        Ok(())
+    }
+
+    /// The workbook as it is displayed.
+    pub fn finish_as_shown(mut self) -> Workbook {
+        self.formulas.clear();
+        let mut hidden = std::mem::take(&mut self.hidden);
+        hidden.sort_by_key(|(_, _, range)| *range.start());
+        let mut workbook = self.finish();
+        for (index, sheet) in workbook.sheets.iter_mut().enumerate() {
+            let [rows, columns] = [Lines::Rows, Lines::Columns].map(|wanted| {
+                let own = hidden.iter().filter(|(sheet, lines, _)| (*sheet, *lines) == (index, wanted));
+                own.map(|(_, _, range)| range).collect::<Vec<_>>()
+            });
+            sheet.rows.retain_mut(|row| {
+                row.cells.retain_mut(|cell| !is_among(&columns, cell.column) && display(cell));
+                !row.cells.is_empty() && !is_among(&rows, row.number)
+            });
+        }
+        workbook.sheets.retain(|sheet| !sheet.hidden);
+        workbook
+    }
+
     pub fn finish(mut self) -> Workbook {
         let stale = clock::stale(&self.formulas, &self.names, &self.sheets);
         for formula in stale {
@@ -101,6 +152,24 @@ impl Builder {
         }
         Ok(())
     }
+}
+
+/// The ranges are in order.
+fn is_among(ranges: &[&RangeInclusive<u32>], number: u32) -> bool {
+    let before = ranges.partition_point(|range| *range.start() <= number);
+    ranges[..before].last().is_some_and(|range| range.contains(&number))
+}
+
+/// Whether the cell shows anything. An error or a shortened number is useless in a test, but its look is known.
+fn display(cell: &mut Cell) -> bool {
+    let CellKind::Unreadable(problem) = &cell.kind else { return true };
+    if **problem == format::hidden() {
+        return false;
+    }
+    if [problems::error_cell(&cell.text), format::long_number(&cell.text)].contains(problem) {
+        cell.kind = CellKind::Text;
+    }
+    true
 }
 
 /// Takes off the invisible marks that come along with pasted text, too.

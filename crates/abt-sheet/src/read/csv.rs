@@ -26,10 +26,18 @@ pub fn read(bytes: &[u8], name: &str, is_tsv: bool, now: NaiveDateTime) -> Resul
             "save the file as \"CSV UTF-8\", or as .xlsx",
         ));
     }
-    let (separator, mut rest) = declared_separator(&text).unwrap_or_else(|| {
-        (if is_tsv && text.contains('\t') { '\t' } else { likely_separator(&text) }, &text)
-    });
+    split(&text, name, (is_tsv && text.contains('\t')).then_some('\t'), now, Builder::finish)
+}
 
+pub fn split(
+    text: &str,
+    name: &str,
+    separator: Option<char>,
+    now: NaiveDateTime,
+    finish: fn(Builder) -> Workbook,
+) -> Result<Workbook, Problem> {
+    let (separator, mut rest) = declared_separator(text)
+        .unwrap_or_else(|| (separator.unwrap_or_else(|| likely_separator(text)), text));
     let mut builder = Builder::new(now);
     builder.start_sheet(name, false);
     let (mut row, mut column) = (1u32, 1u32);
@@ -41,7 +49,7 @@ pub fn read(bytes: &[u8], name: &str, is_tsv: bool, now: NaiveDateTime) -> Resul
             None => (after_line_end(after), row + 1, 1),
         };
     }
-    let mut workbook = builder.finish();
+    let mut workbook = finish(builder);
     workbook.sheets.iter_mut().for_each(|sheet| csv_cells::settle_decimal_marks(sheet, separator));
     Ok(workbook)
 }

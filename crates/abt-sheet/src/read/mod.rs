@@ -12,6 +12,7 @@ mod ods_styles;
 mod problems;
 mod references;
 mod xlsx;
+mod xlsx_hidden;
 mod xlsx_survey;
 mod xml;
 
@@ -22,6 +23,7 @@ use chrono::NaiveDateTime;
 
 use crate::{Problem, Workbook, limits};
 use archive::Archive;
+use builder::Builder;
 pub use kinds::is_workbook;
 
 const ZIP_START: &[u8] = b"PK\x03\x04";
@@ -41,16 +43,7 @@ pub fn read(path: &Path, now: NaiveDateTime) -> Result<Workbook, Problem> {
         return Err(if is_encrypted { problems::password() } else { problems::old_format(".xls") });
     }
     if bytes.starts_with(ZIP_START) {
-        let mut archive = Archive::open(&bytes)?;
-        return if archive.has("encrypted-package") {
-            Err(problems::password())
-        } else if archive.has("content.xml") {
-            ods::read(&mut archive, now)
-        } else if archive.has("xl/workbook.bin") {
-            Err(problems::old_format(".xlsb"))
-        } else {
-            xlsx::read(&bytes, &mut archive, now)
-        };
+        return Ok(read_packed(&bytes, &mut Archive::open(&bytes)?, now)?.finish());
     }
     match extension.as_str() {
         plain if kinds::PLAIN.contains(&plain) => {
@@ -61,6 +54,32 @@ pub fn read(path: &Path, now: NaiveDateTime) -> Result<Workbook, Problem> {
             Err(problems::not_a_workbook(&bytes, &extension))
         }
         _ => Err(Problem::new("this is not a workbook", "give an .xlsx, .xlsm, .ods, .csv or .tsv file")),
+    }
+}
+
+/// What an .xlsx or .ods file shows to whoever opens it: no hidden sheet, row, column or value, and the saved
+/// result of each formula. A cell is [`Unreadable`](crate::CellKind::Unreadable) only if its look is not known.
+pub fn read_shown(bytes: &[u8], now: NaiveDateTime) -> Result<Workbook, Problem> {
+    let mut archive = Archive::open(bytes)?;
+    let mut builder = read_packed(bytes, &mut archive, now)?;
+    xlsx_hidden::read(&mut archive, &mut builder)?;
+    Ok(builder.finish_as_shown())
+}
+
+/// As [`read_shown`], for the text of a CSV file. With no separator, it is found from the text.
+pub fn read_shown_text(text: &str, separator: Option<char>, now: NaiveDateTime) -> Result<Workbook, Problem> {
+    csv::split(text, "", separator, now, Builder::finish_as_shown)
+}
+
+fn read_packed(bytes: &[u8], archive: &mut Archive<'_>, now: NaiveDateTime) -> Result<Builder, Problem> {
+    if archive.has("encrypted-package") {
+        Err(problems::password())
+    } else if archive.has("content.xml") {
+        ods::read(archive, now)
+    } else if archive.has("xl/workbook.bin") {
+        Err(problems::old_format(".xlsb"))
+    } else {
+        xlsx::read(bytes, archive, now)
     }
 }
 

@@ -3,17 +3,16 @@
 use std::io::BufRead;
 
 use chrono::NaiveDateTime;
-use quick_xml::events::BytesStart;
 
 use super::archive::Archive;
-use super::builder::Builder;
-use super::ods_cell::OdsCell;
+use super::builder::{Builder, Lines};
+use super::ods_cell::{OdsCell, count};
 use super::ods_styles::Styles;
 use super::xml::{Node, Xml, attribute};
 use super::{problems, references};
-use crate::{Merge, Problem, Workbook, limits};
+use crate::{Merge, Problem, limits};
 
-pub fn read(archive: &mut Archive<'_>, now: NaiveDateTime) -> Result<Workbook, Problem> {
+pub fn read(archive: &mut Archive<'_>, now: NaiveDateTime) -> Result<Builder, Problem> {
     if let Some(mut manifest) = archive.xml("META-INF/manifest.xml")? {
         while let Some(node) = manifest.next()? {
             if matches!(node, Node::Open(element) if element.local_name().as_ref() == "encryption-data") {
@@ -37,7 +36,7 @@ pub fn read(archive: &mut Archive<'_>, now: NaiveDateTime) -> Result<Workbook, P
     }
     let mut sheets = Sheets { styles, builder: Builder::new(now), column_styles: Vec::new(), row: 1 };
     sheets.read(&mut content)?;
-    Ok(sheets.builder.finish())
+    Ok(sheets.builder)
 }
 
 struct Sheets {
@@ -53,6 +52,7 @@ impl Sheets {
         while let Some(node) = xml.next()? {
             let Node::Open(element) = node else { continue };
             let value = |name| attribute(&element, name);
+            let is_hidden = || value("visibility").is_some_and(|visibility| visibility != "visible");
             match element.local_name().as_ref() {
                 "table" => {
                     let hidden = self.styles.hides_sheet(value("style-name").as_deref());
@@ -64,11 +64,21 @@ impl Sheets {
                     let last = before.saturating_add(count(&element, "number-columns-repeated"));
                     if before < limits::LAST_COLUMN {
                         self.column_styles.push((last, value("default-cell-style-name")));
+                        if is_hidden() {
+                            self.builder.hide(None, Lines::Columns, before + 1..=last)?;
+                        }
                     }
                 }
                 "table-row" => {
                     let (repeats, style) =
                         (count(&element, "number-rows-repeated"), value("default-cell-style-name"));
+                    if is_hidden() {
+                        self.builder.hide(
+                            None,
+                            Lines::Rows,
+                            self.row..=self.row.saturating_add(repeats - 1),
+                        )?;
+                    }
                     self.read_row(xml, repeats, style.as_deref())?;
                 }
                 "named-range" | "named-expression" => {
@@ -149,8 +159,4 @@ impl Sheets {
         }
         Ok(())
     }
-}
-
-pub fn count(element: &BytesStart<'_>, name: &str) -> u32 {
-    attribute(element, name).map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1))
 }

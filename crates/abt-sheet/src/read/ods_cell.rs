@@ -7,10 +7,9 @@ use quick_xml::XmlVersion;
 use quick_xml::events::BytesStart;
 use rust_decimal::{Decimal, MathematicalOps};
 
-use super::ods::count;
 use super::ods_styles::Styles;
 use super::xlsx::iso_moment;
-use super::xml::{Node, Xml};
+use super::xml::{Node, Xml, attribute};
 use super::{clock, problems, references};
 use crate::format::{
     Epoch, Format, LARGEST_EXACT_INTEGER, Shown, add_days, day_zero, decimal, hidden, long_number,
@@ -162,6 +161,10 @@ impl OdsCell {
         };
         Shown { text: text.to_owned(), kind }
     }
+}
+
+pub fn count(element: &BytesStart<'_>, name: &str) -> u32 {
+    attribute(element, name).map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1))
 }
 
 fn has_lost_digits(value: f64, text: &str) -> bool {

@@ -11,11 +11,11 @@ use super::builder::Builder;
 use super::xlsx_survey::Survey;
 use super::{clock, problems};
 use crate::format::{Epoch, Format, Shown, day_zero};
-use crate::{Merge, Problem, Workbook};
+use crate::{Merge, Problem};
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-pub fn read(bytes: &[u8], archive: &mut Archive<'_>, now: NaiveDateTime) -> Result<Workbook, Problem> {
+pub fn read(bytes: &[u8], archive: &mut Archive<'_>, now: NaiveDateTime) -> Result<Builder, Problem> {
     let survey = Survey::of(archive)?;
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(problem)?;
     let mut builder = Builder::new(now);
@@ -36,7 +36,7 @@ pub fn read(bytes: &[u8], archive: &mut Archive<'_>, now: NaiveDateTime) -> Resu
             }
         }
     }
-    Ok(builder.finish())
+    Ok(builder)
 }
 
 fn read_cells(
