@@ -7,7 +7,6 @@ use abt_browser::fold;
 use abt_scripts::audit;
 
 use crate::key;
-use crate::picture::Mark;
 
 /// The rule for a part of the page that an audit could not see.
 pub(crate) const NOT_CHECKED: &str = "not checked";
@@ -163,4 +162,11 @@ mod tests {
             assert!(!accepts(name), "{name}");
         }
     }
+}
+
+/// What a picture highlights.
+pub struct Mark {
+    pub id: usize,
+    /// Digits and punctuation only, since it goes into the SVG unescaped.
+    pub label: String,
 }

@@ -11,7 +11,6 @@ use base64::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::picture::{self, Mark};
 use crate::secrets::Secrets;
 use crate::{Audit, Finding};
 
@@ -165,25 +164,5 @@ impl Inspector {
         let expression = call_expression(&RecordListeners { get_event_listeners });
         let command = json!({ "expression": expression, "includeCommandLineAPI": true });
         self.page.devtools("Runtime.evaluate", command).await.map(drop)
-    }
-
-    /// Attaches a picture of the page with these marks, if any of them can be seen.
-    pub async fn illustrate(
-        &self,
-        audit: &mut Audit,
-        name: &str,
-        marks: &[Mark],
-        colour: &str,
-    ) -> Result<()> {
-        if let Some(svg) = picture::annotated(self, marks, colour).await? {
-            audit.attach(name, "svg", svg);
-        }
-        Ok(())
-    }
-
-    /// Adds findings to an audit, with their picture.
-    pub async fn report(&self, audit: &mut Audit, findings: Vec<Finding>) -> Result<()> {
-        let marks = audit.add(findings);
-        self.illustrate(audit, "The findings, by their numbers", &marks, picture::RED).await
     }
 }

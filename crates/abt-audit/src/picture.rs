@@ -4,6 +4,7 @@ use abt_browser::Result;
 use abt_scripts::audit::{Geometry, Rect, Screenful, ScrollToScreenful, VisibleRects, WaitForPaint};
 use base64::prelude::*;
 
+use crate::finding::{Audit, Finding, Mark};
 use crate::inspector::{Document, Inspector};
 
 pub const RED: &str = "#d0102a";
@@ -15,10 +16,26 @@ const MOST_PICTURED: usize = 8;
 const MOST_MARKS: usize = 500;
 const GAP: f64 = 24.0;
 
-pub struct Mark {
-    pub id: usize,
-    /// Digits and punctuation only, since it goes into the SVG unescaped.
-    pub label: String,
+impl Inspector {
+    /// Attaches a picture of the page with these marks, if any of them can be seen.
+    pub async fn illustrate(
+        &self,
+        audit: &mut Audit,
+        name: &str,
+        marks: &[Mark],
+        colour: &str,
+    ) -> Result<()> {
+        if let Some(svg) = annotated(self, marks, colour).await? {
+            audit.attach(name, "svg", svg);
+        }
+        Ok(())
+    }
+
+    /// Adds findings to an audit, with their picture.
+    pub async fn report(&self, audit: &mut Audit, findings: Vec<Finding>) -> Result<()> {
+        let marks = audit.add(findings);
+        self.illustrate(audit, "The findings, by their numbers", &marks, RED).await
+    }
 }
 
 /// Scrolls a document, and the ancestors of its frame, to one of its screenfuls.
@@ -33,7 +50,7 @@ pub async fn show_screenful(
 }
 
 /// The screenfuls that have a mark, one under the other. None if no mark can be seen.
-pub async fn annotated(inspector: &Inspector, marks: &[Mark], colour: &str) -> Result<Option<String>> {
+async fn annotated(inspector: &Inspector, marks: &[Mark], colour: &str) -> Result<Option<String>> {
     let (mut images, mut highlights) = (Vec::new(), String::new());
     let (mut width, mut bottom, mut page_bottom) = (0.0, 0.0, None::<f64>);
     for document in &inspector.documents {

@@ -2,38 +2,13 @@
 
 use minijinja::context;
 use minijinja::value::Serde;
-use serde::{Deserialize, Serialize};
 
 use crate::faults::{ANY_PASSWORD, CANCEL_DELETES, EDIT_KEEPS_CITY};
+use crate::memory::{Customer, List};
 use crate::visit::{Reply, Visit};
 
 const USER: &str = "tester";
 const PASSWORD: &str = "open-sesame";
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct List(Vec<Customer>);
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Customer {
-    name: String,
-    city: String,
-    credit: u32,
-    newsletter: bool,
-}
-
-impl Default for List {
-    fn default() -> Self {
-        let customers =
-            [("Blue Bakery", "Lyon", 500), ("Green Garage", "Leeds", 2000), ("Red Records", "Porto", 1500)];
-        let customer = |(name, city, credit): (&str, &str, u32)| Customer {
-            name: name.into(),
-            city: city.into(),
-            credit,
-            newsletter: false,
-        };
-        Self(customers.map(customer).into())
-    }
-}
 
 pub fn sign_in(visit: &mut Visit) -> Reply {
     if visit.field("user") == USER && (visit.field("password") == PASSWORD || visit.has(ANY_PASSWORD)) {

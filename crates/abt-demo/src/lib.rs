@@ -8,6 +8,7 @@ mod customers;
 mod examples;
 mod faults;
 mod insurance;
+mod memory;
 mod postage;
 mod quiz;
 mod server;

@@ -1,9 +1,9 @@
 //! A quiz of two questions, drawn at random. Only the first has a second chance.
 
 use minijinja::context;
-use serde::{Deserialize, Serialize};
 
 use crate::faults::{MISSING_HINT, NO_PRIZE_AFTER_HINT, THIRD_CHANCE};
+use crate::memory::{Quiz, Stage};
 use crate::visit::{Reply, Visit};
 
 /// Text, answer and hint.
@@ -13,23 +13,6 @@ const QUESTIONS: [(&str, &str, &str); 4] = [
     ("Which city has the Eiffel Tower?", "Paris", "The capital of France"),
     ("What do bees make?", "honey", "It is sweet"),
 ];
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Quiz {
-    stage: Stage,
-    question: usize,
-    hinted: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-enum Stage {
-    #[default]
-    Start,
-    Hint,
-    Second,
-    Won,
-    Lost,
-}
 
 impl Quiz {
     fn question(self) -> (&'static str, &'static str, &'static str) {

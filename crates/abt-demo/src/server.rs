@@ -17,7 +17,8 @@ use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
 use crate::audits::{self, AuditPage};
-use crate::visit::{Memory, Reply, Visit};
+use crate::memory::Memory;
+use crate::visit::{Reply, Visit};
 use crate::{Fault, customers, faults, insurance, postage, quiz, shop};
 
 const COOKIE_NAME: &str = "demo";

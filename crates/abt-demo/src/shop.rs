@@ -1,20 +1,15 @@
 //! A bookshop with a basket of up to three books. Now and then an order wins a gift.
 
 use minijinja::context;
-use serde::{Deserialize, Serialize};
 
 use crate::faults::{BACK_EMPTIES_BASKET, LAST_BOOK_STAYS, SHIPPING_FOR_THREE, STALE_COUNT};
+use crate::memory::Basket;
 use crate::visit::{Reply, Visit};
 
 const PRICE: u32 = 12;
 const SHIPPING: u32 = 5;
 /// A full basket ships for free.
 const MOST_BOOKS: u32 = 3;
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Basket {
-    books: u32,
-}
 
 pub fn open(visit: &mut Visit) -> Reply {
     visit.memory.basket = Basket::default();

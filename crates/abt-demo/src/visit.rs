@@ -3,33 +3,9 @@
 use std::collections::BTreeMap;
 
 use minijinja::Value;
-use serde::{Deserialize, Serialize};
 
-use crate::{Fault, customers, quiz, shop};
-
-/// The content of the cookie. It is neither secret nor signed: the demo has nothing to protect.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Memory {
-    pub user: Option<String>,
-    /// Shown once, on the next page.
-    pub notice: Option<String>,
-    pub customers: customers::List,
-    pub quiz: quiz::Quiz,
-    pub basket: shop::Basket,
-}
-
-impl Memory {
-    pub fn encoded(&self) -> String {
-        let json = serde_json::to_vec(self).expect("plain data is always valid JSON");
-        form_urlencoded::byte_serialize(&json).collect()
-    }
-
-    /// Browsers silently drop a cookie of more than 4,096 bytes.
-    pub fn is_full(&self) -> bool {
-        self.encoded().len() > 3500
-    }
-}
+use crate::Fault;
+use crate::memory::Memory;
 
 pub struct Visit<'a> {
     pub memory: Memory,

@@ -15,9 +15,10 @@ use abt_scripts::audit::{
 
 pub use self::flow::{Flow, Pattern};
 use self::traversal::{Outcome, TabOrder, Traversal};
+use crate::finding::Mark;
 use crate::frames::FrameScope;
 use crate::inspector::Inspector;
-use crate::picture::{Mark, ORANGE};
+use crate::picture::ORANGE;
 use crate::{Audit, Auditor, Finding};
 
 #[derive(Clone)]

@@ -7,6 +7,7 @@ mod html;
 mod keys;
 mod locators;
 mod merge;
+mod open_windows;
 mod queries;
 mod scripts;
 mod sheets;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use url::Url;
 
-use super::windows::Windows;
+use super::open_windows::Windows;
 use super::{Command, Project, Script};
 use crate::book::Sheet;
 use crate::cells::{Names, fill_in, literal, slot, template, variable, variable_name};

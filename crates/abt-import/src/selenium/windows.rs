@@ -8,33 +8,6 @@ use super::locators::recognition;
 use super::translator::{Outcome, Translator};
 use crate::cells::{host, split_at_slot, template};
 
-pub struct Windows {
-    /// The names and handles of each open window, oldest first.
-    open: Vec<Vec<String>>,
-    /// `None` for one that was chosen by its title.
-    current: Option<usize>,
-    /// The recognition of each frame around the commands' controls, outermost first.
-    pub frames: Vec<String>,
-}
-
-impl Default for Windows {
-    fn default() -> Self {
-        let first = ["", "null", "win_ser_local"].map(String::from).into();
-        Self { open: vec![first], current: Some(0), frames: Vec::new() }
-    }
-}
-
-impl Windows {
-    fn find(&self, name: &str) -> Option<usize> {
-        self.open.iter().rposition(|names| names.iter().any(|own| own == name))
-    }
-
-    pub fn opened(&mut self, name: &str) -> usize {
-        self.open.push(vec![name.into()]);
-        self.open.len() - 1
-    }
-}
-
 /// Whether the command may change which windows are open, or which window or frame the next ones are for.
 pub fn is_switch(command: &Command) -> bool {
     let key = command.key();
