@@ -310,3 +310,11 @@ pub trait Backend: Send + Sync {
     /// Throws the state away.
     async fn discard(&self);
 }
+
+/// A page's hold on its browser.
+#[async_trait]
+pub trait Loan: Send + Sync {
+    /// Ends the browser.
+    fn retire(self: Box<Self>);
+    async fn give_back(self: Box<Self>);
+}

@@ -3,9 +3,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use async_trait::async_trait;
 use tokio::sync::{Notify, RwLock, oneshot, watch};
 
-use crate::backend::{Backend, Browser, Screen};
+use crate::backend::{Backend, Browser, Loan, Screen};
 use crate::devtools::DevTools;
 use crate::launch::{self, Session};
 use crate::stalls::Stalls;
@@ -44,7 +45,7 @@ struct Warm {
 }
 
 /// A page's hold on its browser. Dropping it gives the browser back.
-pub(crate) struct Lease {
+struct Lease {
     pool: Arc<Pool>,
     warm: Option<Warm>,
     backend: Option<Arc<dyn Backend>>,
@@ -84,7 +85,7 @@ impl Browsers {
                 Err(error) => return Err(error),
             }
         };
-        let page = Page::new(backend, lease, self.0.stalls.clone());
+        let page = Page::new(backend, Box::new(lease), self.0.stalls.clone());
         page.notes().warnings.extend(locked(&self.0.slow_path).as_mut().and_then(Option::take));
         page.notes().accepts_any_certificate = self.accepts_any_certificate();
         if let Some((width, height)) = options.viewport {
@@ -218,13 +219,13 @@ impl Pool {
     }
 }
 
-impl Lease {
-    /// Ends the browser.
-    pub fn retire(mut self) {
+#[async_trait]
+impl Loan for Lease {
+    fn retire(mut self: Box<Self>) {
         self.backend = None;
     }
 
-    pub async fn give_back(mut self) {
+    async fn give_back(mut self: Box<Self>) {
         let Some(backend) = self.backend.take() else { return };
         if backend.is_broken()
             || !self.warm.as_ref().is_some_and(|warm| warm.browser.is_reusable() && warm.uses < MOST_USES)
@@ -245,7 +246,7 @@ impl Drop for Lease {
             Some(backend) if tokio::runtime::Handle::try_current().is_ok() => {
                 self.pool.in_background(|pool| async move {
                     // Built only once this runs: a runtime that is ending drops the task, and would come here again.
-                    Lease { pool, warm: Some(warm), backend: Some(backend) }.give_back().await
+                    Box::new(Lease { pool, warm: Some(warm), backend: Some(backend) }).give_back().await
                 });
             }
             _ => self.pool.in_background(|pool| async move { pool.retire(&warm.session).await }),

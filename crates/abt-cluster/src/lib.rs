@@ -10,6 +10,8 @@ mod load;
 mod mistake;
 pub mod name;
 mod plan;
+mod routine;
+mod row;
 mod scope;
 mod syntax;
 pub mod table;
@@ -21,14 +23,13 @@ pub use abt_sheet::Problem;
 pub use check::{Checked, Request, RowCheck, check};
 pub use controls::{Namesakes, Target};
 pub use expr::{Env, Expr, Source, function_names};
-pub use load::{REFERENCE_SHEET, Reader, Unreadable};
-pub use mistake::Mistake;
-pub use plan::{
-    Argument, Block, Branch, Call, Callee, Claim, Cluster, Marks, Plan, Routine, RoutineId, Settings, Step,
-    StepKind, TableRun, TestCase,
-};
-pub use scope::Scope;
-pub use syntax::{Row, first_heading, grammar_words, is_reserved};
+pub use load::{REFERENCE_SHEET, Reader};
+pub use mistake::{Mistake, Unreadable};
+pub use plan::{Block, Cluster, Plan, Settings, TableRun, TestCase};
+pub use routine::{Argument, Branch, Call, Callee, Claim, Marks, Routine, Step, StepKind};
+pub use row::Row;
+pub use scope::{RoutineId, Scope};
+pub use syntax::{first_heading, grammar_words, is_reserved};
 pub use units::{parse_duration, parse_pattern, parse_viewport};
 pub use value::{Record, Value};
 pub use vocabulary::{Kind, LiteralCheck, Need, Parameter, Returns, Role, Signature, Usage, Vocabulary};

@@ -8,7 +8,7 @@ use abt_journal::Place;
 use abt_sheet::{Problem, Workbook};
 
 use crate::controls::MapFile;
-use crate::mistake::Mistakes;
+use crate::mistake::{Mistakes, Unreadable};
 use crate::syntax::{self, Heading, SheetTree};
 use crate::{Row, Vocabulary};
 
@@ -19,19 +19,6 @@ const DEEPEST_USE: usize = 100;
 
 /// Turns a file of any kind into rows.
 pub type Reader<'a> = &'a dyn Fn(&Path) -> Result<Workbook, Unreadable>;
-
-#[derive(Debug)]
-pub struct Unreadable {
-    /// From 1, or zero for the file as a whole.
-    pub line: u32,
-    pub problem: Problem,
-}
-
-impl From<Problem> for Unreadable {
-    fn from(problem: Problem) -> Self {
-        Self { line: 0, problem }
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Document {

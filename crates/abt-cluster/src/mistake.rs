@@ -17,6 +17,19 @@ pub struct Mistake {
     pub row: Option<Arc<Row>>,
 }
 
+#[derive(Debug)]
+pub struct Unreadable {
+    /// From 1, or zero for the file as a whole.
+    pub line: u32,
+    pub problem: Problem,
+}
+
+impl From<Problem> for Unreadable {
+    fn from(problem: Problem) -> Self {
+        Self { line: 0, problem }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Mistakes(Vec<Mistake>);
 

@@ -9,7 +9,10 @@ use abt_sheet::Problem;
 use crate::controls::Windows;
 use crate::name::{key, suggest};
 use crate::table::Table;
-use crate::{Namesakes, RoutineId, Target};
+use crate::{Namesakes, Target};
+
+/// An index into [`Plan::routines`](crate::Plan::routines).
+pub type RoutineId = usize;
 
 /// What one sheet defines, by key.
 #[derive(Debug, Default)]

@@ -26,6 +26,17 @@ pub struct Element {
     locator: Locator,
 }
 
+impl Page {
+    pub fn control(&self, locator: Locator) -> Element {
+        Element::new(self.clone(), locator)
+    }
+
+    /// Types where the focus is, and replaces nothing.
+    pub async fn type_text(&self, text: &str) -> Result<()> {
+        self.control(Locator::focus()).type_text(text).await
+    }
+}
+
 /// A task's outcome, and the frame that it came from.
 struct Done {
     frame: Vec<String>,

@@ -23,11 +23,10 @@ use self::judge::Recheck;
 use self::query::Question;
 pub use self::script::Frame;
 pub use self::state::SavedState;
-use crate::backend::{Backend, Fault, LogEntry, Screen};
-use crate::pool::Lease;
+use crate::backend::{Backend, Fault, Loan, LogEntry, Screen};
 use crate::stalls::Stalls;
 use crate::standing::{CheckId, StandingChecks};
-use crate::{Element, Error, Keys, KnownControls, Locator, Result, locked};
+use crate::{Error, Keys, KnownControls, Result, locked};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_SCREEN: u32 = 10_000;
@@ -44,7 +43,7 @@ pub struct Page {
 
 #[derive(Default)]
 pub(crate) struct Notes {
-    lease: Option<Lease>,
+    lease: Option<Box<dyn Loan>>,
     pub screen: Screen,
     pub passwords: Vec<String>,
     pub accepts_any_certificate: bool,
@@ -69,7 +68,7 @@ pub(crate) struct Notes {
 }
 
 impl Page {
-    pub(crate) fn new(backend: Arc<dyn Backend>, lease: Lease, stalls: Arc<Mutex<Stalls>>) -> Self {
+    pub(crate) fn new(backend: Arc<dyn Backend>, lease: Box<dyn Loan>, stalls: Arc<Mutex<Stalls>>) -> Self {
         let notes = Notes { lease: Some(lease), ..Notes::default() };
         Self { backend, timeout: DEFAULT_TIMEOUT, notes: Arc::new(Mutex::new(notes)), stalls }
     }
@@ -84,10 +83,6 @@ impl Page {
         Self { timeout, ..self.clone() }
     }
 
-    pub fn control(&self, locator: Locator) -> Element {
-        Element::new(self.clone(), locator)
-    }
-
     /// Has the page note the controls that it finds there, and look there for one that it does not find.
     pub fn share_known_controls(&self, known: KnownControls) {
         self.notes().known_controls = known;
@@ -95,11 +90,6 @@ impl Page {
 
     pub(crate) fn known_controls(&self) -> KnownControls {
         self.notes().known_controls.clone()
-    }
-
-    /// Types where the focus is, and replaces nothing.
-    pub async fn type_text(&self, text: &str) -> Result<()> {
-        self.control(Locator::focus()).type_text(text).await
     }
 
     /// For an action that has no control.

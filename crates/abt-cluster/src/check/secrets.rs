@@ -7,9 +7,9 @@ use abt_journal::Place;
 use abt_secrets::{Secrecy, could_be_token, is_credential_header, suggests_secret};
 
 use super::Checker;
-use crate::expr::{SHORTEST_PART, quoted};
 use crate::name::key;
 use crate::table::{Column, Table};
+use crate::value::{SHORTEST_PART, quoted};
 use crate::{
     Argument, Block, Call, Callee, Claim, Cluster, Expr, Kind, Parameter, RoutineId, Scope, Source, Step,
     StepKind, Target, Usage,

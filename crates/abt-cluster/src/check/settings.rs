@@ -24,15 +24,6 @@ const NAMES: [&str; 10] = [
 ];
 const MOST_RETRIES: u32 = 10;
 
-/// Needed before the settings are checked, to read the dates in the sheet's rows.
-pub fn date_format(sheet: &SheetTree) -> Option<String> {
-    let mut settings = sheet.blocks.iter().filter(|block| block.heading == Heading::Setting);
-    settings.find_map(|block| match &block.line.row.cells[..] {
-        [name, value] if key(&name.text) == "date format" => Some(value.text.clone()),
-        _ => None,
-    })
-}
-
 /// The index of the choice that `text` names.
 pub fn choice(text: &str, what: &str, choices: &[&str]) -> Result<usize, Problem> {
     choices.iter().position(|choice| *choice == key(text)).ok_or_else(|| {

@@ -29,7 +29,7 @@ impl Checker<'_> {
         for (sheet, scope) in
             documents.iter().flat_map(|document| &document.sheets).zip(scopes.iter().flatten())
         {
-            self.date_format = super::settings::date_format(sheet);
+            self.date_format = sheet.date_format();
             while self.routines.get(id).is_some_and(|routine| Arc::ptr_eq(&routine.scope.sheet, &scope.sheet))
             {
                 self.fill(id);

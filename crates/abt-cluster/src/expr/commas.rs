@@ -2,7 +2,7 @@
 
 use abt_sheet::Problem;
 
-use super::parse::{QUOTES, closes};
+use super::quotes::{QUOTES, closes};
 
 /// What an expression has shown of its way to write numbers.
 #[derive(Default)]

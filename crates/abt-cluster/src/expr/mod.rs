@@ -3,20 +3,21 @@
 mod commas;
 mod dates;
 mod functions;
+mod operands;
 mod operators;
 mod parse;
-mod parts;
+mod quotes;
 
 use abt_sheet::{Cell, CellKind, Problem};
 use chrono::NaiveDateTime;
 
 use functions::Function;
 pub use functions::function_names;
+use operands::Reading;
 use operators::Operator;
-use parts::Reading;
-pub(crate) use parts::{Parts, SHORTEST_PART, quoted};
 
 use crate::Value;
+use crate::value::Parts;
 
 /// What an expression can ask of the run.
 pub trait Env {

@@ -4,6 +4,7 @@ use abt_sheet::Problem;
 use rust_decimal::Decimal;
 
 use super::commas::{self, Notation};
+use super::quotes::{QUOTES, closes};
 use super::{Expr, Function, Operator};
 use crate::Value;
 use crate::name::key;
@@ -11,7 +12,6 @@ use crate::name::key;
 /// These bound the depth of the tree, and with it the stack that working it out needs.
 const MOST_PARTS: usize = 500;
 const DEEPEST: usize = 64;
-pub const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 /// From the loosest to the tightest. Longer signs come before those that they begin with.
 const LEVELS: [&[(&str, Operator)]; 5] = [
@@ -50,11 +50,6 @@ pub fn parse(text: &str) -> Result<Expr, Problem> {
         message,
         hint: if hint.is_empty() { format!("text goes between double quotes; {}", as_text()) } else { hint },
     })
-}
-
-/// Between straight quotes, curly ones are text.
-pub fn closes(opening: char, c: char) -> bool {
-    if opening == '"' { c == '"' } else { QUOTES.contains(&c) }
 }
 
 struct Parser<'a> {

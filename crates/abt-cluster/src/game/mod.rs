@@ -19,7 +19,7 @@ pub use progress::Round;
 pub(crate) use states::unfold;
 
 use crate::name::stable_hash;
-use crate::{Argument, Cluster, Marks, Plan, RoutineId, Row, Value, Vocabulary};
+use crate::{Argument, Marks, Routine, RoutineId, Row, Value, Vocabulary};
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -88,14 +88,14 @@ impl Game {
     pub fn with_values(
         &self,
         values: &HashMap<String, Value>,
-        cluster: &Cluster,
-        plan: &Plan,
+        before_each: Option<RoutineId>,
+        routines: &[Routine],
         vocabulary: &Vocabulary,
     ) -> Option<Self> {
         self.graph.edges.iter().find(|edge| edge.may_be_barred)?;
         let given: Vec<(String, Value)> = values.clone().into_iter().collect();
-        let before: Vec<RoutineId> = cluster.before_each.into_iter().chain(self.reset).collect();
-        let graph = unfold(self, &before, &given, &plan.routines, vocabulary);
+        let before: Vec<RoutineId> = before_each.into_iter().chain(self.reset).collect();
+        let graph = unfold(self, &before, &given, routines, vocabulary);
         let paths = if self.strategy == Strategy::AllMoves {
             self.paths
         } else {

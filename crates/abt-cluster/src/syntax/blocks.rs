@@ -6,10 +6,10 @@ use abt_journal::Place;
 use abt_sheet::{Cell, CellKind, Merge, Problem, Sheet};
 
 use super::layout::{could_be_word, first_heading, is_comment, uncommented};
-use super::{Block, Grammar, Heading, Line, Outside, Row, SheetTree};
-use crate::Vocabulary;
+use super::{Block, Grammar, Heading, Line, Outside, SheetTree};
 use crate::mistake::Mistakes;
 use crate::name::key;
+use crate::{Row, Vocabulary};
 
 /// Outside a table, a cell after so many blank ones is not taken for an argument.
 const WIDEST_GAP: u32 = 100;

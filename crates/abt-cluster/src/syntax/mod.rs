@@ -8,7 +8,6 @@ mod words;
 use std::sync::Arc;
 
 use abt_journal::Place;
-use abt_sheet::Cell;
 
 pub(crate) use bind::{Bound, bind, result_name};
 pub(crate) use blocks::parse;
@@ -16,32 +15,8 @@ pub use layout::first_heading;
 pub(crate) use words::{Grammar, Heading};
 pub use words::{grammar_words, is_reserved};
 
-/// A row from its action cell on, without its comment.
-#[derive(Debug)]
-pub struct Row {
-    /// The action cell.
-    pub place: Place,
-    /// Empty for captions and for the rows of a table.
-    pub action: String,
-    /// Those that are not blank.
-    pub cells: Vec<Cell>,
-}
-
-impl Row {
-    /// The action and a text for each column after it.
-    pub fn written(&self) -> Vec<String> {
-        let mut written = vec![self.action.clone()];
-        for cell in &self.cells {
-            written.resize(cell.column.saturating_sub(self.place.column) as usize, String::new());
-            written.push(cell.text.clone());
-        }
-        written
-    }
-
-    pub(crate) fn cell(&self, column: u32) -> Option<&Cell> {
-        self.cells.binary_search_by_key(&column, |cell| cell.column).ok().map(|index| &self.cells[index])
-    }
-}
+use crate::Row;
+use crate::name::key;
 
 pub(crate) struct Line {
     pub row: Arc<Row>,
@@ -66,6 +41,17 @@ pub(crate) struct SheetTree {
     pub blocks: Vec<Block>,
     /// Cells that nothing reads, each as a row's action. They are mistakes if they turn out to be action words.
     pub outside: Vec<(Outside, Arc<Row>)>,
+}
+
+impl SheetTree {
+    /// Needed before the settings are checked, to read the dates in the sheet's rows.
+    pub fn date_format(&self) -> Option<String> {
+        let mut settings = self.blocks.iter().filter(|block| block.heading == Heading::Setting);
+        settings.find_map(|block| match &block.line.row.cells[..] {
+            [name, value] if key(&name.text) == "date format" => Some(value.text.clone()),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@ mod inert;
 pub mod leases;
 pub mod options;
 pub mod part;
+pub mod pattern;
 pub mod rerun;
 pub mod schedule;
 pub mod selection;

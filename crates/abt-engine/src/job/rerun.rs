@@ -13,7 +13,7 @@ use abt_secrets::MASKED;
 use regex::Regex;
 
 use super::part::{Instance, Part, Spot};
-use super::selection::Pattern;
+use super::pattern::Pattern;
 
 /// The clusters of a run, each with its cases. Those that failed have their outermost steps.
 pub type EarlierRun = [(abt_journal::Cluster, Vec<Case>)];

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use abt_cluster::name::key;
 
-use super::selection::Pattern;
+use super::pattern::Pattern;
 
 const MOST_WORDS: usize = 500;
 

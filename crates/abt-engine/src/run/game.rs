@@ -49,8 +49,9 @@ pub async fn play(
 ) {
     let (seed, plan) = (job.run.options.seed, &job.part.plan);
     let vocabulary = &job.run.vocabulary;
-    let with_values =
-        picked.is_whole.then(|| game.with_values(&state.values, job.cluster(), plan, vocabulary));
+    let with_values = picked
+        .is_whole
+        .then(|| game.with_values(&state.values, job.cluster().before_each, &plan.routines, vocabulary));
     let game = &with_values.flatten().map_or(game.clone(), Arc::new);
     let mut referee = Referee {
         job,

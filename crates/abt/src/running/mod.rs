@@ -98,6 +98,16 @@ impl Exit {
     }
 }
 
+impl Suite {
+    /// Runs it as `abt run` would, with the project's abt.toml. An error means that nothing could run.
+    ///
+    /// This blocks, and starts an async runtime of its own.
+    pub fn run(&self, out: Option<&Path>) -> Result<Outcome> {
+        let request = Request { suite: self.clone(), out: out.map(Into::into), ..Request::default() };
+        Runner::new(Project::find()?)?.check_and_run(&request)
+    }
+}
+
 impl Runner {
     pub fn new(project: Project) -> Result<Self> {
         let mut builder = tokio::runtime::Builder::new_multi_thread();

@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 use abt_engine::run::Selection;
 
 use crate::name::key;
-use crate::project::Project;
-use crate::running::{Outcome, Request, Runner};
 use crate::settings::{Settings, Text};
 use crate::{Error, Result};
 
@@ -62,14 +60,6 @@ impl Suite {
     pub fn test(mut self, test: Test) -> Self {
         self.tests.push(test);
         self
-    }
-
-    /// Runs it as `abt run` would, with the project's abt.toml. An error means that nothing could run.
-    ///
-    /// This blocks, and starts an async runtime of its own.
-    pub fn run(&self, out: Option<&Path>) -> Result<Outcome> {
-        let request = Request { suite: self.clone(), out: out.map(Into::into), ..Request::default() };
-        Runner::new(Project::find()?)?.check_and_run(&request)
     }
 
     /// The suite that the paths of a command stand for.

@@ -3,6 +3,7 @@
 mod audits;
 mod authoring;
 mod cases;
+mod circles;
 mod clean;
 mod demo;
 mod docs;

@@ -1,5 +1,7 @@
 //! What a cell or a variable holds: the text that is shown, and what it means in arithmetic.
 
+mod parts;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,7 +9,7 @@ use abt_sheet::{Cell, CellKind, DateLook, Problem};
 use chrono::{NaiveDateTime, NaiveTime};
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use crate::expr::Parts;
+pub(crate) use self::parts::{Parts, SHORTEST_PART, quoted};
 use crate::name::{key, listed, suggest};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +60,7 @@ impl Value {
         Self::new(text, Meaning::Date(date, DateLook::Own))
     }
 
-    pub(crate) fn of_cell(cell: &Cell) -> Result<Self, Problem> {
+    pub fn of_cell(cell: &Cell) -> Result<Self, Problem> {
         let meaning = match &cell.kind {
             CellKind::Text => Meaning::Text,
             CellKind::Number(number) => Meaning::Number(*number),

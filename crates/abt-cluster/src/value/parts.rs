@@ -3,17 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use chrono::NaiveDateTime;
-
-use super::operators::Operator;
-use super::{Env, Expr};
-use crate::Value;
+use super::Value;
 
 /// A shorter part, such as a counter, tells little, and its mask would garble the report.
 pub(crate) const SHORTEST_PART: usize = 4;
 /// A loop may add to a text without end, so what lies further back is forgotten.
 const DEEPEST_PARTS: usize = 16;
-const KEEP_THEIR_TEXT: [&str; 7] = ["CONCAT", "CONCATENATE", "UPPER", "LOWER", "PROPER", "TRIM", "REPT"];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Parts(Vec<Arc<Part>>);
@@ -35,7 +30,7 @@ impl PartialEq for Parts {
 }
 
 impl Parts {
-    fn add(&mut self, value: &Value, is_constant: bool) {
+    pub fn add(&mut self, value: &Value, is_constant: bool) {
         let text = value.text.clone();
         if text.trim().len() >= SHORTEST_PART && !self.0.iter().any(|part| Arc::ptr_eq(&part.text, &text)) {
             let mut own = value.parts.clone();
@@ -74,53 +69,4 @@ impl Value {
 
 pub(crate) fn quoted(constant: &str) -> String {
     format!("\"{}\"", constant.replace('"', "\"\""))
-}
-
-/// Notes what an expression reads.
-pub(super) struct Reading<'a> {
-    pub env: &'a mut dyn Env,
-    pub parts: Parts,
-}
-
-impl Env for Reading<'_> {
-    fn variable(&mut self, key: &str) -> Option<Value> {
-        self.env.variable(key)
-    }
-
-    fn now(&mut self) -> NaiveDateTime {
-        self.env.now()
-    }
-
-    fn random(&mut self) -> &mut fastrand::Rng {
-        self.env.random()
-    }
-
-    fn date_format(&self) -> Option<&str> {
-        self.env.date_format()
-    }
-
-    fn note_operand(&mut self, value: &Value, is_constant: bool) {
-        self.parts.add(value, is_constant);
-    }
-}
-
-impl Expr {
-    /// The variables and constants whose text can end up in the result, from left to right.
-    pub(crate) fn joined_operands(&self) -> Vec<&Self> {
-        let (mut pending, mut found) = (vec![self], Vec::new());
-        while let Some(expression) = pending.pop() {
-            match expression {
-                Self::Constant(_) | Self::Variable(_) => found.push(expression),
-                Self::Binary(Operator::Join, left, right) => pending.extend([&**right, &**left]),
-                Self::Call(function, arguments) if function.name == "IF" => {
-                    pending.extend(arguments.iter().skip(1).rev());
-                }
-                Self::Call(function, arguments) if KEEP_THEIR_TEXT.contains(&function.name) => {
-                    pending.extend(arguments.iter().rev());
-                }
-                Self::Binary(..) | Self::Call(..) => {}
-            }
-        }
-        found
-    }
 }
