@@ -71,6 +71,14 @@ install_geckodriver() {
   fi
 }
 
+# From PyPI, into the build folder.
+install_robotremoteserver() {
+  export PYTHONPATH="$PWD/target/python${PYTHONPATH:+:$PYTHONPATH}"
+  python3 -c 'import robotremoteserver' 2> /dev/null && return
+  python3 -m venv target/pip
+  target/pip/bin/pip install --quiet --disable-pip-version-check --target target/python robotremoteserver==1.1.1
+}
+
 # From conda-forge, into the build folder.
 install_gitea() {
   install_geckodriver

@@ -15,6 +15,7 @@ mod navigation;
 mod numbers;
 mod page_audits;
 mod patterns;
+mod programs;
 mod recorded;
 mod redirects;
 mod requests;

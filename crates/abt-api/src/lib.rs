@@ -28,6 +28,11 @@ pub mod audit {
     };
 }
 
+/// Programs that do not outlive abt.
+pub mod process {
+    pub use abt_process::Child;
+}
+
 /// How abt compares names, and suggests one.
 pub mod name {
     pub use abt_cluster::name::{closest, fold, key, listed, suggest};

@@ -66,6 +66,18 @@ impl NewProject<'_> {
         Ok(name)
     }
 
+    pub fn add_python(&mut self) -> Result<(), Problem> {
+        self.create("words/example.py", include_str!("../templates/project/example.py.in"))?;
+        self.create("clusters/python.csv", include_str!("../templates/project/python.csv.in"))?;
+        let python = if cfg!(windows) { "python" } else { "python3" };
+        let settings = fs::read_to_string(self.root.join("abt.toml")).unwrap_or_default();
+        if !settings.contains("words/example.py") {
+            let command = format!(r#"command = ["{python}", "words/example.py"]"#);
+            self.add_lines("abt.toml", &["[libraries.example]", &command])?;
+        }
+        self.add_lines(".gitignore", &["__pycache__/"])
+    }
+
     fn create(&mut self, name: &str, text: &str) -> Result<(), Problem> {
         let path = self.root.join(name);
         if !path.exists() {

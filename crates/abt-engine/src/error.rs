@@ -65,6 +65,18 @@ impl Error {
         self
     }
 
+    /// The case ends at this failure, as at that of an `assert` row.
+    pub fn ending_case(mut self) -> Self {
+        self.0.ends_case = true;
+        self
+    }
+
+    /// Adds where in its own code the trouble arose, for the engineer.
+    pub fn with_backtrace(mut self, backtrace: impl Into<String>) -> Self {
+        self.0.problem.backtrace = Some(backtrace.into());
+        self
+    }
+
     pub fn is_failure(&self) -> bool {
         self.0.is_failure
     }
@@ -79,7 +91,8 @@ impl Error {
         self.0.problem.actual.as_deref()
     }
 
-    pub(crate) fn into_problem(self) -> Problem {
+    #[doc(hidden)]
+    pub fn into_problem(self) -> Problem {
         Problem::new(self.0.problem.message, self.0.problem.hint.unwrap_or_default())
     }
 

@@ -11,7 +11,9 @@ use serde_json::Value as Json;
 use url::{Url, form_urlencoded};
 
 use crate::mask::Mask;
-use crate::names::{could_be_token, is_credential_header, is_session_cookie, suggests_key, suggests_token};
+use crate::names::{
+    could_be_token, is_credential_header, is_session_cookie, suggests_key, suggests_secret, suggests_token,
+};
 
 /// A value of letters and digits that is this long is a key, whatever its cookie is called.
 const SHORTEST_UNNAMED_KEY: usize = 16;
@@ -84,6 +86,16 @@ impl Mask {
                 _ => {}
             }
         }
+    }
+
+    /// Of a program: `--password=x`, `--password x`, and addresses with a password.
+    pub fn add_arguments(&self, arguments: &[String]) {
+        let apart = arguments.windows(2).map(|pair| (&*pair[0], &*pair[1]));
+        let apart = apart.filter(|(name, value)| name.starts_with('-') && !value.starts_with('-'));
+        for (name, value) in apart.chain(arguments.iter().filter_map(|each| each.split_once('='))) {
+            if suggests_secret(name) { self.add(value) } else { self.add_if_named(name, value) }
+        }
+        arguments.iter().flat_map(|each| Url::parse(each)).for_each(|url| self.add_address(&url));
     }
 
     pub fn add_if_named(&self, name: &str, value: &str) {

@@ -22,6 +22,7 @@
 mod commands;
 mod debug_log;
 mod files;
+mod libraries;
 mod mistakes;
 mod project;
 mod running;
@@ -29,6 +30,9 @@ mod settings;
 mod suite;
 mod terminal;
 mod words;
+
+// The code that `#[setting]` writes names this crate.
+extern crate self as abt;
 
 // A crate that no code names is not linked, and its words would be missing.
 use abt_actions as _;

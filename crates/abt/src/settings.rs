@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use abt_browser::BrowserKind;
 use abt_engine::WordSettings;
+use abt_secrets::{Mask, suggests_secret};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
@@ -168,6 +169,15 @@ impl Settings {
             settings.set(name, text.into());
         }
         settings
+    }
+
+    pub fn hide_secrets(&self, mask: &Mask) {
+        let addresses = self.base_url.iter().chain(&self.webdriver);
+        addresses.flat_map(|address| url::Url::parse(&address.0.0)).for_each(|url| mask.add_address(&url));
+        mask.add_setting("capabilities", &self.capabilities.clone().into());
+        self.words.hide_secrets(mask);
+        self.vars.iter().filter(|(name, _)| suggests_secret(name)).for_each(|(_, value)| mask.add(&value.0));
+        self.secrets.iter().flat_map(std::env::var).for_each(|value| mask.add(&value));
     }
 
     /// Paths in abt.toml are relative to its folder.

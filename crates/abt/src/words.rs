@@ -6,13 +6,22 @@ use abt_author::Word;
 use abt_engine::{Origin, Registry};
 
 use crate::project::Project;
+use crate::settings::Settings;
 use crate::terminal::say;
-use crate::{Error, Result, files};
+use crate::{Error, Mask, Result, files, libraries};
+
+/// To look at. Its libraries cannot be called, since the runtime that started them is gone.
+pub fn registry(settings: &Settings) -> Result<Registry> {
+    let (runtime, mask) =
+        (tokio::runtime::Builder::new_current_thread().enable_all().build()?, Mask::default());
+    settings.hide_secrets(&mask);
+    runtime.block_on(libraries::registry(settings, &mask))
+}
 
 /// A workbook with mistakes still gives the actions that it defines.
 pub fn all(project: &Project) -> Result<Vec<Word>> {
     let settings = project.settings(None)?;
-    let registry = Registry::new(settings.control_types, Vec::new())?;
+    let registry = registry(&settings)?;
     let paths: Vec<_> =
         settings.paths.chunks(1).flat_map(|path| files::expand(path).unwrap_or_default()).collect();
     let now = chrono::Local::now().naive_local();

@@ -1,25 +1,26 @@
-//! Processes that must not outlive abt, however abt ends.
-//!
-//! On Unix the driver leads a process group, which the browser inherits. A shell in a group of its
-//! own reads a pipe from abt, and ends the driver's group when that pipe closes, as it does even
-//! after SIGKILL. On Windows a job object that is closed with abt does the same.
+//! A driver and its browser, or a session on another machine, which must not outlive abt.
 
 use std::io;
 use std::path::Path;
 use std::process::Stdio;
 
+use abt_process::Child;
 use tempfile::TempDir;
-use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdout, Command};
 
 use crate::BrowserKind;
 
 const MOST_STARTS: usize = 5;
+/// The URL may hold a password, so it comes through the pipe and never stands on a command line.
+const DELETE_SESSION: &str =
+    r#"read -r url; read -r _ || printf 'url = "%s"\n' "$url" | curl -sg -m 20 -X DELETE -K -"#;
 
 /// Ends what it guards when it is dropped.
-pub struct Guardian {
-    group: system::Group,
-    folder: Option<TempDir>,
+pub enum Guardian {
+    Local(Box<Child>, TempDir),
+    /// A shell that deletes the session if its input closes with no second line.
+    Remote(Box<tokio::process::Child>),
 }
 
 impl Guardian {
@@ -54,8 +55,9 @@ impl Guardian {
         #[cfg(target_os = "linux")]
         super::scheduling::schedule_as_batch(&mut command);
         command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, folder.path())));
-        let (group, output) = system::Group::spawn(command, folder.path()).await?;
-        let guardian = Self { group, folder: Some(folder) };
+        let mut child = Child::spawn_with_scratch_folder(command, folder.path())?;
+        let output = child.stdout.take();
+        let guardian = Self::Local(child.into(), folder);
         if port == 0 {
             return Ok((guardian, announced_port(output).await?));
         }
@@ -67,23 +69,40 @@ impl Guardian {
 
     /// Deletes a session on another machine if abt is killed. Needs `curl`.
     pub async fn for_remote(session_url: &str) -> io::Result<Self> {
-        Ok(Self { group: system::Group::deleting(session_url).await?, folder: None })
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", DELETE_SESSION, "abt-watchdog"]);
+        #[cfg(unix)]
+        shell.process_group(0);
+        let mut watchdog = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        tell(&mut watchdog, session_url).await?;
+        Ok(Self::Remote(watchdog.into()))
     }
 
     pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_ref().map(TempDir::path)
+        if let Self::Local(_, folder) = self { Some(folder.path()) } else { None }
     }
 
     /// The id of a local driver's process group.
     #[cfg(target_os = "linux")]
     pub fn group(&self) -> Option<u32> {
-        self.group.leader.as_ref()?.id()
+        if let Self::Local(driver, _) = self { driver.id() } else { None }
     }
 
     /// Returns once the processes are gone. A remote session is left to the caller.
     pub async fn end(self) {
-        self.group.end().await;
+        match self {
+            Self::Local(driver, _folder) => driver.end().await,
+            Self::Remote(mut watchdog) => {
+                let _ = tell(&mut watchdog, "").await;
+                let _ = watchdog.wait().await;
+            }
+        }
     }
+}
+
+async fn tell(watchdog: &mut tokio::process::Child, line: &str) -> io::Result<()> {
+    let pipe = watchdog.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+    pipe.write_all(format!("{line}\n").as_bytes()).await
 }
 
 async fn announced_port(output: Option<ChildStdout>) -> io::Result<u16> {
@@ -99,88 +118,6 @@ async fn announced_port(output: Option<ChildStdout>) -> io::Result<u16> {
         }
     }
     Err(io::Error::other(format!("its driver ended at once. {}", said.trim())))
-}
-
-#[cfg(unix)]
-mod system {
-    use tokio::io::AsyncWriteExt;
-    use tokio::process::Child;
-
-    use super::*;
-
-    const END_GROUP: &str = r#"read -r group; read -r _; [ -n "$group" ] && kill -s KILL -- "-$group"
-        rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }"#;
-    /// The URL may hold a password, so it comes through the pipe and never stands on a command line.
-    const DELETE_SESSION: &str =
-        r#"read -r url; read -r _ || printf 'url = "%s"\n' "$url" | curl -sg -m 20 -X DELETE -K -"#;
-
-    pub struct Group {
-        watchdog: Child,
-        /// Kept unreaped until the group is ended, so that its id cannot pass to another process.
-        pub leader: Option<Child>,
-    }
-
-    fn watchdog(script: &str, argument: &Path) -> io::Result<Child> {
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", script, "abt-watchdog"]).arg(argument).process_group(0);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
-    }
-
-    impl Group {
-        pub async fn spawn(mut command: Command, folder: &Path) -> io::Result<(Self, Option<ChildStdout>)> {
-            let watchdog = watchdog(END_GROUP, folder)?;
-            let mut leader = command.process_group(0).kill_on_drop(true).spawn()?;
-            let (id, output) = (leader.id().ok_or(io::ErrorKind::NotFound)?, leader.stdout.take());
-            let mut group = Self { watchdog, leader: Some(leader) };
-            group.tell(&id.to_string()).await?;
-            Ok((group, output))
-        }
-
-        pub async fn deleting(session_url: &str) -> io::Result<Self> {
-            let mut group = Self { watchdog: watchdog(DELETE_SESSION, Path::new(""))?, leader: None };
-            group.tell(session_url).await?;
-            Ok(group)
-        }
-
-        async fn tell(&mut self, line: &str) -> io::Result<()> {
-            let pipe = self.watchdog.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-            pipe.write_all(format!("{line}\n").as_bytes()).await
-        }
-
-        pub async fn end(mut self) {
-            let _ = self.tell("").await;
-            let _ = self.watchdog.wait().await;
-            if let Some(leader) = &mut self.leader {
-                let _ = leader.kill().await;
-            }
-        }
-    }
-}
-
-#[cfg(windows)]
-mod system {
-    use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
-
-    use super::*;
-
-    pub struct Group(Box<dyn ChildWrapper>);
-
-    impl Group {
-        pub async fn spawn(command: Command, _: &Path) -> io::Result<(Self, Option<ChildStdout>)> {
-            let mut child = CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn()?;
-            let output = child.stdout().take();
-            Ok((Self(child), output))
-        }
-
-        pub async fn deleting(_: &str) -> io::Result<Self> {
-            Err(io::ErrorKind::Unsupported.into())
-        }
-
-        pub async fn end(mut self) {
-            let _ = self.0.start_kill();
-            let _ = self.0.wait().await;
-        }
-    }
 }
 
 #[cfg(all(test, unix))]

@@ -1,10 +1,10 @@
 //! `abt actions`.
 
-use abt_engine::Registry;
 use console::style;
 
 use crate::name::key;
-use crate::terminal::say;
+use crate::project::Project;
+use crate::terminal::{printable, say};
 use crate::{Error, Exit, Result};
 
 #[derive(clap::Args)]
@@ -20,15 +20,15 @@ pub fn main(args: Args) -> Result<Exit> {
     if let Some(file) = &args.html {
         return crate::words::write_reference(file).map(|()| Exit::Passed);
     }
-    let (registry, search) =
-        (Registry::new(Default::default(), Vec::new())?, key(&args.search.unwrap_or_default()));
+    let registry = crate::words::registry(&Project::find()?.settings(None)?)?;
+    let search = key(&args.search.unwrap_or_default());
     let mut entries = Vec::new();
     for (signature, word) in registry.words() {
         if !key(&signature.name).contains(&search) && !key(&word.help).contains(&search) {
             continue;
         }
         let mut lines: Vec<String> =
-            word.help.lines().filter(|line| !line.is_empty()).map(String::from).collect();
+            word.help.lines().filter(|line| !line.is_empty()).map(printable).collect();
         lines.extend(signature.sets.iter().map(|name| format!("Sets the variable `{name}`.")));
         lines.extend(signature.phrases.iter().map(|phrase| format!("As a phrase: {phrase}")));
         lines.extend((!word.is_built_in()).then(|| format!("Defined {}.", word.origin)));

@@ -21,6 +21,9 @@ pub struct Args {
     /// Also adds actions, a Rust package for the project's own action words
     #[arg(long)]
     rust: bool,
+    /// Also adds words/example.py, a library of action words in Python
+    #[arg(long)]
+    python: bool,
     /// The git URL or the folder of abt's source, for that package [default: where this abt came from]
     #[arg(long, value_name = "URL|DIR", requires = "rust")]
     abt_source: Option<String>,
@@ -37,6 +40,7 @@ pub fn main(args: Args) -> Result<Exit> {
     }
     let mut project = NewProject { root: &args.root, written: Vec::new() };
     let made = project.add_basics(base_url.as_deref(), &words::all(&Project::default())?);
+    let made = made.and_then(|()| if args.python { project.add_python() } else { Ok(()) });
     let package = made.and_then(|()| source.map(|source| project.add_rust(&source)).transpose());
     for path in &project.written {
         say(format_args!("Wrote {}", path.strip_prefix(".").unwrap_or(path).display()));
@@ -48,6 +52,9 @@ pub fn main(args: Args) -> Result<Exit> {
         "\nIn the project's folder:"
     });
     let next = |command: &str, purpose: &str| say(format_args!("  {command:40} {purpose}"));
+    if args.python {
+        next("pip install robotremoteserver", "installs what words/example.py needs");
+    }
     next(
         if base_url.is_some() { "abt run" } else { "abt run --base-url URL" },
         "runs the workbooks in clusters",

@@ -9,12 +9,12 @@ use abt_cluster::Mistake;
 use abt_engine::Registry;
 use abt_engine::run::{Part, Schedule, Selection};
 use abt_journal::Parameter;
-use abt_secrets::{Mask, suggests_secret};
+use abt_secrets::Mask;
 
 use super::{Request, Runner};
 use crate::project::{Project, lacks_own_words};
 use crate::settings::{Count, Settings, Text};
-use crate::{Error, Result, Test, Value, files, mistakes};
+use crate::{Error, Result, Test, Value, files, libraries, mistakes};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const CASE_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -45,13 +45,15 @@ impl Runner {
     /// An error here is one of usage. Mistakes in clusters are in the result.
     pub fn prepare(&mut self, request: &Request) -> Result<Prepared> {
         let (settings, now) = (self.settings(request, &Test::default())?, chrono::Local::now().naive_local());
+        let mask = Mask::default();
+        settings.hide_secrets(&mask);
         let mut prepared = Prepared {
-            registry: Arc::new(Registry::new(settings.control_types.clone(), Vec::new())?),
+            registry: Arc::new(self.runtime.block_on(libraries::registry(&settings, &mask))?),
             settings: settings.clone(),
             parameters: Vec::new(),
             parts: Vec::new(),
             mistakes: Vec::new(),
-            mask: Mask::default(),
+            mask,
             files: Vec::new(),
             browser_names: Vec::new(),
             missing_secrets: Vec::new(),
@@ -123,23 +125,13 @@ impl Prepared {
 
     /// Also masks the secrets among the settings.
     fn variables(&mut self, settings: &Settings) -> Vec<(String, Value)> {
-        for address in settings.base_url.iter().chain(&settings.webdriver) {
-            url::Url::parse(&address.0.0).iter().for_each(|url| self.mask.add_address(url));
-        }
-        self.mask.add_setting("capabilities", &settings.capabilities.clone().into());
-        settings.words.hide_secrets(&self.mask);
-        let mut variables = Vec::new();
-        for (name, Text(value)) in &settings.vars {
-            if suggests_secret(name) {
-                self.mask.add(value);
-            }
-            variables.push((name.clone(), value.as_str().into()));
-        }
+        settings.hide_secrets(&self.mask);
+        let mut variables: Vec<_> =
+            settings.vars.iter().map(|(name, Text(value))| (name.clone(), value.as_str().into())).collect();
         for name in &settings.secrets {
             // A CI job that lacks a secret sets it to empty text.
             let value = std::env::var(name).unwrap_or_default();
             self.missing_secrets.extend(value.is_empty().then(|| name.clone()));
-            self.mask.add(&value);
             variables.push((name.clone(), value.into()));
         }
         variables

@@ -14,20 +14,25 @@ mod gherkin;
 mod gitea;
 mod handlers;
 mod interactive;
+mod libraries;
 mod limits;
 mod maps;
 mod models;
 mod nightly;
 mod outcomes;
+#[cfg(unix)]
+mod programs;
 mod project;
 mod recordings;
 mod report;
 mod requests;
 mod rerun;
+mod resources;
 mod scan;
 mod secrets;
 mod site;
 mod todomvc;
 #[cfg(target_os = "linux")]
 mod trouble;
+mod users;
 mod vocabulary;

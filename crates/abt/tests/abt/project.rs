@@ -131,3 +131,12 @@ impl Demo {
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
+
+/// A process that has been killed may take a moment to go.
+pub fn is_running(pid: &str) -> bool {
+    (0..100).all(|_| {
+        let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+        let is_there = state.trim_ascii().first().is_some_and(|state| *state != b'Z');
+        is_there.then(|| std::thread::sleep(std::time::Duration::from_millis(50))).is_some()
+    })
+}
