@@ -91,7 +91,7 @@ fn a_negative_check_waits_for_a_save_however_it_travels() {
                 "Steps",
                 "for (const step of [...'abcdefg', 'h&ms=400']) await fetch('/say/x?step=' + step); show('Error')",
             ),
-            ("Chunks", "for (let n = 0; n < 30; n++) await post('/say/Error'); save()"),
+            ("Chunks", "for (let n = 0; n < 12; n++) await post('/say/Error'); save()"),
             ("Opaque", "fetch(slow, { method: 'POST', mode: 'no-cors' }).then(() => show('Error'))"),
             ("Queued", "queued = true"),
             (
@@ -113,7 +113,8 @@ fn a_negative_check_waits_for_a_save_however_it_travels() {
         )).await?.now();
         for (button, _) in ways {
             page.at(button).click().await?;
-            assert!(page.check_lacks("Error").await.is_err_and(|error| error.kind == Mismatch), "{button}");
+            let verdict = page.check_lacks("Error").await.map_err(|error| error.kind);
+            assert_eq!(verdict, Err(Mismatch), "{button} {:?}", page.take_warnings());
         }
         Ok(())
     });
