@@ -59,6 +59,23 @@ install_missing() {
   missing_advice=()
 }
 
+# The tests start servers of their own, so these are installed without a service.
+need_database_servers() {
+  [[ -x /usr/sbin/mariadbd ]] || need mariadbd mariadb-server-core "MariaDB's server"
+  need my_print_defaults mariadb-client-core "MariaDB's client"
+  if has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' > /dev/null; then
+    return
+  fi
+  need pg_createcluster postgresql-common "PostgreSQL, with initdb on the PATH"
+  install_missing
+  local as_root=(env) no_cluster=/etc/postgresql-common/createcluster.d/abt.conf
+  [[ $(id -u) -eq 0 ]] || as_root=(sudo)
+  "${as_root[@]}" install -D --mode=644 /dev/stdin "$no_cluster" <<< 'create_main_cluster = false'
+  need initdb postgresql "PostgreSQL, with initdb on the PATH"
+  install_missing
+  "${as_root[@]}" rm "$no_cluster"
+}
+
 # Debian has no package of it. It goes into the build folder.
 install_geckodriver() {
   export PATH="$PWD/target/tools/bin:$PATH"

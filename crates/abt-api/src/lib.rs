@@ -7,7 +7,7 @@ pub use abt_engine::{
     Column, Context, Control, Draft, Error, Evidence, FromCell, Lifetime, Resource, Result, Returned, Row,
     Secret, Setting, Table, Variable,
 };
-pub use abt_journal::Status;
+pub use abt_journal::{ComparedCell, ComparedRow, RowVerdict, Status};
 pub use abt_macros::{action, setting};
 pub use abt_secrets::Mask;
 pub use rust_decimal::Decimal;

@@ -5,6 +5,7 @@ use std::fmt;
 
 use abt_browser::ErrorKind;
 use abt_cluster::Problem;
+use abt_journal::{ComparedRow, Comparison, MASKED};
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
@@ -22,6 +23,8 @@ pub(crate) struct Details {
     pub browser_kind: Option<ErrorKind>,
     /// The name of the parameter whose cell is at fault.
     pub parameter: Option<String>,
+    /// Which of its cells, if it takes all that are left.
+    pub nth: Option<usize>,
     /// It is in the report already, at the step where it arose.
     pub is_recorded: bool,
     /// It is the failure of an `assert` row, which ends the case from within a defined action too.
@@ -48,6 +51,27 @@ impl Error {
         error
     }
 
+    /// A check of rows does not hold, and the report shows them as a table with the differences marked.
+    ///
+    /// Of many rows it keeps those that differ. A column that is named like a password is masked.
+    pub fn rows_differ(
+        message: impl Into<String>,
+        columns: Vec<String>,
+        rows: impl IntoIterator<Item = ComparedRow>,
+    ) -> Self {
+        let mut comparison = Comparison::new(columns, rows.into_iter().collect());
+        let cells = comparison.rows.iter_mut().flat_map(|row| comparison.columns.iter().zip(&mut row.cells));
+        for (column, cell) in cells {
+            let texts = [&mut cell.text].into_iter().chain(&mut cell.expected);
+            texts
+                .filter(|text| abt_secrets::is_secret_cell(column, text))
+                .for_each(|text| *text = MASKED.into());
+        }
+        let mut error = Self::failed(message);
+        error.0.problem.comparison = Some(comparison);
+        error
+    }
+
     /// Adds what the tester can do about it.
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.problem.hint = Some(hint.into());
@@ -58,6 +82,12 @@ impl Error {
     pub fn about(mut self, parameter: &str) -> Self {
         self.0.parameter = Some(parameter.into());
         self
+    }
+
+    /// The same for one of the cells of a `Vec` parameter, counted from 0.
+    pub fn about_nth(mut self, parameter: &str, index: usize) -> Self {
+        self.0.nth = Some(index);
+        self.about(parameter)
     }
 
     pub fn into_failure(mut self) -> Self {

@@ -3,6 +3,7 @@
 //! A journal is one JSON [`Event`] a line. Every report is made from it alone.
 
 mod case;
+mod comparison;
 mod event;
 mod file;
 mod model;
@@ -12,6 +13,7 @@ mod texts;
 pub use case::{
     Attachment, Attempt, Caller, Case, CaseKind, NOT_REACHED, Parameter, Problem, Status, Step, StepStatus,
 };
+pub use comparison::{ComparedCell, ComparedRow, Comparison, RowVerdict};
 pub use event::{CaseStart, Cluster, Ending, Event, FORMAT, RunEnd, RunStart};
 pub use file::{FILE_NAME, Position, ReadError, Reader, Writer};
 pub use model::{Game, Move, MoveStatus, Paths, Situation, Table, TableRow};

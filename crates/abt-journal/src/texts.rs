@@ -134,6 +134,7 @@ fn visit_problem(problem: &mut Problem, visit: Visit<'_>) {
         hint,
         expected,
         actual,
+        comparison,
         cause,
         callers,
         waited_for,
@@ -147,6 +148,7 @@ fn visit_problem(problem: &mut Problem, visit: Visit<'_>) {
     visit(message);
     [hint, expected, actual, cause, url, backtrace].into_iter().flatten().for_each(&mut *visit);
     [waited_for, console, failed_requests].into_iter().flatten().for_each(&mut *visit);
+    comparison.iter_mut().flat_map(|comparison| comparison.texts_mut()).for_each(&mut *visit);
     callers.iter_mut().flat_map(|caller| &mut caller.cells).for_each(visit);
 }
 

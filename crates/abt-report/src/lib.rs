@@ -1,5 +1,6 @@
 //! Console, HTML and JUnit reports, made from an abt journal alone.
 
+mod comparison;
 mod console;
 mod error;
 mod graph;

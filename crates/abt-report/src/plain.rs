@@ -2,6 +2,7 @@
 
 use abt_journal::{Problem, Step, StepStatus};
 
+use crate::comparison;
 use crate::text::{count, duration, is_gherkin_keyword, shorten};
 
 /// A loop can run a case's rows without end. These keep a report readable; the journal has everything.
@@ -89,6 +90,7 @@ impl Description {
         let quoted = |text: &String| format!("\"{}\"", shorten(text, LONGEST_TEXT));
         facts.extend(problem.expected.iter().map(|text| ("expected", quoted(text))));
         facts.extend(problem.actual.iter().map(|text| ("actual", quoted(text))));
+        facts.extend(problem.comparison.iter().map(|rows| ("rows", comparison::table(rows))));
         facts.extend(problem.hint.iter().map(|text| ("hint", text.clone())));
         let callers = problem.callers.iter().take(MOST_PROBLEMS);
         facts

@@ -12,7 +12,8 @@ use url::{Url, form_urlencoded};
 
 use crate::mask::Mask;
 use crate::names::{
-    could_be_token, is_credential_header, is_session_cookie, suggests_key, suggests_secret, suggests_token,
+    could_be_token, is_credential_header, is_secret_cell, is_session_cookie, suggests_key, suggests_secret,
+    suggests_token,
 };
 
 /// A value of letters and digits that is this long is a key, whatever its cookie is called.
@@ -96,6 +97,13 @@ impl Mask {
             if suggests_secret(name) { self.add(value) } else { self.add_if_named(name, value) }
         }
         arguments.iter().flat_map(|each| Url::parse(each)).for_each(|url| self.add_address(&url));
+    }
+
+    /// For a value in a column of a database.
+    pub fn add_from_column(&self, column: &str, value: &str) {
+        if is_secret_cell(column, value) {
+            self.add(value);
+        }
     }
 
     pub fn add_if_named(&self, name: &str, value: &str) {

@@ -11,6 +11,6 @@ pub use abt_journal::MASKED;
 pub use credentials::without_keys_in_addresses;
 pub use mask::Mask;
 pub use names::{
-    Secrecy, could_be_token, has_login_in_address, is_credential_header, is_session_cookie, mentions_secret,
-    suggests_key, suggests_secret, suggests_secret_field, suggests_token, tells_password,
+    Secrecy, could_be_token, has_login_in_address, is_credential_header, is_secret_cell, is_session_cookie,
+    mentions_secret, suggests_key, suggests_secret, suggests_secret_field, suggests_token, tells_password,
 };

@@ -160,6 +160,15 @@ pub fn tells_password(text: &str) -> bool {
         || words.windows(2).any(|pair| suggests_secret(pair[0]) && matches!(pair[1], "is" | "=" | "was"))
 }
 
+/// Whether a value in a column of rows with this name is a password, its hash or a key. A flag such as
+/// `must_change_password` is none, and neither is the lack of a value.
+pub fn is_secret_cell(column: &str, value: &str) -> bool {
+    let name = letters(column);
+    let name = ["hash", "digest"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
+    let is_plain = || matches!(value, "" | "0" | "1" | "TRUE" | "FALSE" | "NULL" | "<empty>");
+    (suggests_secret(name) || (could_be_token(value) && suggests_token(column))) && !is_plain()
+}
+
 /// Whether a value under such a name can be a key, and is not a word, a count or a message.
 pub fn could_be_token(value: &str) -> bool {
     const SHORTEST: usize = 6;

@@ -1,5 +1,6 @@
 //! The results of a run as a workbook: a summary, and a copy of each sheet that ran.
 
+mod comparisons;
 mod rows;
 mod summary;
 
@@ -13,6 +14,7 @@ use abt_sheet::write::Style;
 
 use crate::annotated::{self, Annotated, Line, MOST_CELLS, MOST_ROWS, Tone};
 use crate::originals::Originals;
+use comparisons::Comparisons;
 use rows::Rows;
 use summary::Summary;
 
@@ -22,6 +24,7 @@ pub const FILE_NAME: &str = "results.xlsx";
 pub fn write(dir: &Path, originals: Option<Originals<'_>>) -> Result<(), Problem> {
     let unread = |error: ReadError| Problem::new(error.to_string(), "run the cases again");
     let (mut summary, mut rows) = (Summary::default(), Rows::default());
+    let mut comparisons = Comparisons::default();
     for event in Reader::open(&dir.join(abt_journal::FILE_NAME)).map_err(unread)? {
         let mut event = event.map_err(unread)?;
         if let Some(originals) = &originals {
@@ -29,7 +32,10 @@ pub fn write(dir: &Path, originals: Option<Originals<'_>>) -> Result<(), Problem
             event.for_each_text(&mut |text| *text = (originals.mask)(text));
         }
         match &event {
-            Event::CaseFinished(case) => rows.add_case(case),
+            Event::CaseFinished(case) => {
+                rows.add_case(case);
+                comparisons.add_case(case);
+            }
             Event::Table(table) => rows.add_table(table),
             _ => {}
         }
@@ -38,6 +44,7 @@ pub fn write(dir: &Path, originals: Option<Originals<'_>>) -> Result<(), Problem
 
     let mut sheets = copies(rows, originals, &mut summary);
     sheets.insert(0, summary.finish());
+    sheets.extend(comparisons.finish());
     annotated::save(&dir.join(FILE_NAME), &sheets)
 }
 

@@ -6,7 +6,7 @@ use abt_cluster::name::key;
 use abt_journal::{Case, CaseKind, Place, Problem, Status, Step, StepStatus, Table};
 use abt_sheet::write::Style;
 
-use super::{Tally, shorten};
+use super::{Tally, comparisons, shorten};
 use crate::annotated::{Line, Link, MOST_ROWS};
 use crate::outline::style_of_word;
 
@@ -166,6 +166,9 @@ impl Ran {
                 (Some(actual), None) => format!("Actual: {}", or_empty(actual)),
                 (Some(actual), Some(expected)) => {
                     format!("Actual: {}, expected: {}", or_empty(actual), or_empty(expected))
+                }
+                (None, _) if problem.comparison.is_some() => {
+                    format!("{} (see the sheet “{}”)", problem.message, comparisons::SHEET)
                 }
                 (None, _) => problem.message.clone(),
             };

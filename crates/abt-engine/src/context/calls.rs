@@ -216,6 +216,7 @@ fn column_at_fault(error: &Error, signature: &Signature, call: &Call) -> Option<
     };
     let control = || first(&|parameter| parameter.kind == Kind::Control);
     match (&error.0.parameter, error.0.browser_kind) {
+        (Some(_), _) if error.0.nth.is_some() => Some(call.rest.get(error.0.nth?)?.column),
         (Some(name), _) => first(&|parameter| parameter.name == *name),
         (_, Some(ErrorKind::Missing | ErrorKind::Control)) => control(),
         (_, Some(ErrorKind::NoBrowser | ErrorKind::Broken)) => None,

@@ -1,6 +1,6 @@
 //! What an opened case shows.
 
-use abt_journal::{Attachment, Case, Parameter, Place, Problem, Status, Step, StepStatus};
+use abt_journal::{Attachment, Case, Comparison, Parameter, Place, Problem, Status, Step, StepStatus};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
@@ -47,6 +47,7 @@ struct ProblemView<'a> {
     hint: Option<&'a str>,
     expected: Option<Marked>,
     actual: Option<Marked>,
+    comparison: Option<ComparisonView<'a>>,
     callers: Vec<(String, Vec<Cell>)>,
     url: Option<String>,
     screenshot: Option<String>,
@@ -55,6 +56,14 @@ struct ProblemView<'a> {
     /// Each has a heading and its lines.
     logs: Vec<(&'static str, Vec<String>)>,
     backtrace: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct ComparisonView<'a> {
+    table: &'a Comparison,
+    /// For each row.
+    verdicts: Vec<&'static str>,
+    left_out: Option<String>,
 }
 
 /// The text before a difference, the difference, and the text after it.
@@ -147,6 +156,11 @@ fn problem_view<'a>((step, problem): (&'a Step, &'a Problem)) -> ProblemView<'a>
         hint: problem.hint.as_deref(),
         expected,
         actual,
+        comparison: problem.comparison.as_ref().map(|table| ComparisonView {
+            table,
+            verdicts: table.rows.iter().map(|row| row.verdict.word()).collect(),
+            left_out: table.left_out(),
+        }),
         callers: callers.map(|caller| (caller.place.to_string(), cells(&caller.cells, &[], None))).collect(),
         url: problem.url.as_deref().map(|url| shorten(url, LONGEST_CELL)),
         screenshot: problem.screenshot.as_deref().map(href),

@@ -27,6 +27,7 @@ pub fn problem() -> Problem {
         hint: Some("The page may round differently.".into()),
         expected: Some("You pay 1000 a year".into()),
         actual: Some("You pay 1100 a year".into()),
+        comparison: None,
         cause: Some("`total` has another text".into()),
         callers: vec![Caller { place: place(30, 1), cells: cells("buy | 2 | apples") }],
         waited_for: vec!["the text of `total`, for 10 s".into()],

@@ -7,6 +7,7 @@ use crate::project::{Demo, Project, repository};
 /// Writes each block as a workbook that is named after its page and line.
 fn project_of(fence: &str) -> Project {
     let project = Project::new();
+    project.file("abt.toml", "[databases]\nshop = 'sqlite://shop.db?mode=rwc'");
     let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     for page in pages
         .chain([repository().join("README.md")])

@@ -5,6 +5,7 @@ mod authoring;
 mod cases;
 mod circles;
 mod clean;
+mod databases;
 mod demo;
 mod docs;
 mod faults;

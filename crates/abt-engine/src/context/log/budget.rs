@@ -92,6 +92,7 @@ impl Budget {
 fn text_bytes(step: &Step) -> u64 {
     let of_problem = step.problem.iter().flat_map(|problem| {
         let own = [&problem.message].into_iter().chain(&problem.expected).chain(&problem.actual);
+        let own = own.chain(problem.comparison.iter().flat_map(|comparison| comparison.texts()));
         own.chain(problem.callers.iter().flat_map(|caller| &caller.cells))
     });
     let texts = step.cells.iter().chain(&step.values).chain(&step.notes).chain(of_problem);
