@@ -16,7 +16,7 @@ pub use rust_decimal::Decimal;
 pub mod browser {
     pub use abt_browser::{
         Cookie, DocumentResponse, Download, Element, Error, ErrorKind, Expected, Frame, Keys, Page, Result,
-        SavedState, Screen, Scroll, State, Tab, TableRow, fold, http_client_for, reqwest,
+        SavedState, Screen, Scroll, State, Tab, TableRow, fold, http_client_for, plain, reqwest,
     };
 }
 

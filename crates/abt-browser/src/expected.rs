@@ -27,7 +27,7 @@ pub fn fold(text: &str) -> String {
 }
 
 /// Folds a text, and writes its typographic quotes, dashes and dots as a keyboard has them.
-pub(crate) fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let on_keyboard = |character| match character {
         '‘' | '’' | '‚' | '‛' | '‹' | '›' | 'ʼ' | '′' => '\'',
         '“' | '”' | '„' | '‟' | '«' | '»' | '″' => '"',

@@ -28,7 +28,7 @@ mod w3c;
 pub use backend::{Cookie, DocumentResponse, Download, Screen, Tab};
 pub use control::{Element, State, TableRow};
 pub use error::{Error, ErrorDetails, ErrorKind, Result};
-pub use expected::{Expected, fold};
+pub use expected::{Expected, fold, plain};
 pub use keys::Keys;
 pub use known::KnownControls;
 pub use launch::{http_client_builder, http_client_for, is_loopback};

@@ -15,6 +15,7 @@ mod row;
 mod scope;
 mod syntax;
 pub mod table;
+mod turns;
 mod units;
 mod value;
 mod vocabulary;
@@ -30,6 +31,7 @@ pub use routine::{Argument, Branch, Call, Callee, Claim, Marks, Routine, Step, S
 pub use row::Row;
 pub use scope::{RoutineId, Scope};
 pub use syntax::{first_heading, grammar_words, is_reserved};
+pub use turns::{Forecast, Turns};
 pub use units::{parse_duration, parse_pattern, parse_viewport};
 pub use value::{Record, Value};
 pub use vocabulary::{Kind, LiteralCheck, Need, Parameter, Returns, Role, Signature, Usage, Vocabulary};

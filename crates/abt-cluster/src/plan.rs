@@ -18,6 +18,8 @@ pub struct Plan {
     pub notes_sheets: Vec<Place>,
     /// The rows whose `>>` variable a later row uses as a secret.
     pub secret_results: HashSet<Place>,
+    /// The routines that reach a word with an exclusive parameter.
+    pub turn_takers: HashSet<RoutineId>,
 }
 
 #[derive(Debug, Default)]

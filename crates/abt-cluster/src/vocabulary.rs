@@ -59,6 +59,8 @@ pub enum Usage {
     Address,
     /// An HTTP header, as `Name: value`.
     Header,
+    /// Cases that give the same value to a parameter of this name take turns.
+    Exclusive,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,8 +15,13 @@ pub struct Parameter {
     pub usage: Option<Ident>,
 }
 
-const USAGES: [(&str, &str); 4] =
-    [("typed", "Typed"), ("shown", "Shown"), ("address", "Address"), ("header", "Header")];
+const USAGES: [(&str, &str); 5] = [
+    ("typed", "Typed"),
+    ("shown", "Shown"),
+    ("address", "Address"),
+    ("header", "Header"),
+    ("exclusive", "Exclusive"),
+];
 
 /// `car_value` is `car value`.
 pub fn spoken(ident: &Ident) -> String {

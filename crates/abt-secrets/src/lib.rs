@@ -4,6 +4,7 @@
 //! the [`Mask`] knows the value itself, in any spelling.
 
 mod credentials;
+mod links;
 mod mask;
 mod names;
 

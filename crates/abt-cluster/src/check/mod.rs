@@ -100,6 +100,7 @@ pub fn check(request: &Request<'_>) -> Checked {
         .for_each(|mistake| checker.hide_password(mistake));
     mistakes.dedup_by(|a, b| a.place == b.place && a.message == b.message);
     let Checker { routines, secrets, .. } = checker;
+    plan.turn_takers = crate::turns::takers(&routines, request.vocabulary);
     plan.routines = routines;
     Checked { plan, mistakes, secrets: secrets.into_iter().collect(), files: loader.paths }
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Mutex};
 
+use abt_cluster::Turns;
 use tokio::sync::oneshot;
 
 /// The names of things of which any one will do.
@@ -36,6 +37,24 @@ impl Leases {
     pub fn new(workers: usize) -> Arc<Self> {
         let numbered = |what: &str| (0..workers).map(|number| format!("{what} {number}")).collect();
         Arc::new(Self { workers: numbered("worker"), seats: numbered("seat"), state: Mutex::default() })
+    }
+
+    /// Each parameter has a share for each worker. A case takes one, or all if its value could be any other case's.
+    pub fn for_turns(&self, turns: &Turns) -> Vec<Want> {
+        let mut wants = Vec::new();
+        for group in Vec::from_iter(turns).chunk_by(|a, b| a.0 == b.0) {
+            let parameter = &group[0].0;
+            let shares = self.workers.iter().map(|worker| format!("share {parameter:?} {worker}"));
+            let values =
+                group.iter().map(|(_, value)| Some(format!("turn {parameter:?} {}", value.as_ref()?)));
+            match values.collect::<Option<Vec<_>>>() {
+                Some(values) => {
+                    wants.extend(values.into_iter().map(|value| [value].into()).chain([shares.collect()]))
+                }
+                None => wants.extend(shares.map(|share| Want::from([share]))),
+            }
+        }
+        wants
     }
 
     /// Requests are served in the order in which they are made, as far as what they want is free.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use abt_cluster::name::key;
-use abt_cluster::{Block, Claim, Record, RoutineId, TableRun, Value};
+use abt_cluster::{Block, Claim, Forecast, Record, RoutineId, TableRun, Turns, Value};
 use abt_journal::{
     Attempt, Case, CaseKind, CaseStart, Event, NOT_REACHED, Parameter, Place, Status, Step, StepStatus,
 };
@@ -109,7 +109,8 @@ impl Job {
         let claims =
             distinct(block.iter().flat_map(|block| self.marks(*block)).flat_map(|marks| &marks.claims));
         let level = if matches!(body, Body::Final) { Level::Teardowns } else { Level::NewCases };
-        let Some(lease) = self.wait_for_turn(&claims, state, level).await else {
+        let turns = self.turns(&case, body, state);
+        let Some(lease) = self.wait_for_turn(&claims, &turns, state, level).await else {
             let reason = self.run.stop.reason().map(|reason| format!("{NOT_REACHED}{reason}"));
             return Case { status: Status::Skipped, reason, ..case };
         };
@@ -161,14 +162,34 @@ impl Job {
         case
     }
 
-    /// `None` if the run stops first. The worker is the last thing in the lease.
-    async fn wait_for_turn(&self, claims: &[&Claim], state: &State, level: Level) -> Option<Lease> {
+    fn turns(&self, case: &Case, body: &Body, state: &State) -> Turns {
+        let (plan, cluster) = (&self.part.plan, self.cluster());
+        if plan.turn_takers.is_empty() {
+            return Turns::new();
+        }
+        let forecast = Forecast::new(plan, &self.run.vocabulary, cluster, &state.values);
+        match (body, self.block_of(case)) {
+            (Body::Initial, _) => forecast.of_routine(cluster.initial),
+            (Body::Final, _) | (_, None) => forecast.of_routine(cluster.finally),
+            (_, Some(block)) => forecast.of_case(&cluster.blocks[block], case.order.1),
+        }
+    }
+
+    /// `None` if the run stops first. In the lease, the worker follows the claims.
+    async fn wait_for_turn(
+        &self,
+        claims: &[&Claim],
+        turns: &Turns,
+        state: &State,
+        level: Level,
+    ) -> Option<Lease> {
         // What the cluster holds throughout, its cases only keep from each other.
         let own = |claim: &&Claim| match claim_name(claim) {
             name if state.lasting.contains_key(&name) => [format!("job {} {name}", self.id)].into(),
             _ => want(claim),
         };
-        let wants = claims.iter().map(own).chain([self.run.leases.workers.clone()]).collect();
+        let wants = claims.iter().map(own).chain([self.run.leases.workers.clone()]);
+        let wants = wants.chain(self.run.leases.for_turns(turns)).collect();
         tokio::select! {
             biased;
             () = self.run.stop.reached(level) => None,

@@ -14,9 +14,13 @@ mod folders;
 mod gherkin;
 mod gitea;
 mod handlers;
+#[cfg(target_os = "linux")]
+mod imap;
 mod interactive;
 mod libraries;
+mod letters;
 mod limits;
+mod mail;
 mod maps;
 mod models;
 mod nightly;

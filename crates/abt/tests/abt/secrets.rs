@@ -7,7 +7,7 @@ use crate::site::Site;
 
 const MARKER: &str = "MARKER";
 
-fn assert_no_marker(project: &Project, ran: &Ran) {
+pub fn assert_no_marker(project: &Project, ran: &Ran) {
     assert!(!ran.text.contains(MARKER), "{}", ran.text);
     let files = walkdir::WalkDir::new(project.path("out"))
         .into_iter()
