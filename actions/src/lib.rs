@@ -20,7 +20,6 @@ mod page_audits;
 mod patterns;
 mod programs;
 mod recorded;
-mod redirects;
 mod requests;
 mod rows;
 mod screens;

@@ -6,6 +6,7 @@
 
 mod backend;
 mod control;
+mod cookies;
 mod devtools;
 mod downloads;
 mod error;

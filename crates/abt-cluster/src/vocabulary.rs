@@ -61,6 +61,8 @@ pub enum Usage {
     Header,
     /// Cases that give the same value to a parameter of this name take turns.
     Exclusive,
+    /// The cell before it gives its name. A list of these holds names and values in turn.
+    Named,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

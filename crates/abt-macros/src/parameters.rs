@@ -15,12 +15,13 @@ pub struct Parameter {
     pub usage: Option<Ident>,
 }
 
-const USAGES: [(&str, &str); 5] = [
+const USAGES: [(&str, &str); 6] = [
     ("typed", "Typed"),
     ("shown", "Shown"),
     ("address", "Address"),
     ("header", "Header"),
     ("exclusive", "Exclusive"),
+    ("named", "Named"),
 ];
 
 /// `car_value` is `car value`.

@@ -126,8 +126,11 @@ impl Page {
         Ok(self.until(|| self.query_top(Wait::Check)).await?.url)
     }
 
-    /// The address once the page has settled, or `None` while a dialog is open, which stays for the next step.
+    /// The address once the page has settled, or `None` before the first page and while a dialog is open, which stays for the next step.
     pub async fn resting_url(&self) -> Result<Option<String>> {
+        if !self.notes().navigated {
+            return Ok(None);
+        }
         self.until(|| async {
             match self.query_top(Wait::Check).await {
                 Err(Stop::Fault(Fault::Dialog(_))) => Ok(None),

@@ -1,5 +1,6 @@
 //! Cookies and storage, and carrying them into a fresh state.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use abt_scripts::agent::Wait;
@@ -10,26 +11,35 @@ use super::Page;
 use super::query::{Question, decode};
 use super::wait::Stop;
 use crate::backend::{Cookie, Destination, Fault, Reply};
-use crate::{Error, Result, scripts};
+use crate::{Error, Result, cookies, scripts};
 
 /// The cookies, local and session storage and IndexedDB of every origin that a page has shown.
 #[derive(Clone, Default)]
 pub struct SavedState(Arc<Contents>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Contents {
     cookies: Vec<Cookie>,
     /// Each origin, with what was copied from it.
     origins: Vec<(String, Option<String>)>,
+    /// Those that have set cookies in a reply beside the browser. Some drivers must go there to set them.
+    cookie_origins: BTreeSet<String>,
 }
 
-impl Cookie {
-    /// Whether the browser sends it to this address's host.
-    pub fn belongs_to(&self, address: &str) -> bool {
-        let Ok(url) = Url::parse(address) else { return false };
-        let host = url.host_str().unwrap_or_default();
-        host == self.domain.trim_start_matches('.')
-            || (self.domain.starts_with('.') && host.ends_with(&self.domain))
+impl SavedState {
+    /// As [`Page::cookie_header`].
+    pub fn cookie_header(&self, url: &Url) -> String {
+        cookies::header(&self.0.cookies, url)
+    }
+
+    /// As [`Page::keep_cookies`].
+    pub fn keep_cookies(&mut self, from: &Url, cookies: &[Cookie]) {
+        let contents = Arc::make_mut(&mut self.0);
+        contents.cookie_origins.insert(from.origin().ascii_serialization());
+        for cookie in cookies {
+            contents.cookies.retain(|old| !cookie.replaces(old));
+            contents.cookies.extend((!cookie.has_expired()).then(|| cookie.clone()));
+        }
     }
 }
 
@@ -45,20 +55,49 @@ impl Page {
     /// The `Cookie` header that the browser would send to an address; empty if it would send none.
     pub async fn cookie_header(&self, address: &str) -> Result<String> {
         let Ok(url) = Url::parse(address) else { return Ok(String::new()) };
-        let is_trusted = url.scheme() == "https" || crate::is_loopback(&url);
-        let is_sent = |cookie: &&Cookie| {
-            let below = url.path().strip_prefix(cookie.path.trim_end_matches('/'));
-            let is_on_path = below.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-            cookie.belongs_to(address) && is_on_path && (is_trusted || !cookie.secure)
+        let origin = url.origin().ascii_serialization();
+        let mut all = self.cookies().await?;
+        if self.notes().origins.contains(&origin) && !self.reaches_cookies_of(&origin).await? {
+            all = self.in_tab_at(&origin, self.backend.cookies()).await?;
+        }
+        Ok(cookies::header(&all, &url))
+    }
+
+    /// Takes the cookies of a reply that came from this address to a request beside the browser.
+    pub async fn keep_cookies(&self, from: &Url, cookies: &[Cookie]) -> Result<()> {
+        self.notes().rechecks.clear();
+        let keep = async {
+            for cookie in cookies {
+                match cookie.has_expired() {
+                    true => self.backend.delete_cookie(cookie).await?,
+                    false => self.backend.set_cookies(std::slice::from_ref(cookie)).await?,
+                }
+            }
+            Ok(())
         };
-        let pairs: Vec<_> = self
-            .cookies()
-            .await?
-            .iter()
-            .filter(is_sent)
-            .map(|cookie| format!("{}={}", cookie.name, cookie.value))
-            .collect();
-        Ok(pairs.join("; "))
+        let origin = from.origin().ascii_serialization();
+        if self.reaches_cookies_of(&origin).await? {
+            return Ok(keep.await?);
+        }
+        self.notes().origins.insert(origin.clone());
+        Ok(self.in_tab_at(&origin, keep).await?)
+    }
+
+    async fn reaches_cookies_of(&self, origin: &str) -> Result<bool> {
+        if self.backend.reaches_all_cookies() {
+            return Ok(true);
+        }
+        Ok(self.resting_url().await?.is_some_and(|url| origin_of(&url) == origin))
+    }
+
+    async fn in_tab_at<T>(&self, origin: &str, work: impl Future<Output = Reply<T>>) -> Reply<T> {
+        self.backend.open_tab().await?;
+        let done = async {
+            self.backend.go(Destination::Origin(origin)).await?;
+            work.await
+        };
+        let done = done.await;
+        self.backend.close_tab().await.and(done)
     }
 
     /// A cookie with no domain is set for the current page's host, and one with no path for `/`.
@@ -110,13 +149,14 @@ impl Page {
     }
 
     pub async fn save_state(&self) -> Result<SavedState> {
-        if !self.notes().navigated {
-            return Ok(SavedState::default());
+        let mut current = String::new();
+        if self.notes().navigated {
+            // Signing in often ends with a reply whose token the page then stores.
+            current = origin_of(
+                &self.until(|| self.query(Question::after(Wait::Check))).await?.0.remove(0).view.url,
+            );
         }
-        // Signing in often ends with a reply whose token the page then stores.
-        let url = self.until(|| self.query(Question::after(Wait::Check))).await?.0.remove(0).view.url;
-        let current = Url::parse(&url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
-        let mut contents = Contents { cookies: self.backend.cookies().await?, origins: vec![] };
+        let mut contents = Contents { cookies: self.backend.cookies().await?, ..Contents::default() };
         let mut others = self.notes().origins.clone();
         if others.remove(&current) {
             contents.origins.push((current, self.stored().await?));
@@ -175,7 +215,10 @@ impl Page {
             self.backend.set_cookies(&contents.cookies).await?;
         }
         let mut has_moved = false;
-        for (origin, stored) in &contents.origins {
+        let unvisited = contents.cookie_origins.iter().filter(|_| !at_once).map(|origin| (origin, &None));
+        for (origin, stored) in
+            contents.origins.iter().map(|(origin, stored)| (origin, stored)).chain(unvisited)
+        {
             let cookies: Vec<_> = contents
                 .cookies
                 .iter()
@@ -199,4 +242,8 @@ impl Page {
         }
         Ok(())
     }
+}
+
+fn origin_of(address: &str) -> String {
+    Url::parse(address).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
 }

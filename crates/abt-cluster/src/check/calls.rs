@@ -10,7 +10,7 @@ use super::steps::Site;
 use crate::name::key;
 use crate::syntax::{Bound, Heading, Line, bind, grammar_words, result_name};
 use crate::table::Table;
-use crate::{Argument, Call, Callee, Kind, Need, Parameter, Row, Scope, Signature, Source, Value};
+use crate::{Argument, Call, Callee, Kind, Need, Parameter, Row, Scope, Signature, Source, Usage, Value};
 
 impl Checker<'_> {
     pub(super) fn signature(&self, callee: Callee) -> &Signature {
@@ -112,10 +112,26 @@ impl Checker<'_> {
             call.arguments.push(if is_rest { None } else { arguments.pop() });
             call.rest.append(&mut arguments);
         }
+        if self.signature(callee).parameters.last().is_some_and(|last| last.usage == Usage::Named) {
+            self.check_pairs(&bound.rest, row);
+        }
         if self.mistakes.count() == mistakes {
             self.check_whole_row(&call, row);
         }
         call
+    }
+
+    /// A blank cell is left out, which would turn the next name into a value.
+    fn check_pairs(&mut self, cells: &[&Cell], row: &Arc<Row>) {
+        let is_whole = |pair: &&[&Cell]| matches!(pair, [name, value] if value.column == name.column + 1);
+        if let Some(pair) = cells.chunks(2).find(|pair| !is_whole(pair)) {
+            let hint = "names and values come in turn; for empty text, write <empty>";
+            self.mistakes.at_cell(
+                row,
+                pair[0].column + 1,
+                Problem::new("the name before this cell has no value", hint),
+            );
+        }
     }
 
     fn check_whole_row(&mut self, call: &Call, row: &Arc<Row>) {

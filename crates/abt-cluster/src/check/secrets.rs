@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use abt_journal::Place;
-use abt_secrets::{Secrecy, could_be_token, is_credential_header, suggests_secret};
+use abt_secrets::{Secrecy, could_be_token, is_credential_header, suggests_secret, suggests_token};
 
 use super::Checker;
 use crate::name::key;
@@ -158,6 +158,9 @@ impl Checker<'_> {
                         follow(&argument.source, share, &mut found, &mut literals);
                     }
                 }
+                for (value, share) in named_secrets(call, parameters) {
+                    follow(&value.source, share, &mut found, &mut literals);
+                }
                 if parameters.last().is_some_and(|last| last.usage == Usage::Header) {
                     for header in call.rest.iter().filter(|header| joins_credential(&header.source)) {
                         follow(&header.source, Share::OfHeader, &mut found, &mut literals);
@@ -240,6 +243,24 @@ fn follow(source: &Source, share: Share, variables: &mut Vec<(String, Share)>, l
             _ => {}
         }
     }
+}
+
+/// The values whose names, in the cells before them, say that they are secrets.
+fn named_secrets<'a>(call: &'a Call, parameters: &[Parameter]) -> Vec<(&'a Argument, Share)> {
+    let is_named = |parameter: &Parameter| parameter.usage == Usage::Named;
+    let single =
+        call.arguments.windows(2).zip(parameters.iter().skip(1)).filter(|(_, value)| is_named(value));
+    let single = single.filter_map(|(pair, _)| pair[0].as_ref().zip(pair[1].as_ref()));
+    let listed = call.rest.chunks_exact(2).filter(|_| parameters.last().is_some_and(is_named));
+    let share = |(name, value): (&Argument, &'a Argument), is_key: fn(&str) -> bool| {
+        let name = name.source.literal()?.as_str();
+        suggests_secret(name)
+            .then_some(Share::Whole)
+            .or(is_key(name).then_some(Share::OfHeader))
+            .map(|share| (value, share))
+    };
+    let of_single = single.filter_map(|pair| share(pair, is_credential_header));
+    of_single.chain(listed.filter_map(|pair| share((&pair[0], &pair[1]), suggests_token))).collect()
 }
 
 /// `#"Authorization: Bearer " & token`.

@@ -56,6 +56,8 @@ impl Context {
                 controls = values;
             } else if parameter.kind == Kind::Secret || suggests_secret(&parameter.name) || is_for_secret() {
                 values.iter().for_each(|value| self.hide_value(value));
+            } else if parameter.usage == Usage::Named {
+                values.chunks_exact(2).for_each(|pair| self.hide_if_named(pair[0].as_str(), &pair[1]));
             }
         }
     }

@@ -22,7 +22,7 @@ fn send(port: u16, to: &str, letter: &[u8]) -> String {
     let mut stream = BufReader::new(TcpStream::connect(("127.0.0.1", port)).unwrap());
     let mut say = |line: &[u8]| {
         stream.get_mut().write_all(line).unwrap();
-        stream.by_ref().lines().map(Result::unwrap).find(|reply| reply.as_bytes()[3] == b' ').unwrap()
+        (&mut stream).lines().map(Result::unwrap).find(|reply| reply.as_bytes()[3] == b' ').unwrap()
     };
     let mut steps =
         vec![("", "220"), ("ehlo shop\r\n", "250"), ("AUTH LOGIN\r\n", "334"), ("YQ==\r\n", "334")];

@@ -1,5 +1,6 @@
 //! Tests of the built program. Those that open a browser need a real one, and fail without it.
 
+mod api;
 mod audits;
 mod authoring;
 mod cases;
@@ -17,8 +18,8 @@ mod handlers;
 #[cfg(target_os = "linux")]
 mod imap;
 mod interactive;
-mod libraries;
 mod letters;
+mod libraries;
 mod limits;
 mod mail;
 mod maps;
@@ -35,6 +36,7 @@ mod rerun;
 mod resources;
 mod scan;
 mod secrets;
+mod signing_in;
 mod site;
 mod todomvc;
 #[cfg(target_os = "linux")]

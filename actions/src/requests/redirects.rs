@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use abt::browser::reqwest::redirect::Policy;
-use abt::browser::reqwest::{Method, StatusCode, Url};
 use regex::Regex;
+use reqwest::{Method, StatusCode, Url};
 
 /// A request, as far as it decides what a redirect means.
 pub struct Sent {
@@ -15,14 +14,8 @@ pub struct Sent {
 }
 
 impl Sent {
-    pub fn policy(self) -> Policy {
-        Policy::custom(move |attempt| {
-            if self.wants_redirect || self.is_turned_away(attempt.status(), attempt.url()) {
-                attempt.stop()
-            } else {
-                Policy::default().redirect(attempt)
-            }
-        })
+    pub fn follows(&self, status: StatusCode, to: &Url) -> bool {
+        !self.wants_redirect && !self.is_turned_away(status, to)
     }
 
     /// Whether the page that it is sent on to would say nothing of how the request went.
