@@ -12,8 +12,7 @@ use url::Url;
 
 use super::tokens::Dialect;
 
-/// The databases for `run sql` and `check database`, each with its name and address: shop = "sqlite://data/shop.db",
-/// "postgres://user:${PASSWORD}@host/shop" or "mysql://user:${PASSWORD}@host/shop".
+/// A name for each database's address, which starts with sqlite://, postgres:// or mysql://
 #[abt::setting("databases")]
 #[derive(Default, Deserialize)]
 pub struct Databases(BTreeMap<String, Address>);
@@ -31,7 +30,7 @@ impl Databases {
     pub fn take(mut self, wanted: &str) -> Result<(String, Address)> {
         let names = || self.0.keys().map(String::as_str);
         let hint = match self.0.is_empty() {
-            true => format!("name it in abt.toml, below [databases]: {wanted} = \"sqlite://data/shop.db\""),
+            true => "name it below [databases] in abt.toml, or choose an environment that does".into(),
             false => name::suggest(wanted, names(), &format!("abt.toml has {}", name::listed(names()))),
         };
         let found = names().find(|name| *name == wanted);

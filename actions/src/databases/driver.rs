@@ -123,6 +123,7 @@ pub async fn kinds(statement: &Statement<'_>, catalog: &mut impl Catalog) -> Out
     for target in targets(statement) {
         kinds.push(match target {
             Target::Text => Kind::Text,
+            Target::Cast(declared) => Kind::of_type(declared),
             Target::Count => Kind::Number,
             Target::Operand => Kind::Operand,
             Target::Unknown => Kind::Unknown,

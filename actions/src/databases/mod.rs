@@ -56,16 +56,22 @@ async fn get_from_database(cx: &Context, database: &str, query: &str, value: Vec
         let access = std::mem::replace(&mut next, Access::ReadOnly);
         async move {
             let answer = session.perform(cx, query, (value, 0), access).await?;
-            if answer.rows.is_empty() && query.is_query() { Err(Error::failed("no row")) } else { Ok(answer) }
+            match answer.rows.is_empty() && query.is_query() {
+                true => Err(Error::failed(not_one_row(0))),
+                false => Ok(answer),
+            }
         }
     });
-    let Answer { columns, rows, .. } = match found.await {
-        Err(error) if error.is_failure() => Answer::default(),
-        answer => answer?,
-    };
+    // The rows below need the variable, so the case cannot go on.
+    let as_error =
+        |error: Error| if error.is_failure() { Error::new(error.to_string()).about("query") } else { error };
+    let Answer { columns, rows, .. } = found.await.map_err(as_error)?;
     let [row] = &rows[..] else {
-        let hint =
-            if rows.is_empty() { "correct it, or its values" } else { "narrow it with WHERE or LIMIT" };
+        let hint = match rows.len() {
+            0 if columns.is_empty() => "the statement has run; give it to `run sql`, or add RETURNING",
+            0 => "the statement has run, and met no row",
+            _ => "narrow it with WHERE or LIMIT",
+        };
         return Err(Error::new(not_one_row(rows.len())).with_hint(hint).about("query"));
     };
     columns.iter().zip(row).for_each(|(column, datum)| cx.mask().add_from_column(column, &datum.text));

@@ -91,9 +91,19 @@ impl Postgres {
         let described = self.describe(statement).await?;
         let types = described.parameters().and_then(|types| types.left()).unwrap_or_default();
         let types: Vec<&PgTypeInfo> = types.iter().map(without_domain).collect();
-        let names = self.names_of(&types).await?;
+        let mut names = self.names_of(&types).await?;
         let kinds: Vec<Kind> = types.iter().map(|each| Kind::of_type(built_in_name(each))).collect();
         let parameters = values.parameters(&kinds, Dialect::Postgres)?;
+        for (name, parameter) in names.iter_mut().zip(&parameters) {
+            // As in `quantity > 0.5`. A statement that writes keeps the server's refusal, and rounds nothing.
+            let has_fraction = matches!(parameter, Parameter::Number(number) if !number.is_integer());
+            if has_fraction
+                && statement.is_query()
+                && matches!(name.as_str(), "smallint" | "integer" | "bigint")
+            {
+                *name = "numeric".into();
+            }
+        }
         self.connection
             .execute(if access == Access::ReadOnly { "SET TRANSACTION READ ONLY" } else { end })
             .await?;

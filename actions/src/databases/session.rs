@@ -128,7 +128,7 @@ impl Session {
                 format!("there is no file {}", options.get_filename().display())
             }
             (Ok(Err(sqlx::Error::Database(error))), _) => error.message().into(),
-            (Ok(Err(sqlx::Error::Io(error))), _) => format!("its server cannot be reached: {error}"),
+            (Ok(Err(sqlx::Error::Io(error))), _) => format!("there is no connection to its server: {error}"),
             (Ok(Err(error)), _) => error.to_string(),
             (Err(_), _) => format!("its server did not answer within {} s", time_limit.as_secs()),
         };

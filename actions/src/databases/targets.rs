@@ -7,12 +7,15 @@ use super::tokens::Token;
 
 const COMPARISONS: &str = "= == <> != < <= > >= <=> is";
 const TEXT_FUNCTIONS: &str = "lower upper trim ltrim rtrim substr substring replace concat left right hex";
+const OTHER_FUNCTIONS: &str = "date datetime julianday unixepoch unix_timestamp datediff round abs";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target<'a> {
     /// It is compared with a column, or goes into one. The first of the tables that has the column is meant.
     Column(Vec<TableName<'a>>, Column<'a>),
     Text,
+    /// In `CAST(? AS type)`.
+    Cast(&'a str),
     /// After LIMIT or OFFSET.
     Count,
     /// It is compared or reckoned with something that is no column.
@@ -104,6 +107,8 @@ impl<'a> Reader<'_, 'a> {
             self.column(last).filter(|_| !self.is(last + 1, "(")).unwrap_or(Target::Operand)
         } else if self.is(before(1), "+ - * / %") || self.is(at + 1, "+ - * / % between") {
             Target::Operand
+        } else if self.is(before(2), "cast") && self.is(at + 1, "as") {
+            self.name(at + 2).map_or(Target::Unknown, Target::Cast)
         } else if self.is(before(1), "( ,") && self.is(at + 1, ", )") {
             self.in_list(at).unwrap_or(Target::Unknown)
         } else {
@@ -148,6 +153,9 @@ impl<'a> Reader<'_, 'a> {
         let opening = self.opening(at, depth.checked_sub(1)?)?;
         let keyword =
             self.tokens[..opening].iter().rposition(|token| token.depth < depth && !token.is("( ) ,"))?;
+        if self.is(opening.wrapping_sub(1), OTHER_FUNCTIONS) {
+            return Some(Target::Operand);
+        }
         if self.is(keyword, "in") && keyword + 1 == opening {
             return Some(self.operand_before(keyword));
         }

@@ -2,6 +2,7 @@
 
 use abt::{Decimal, Value, name};
 use chrono::{NaiveTime, SubsecRound, Timelike};
+use serde_json::Value as Json;
 
 use super::datum::{Datum, Meaning};
 use super::spelling::{self, Moment, NULL};
@@ -15,7 +16,7 @@ pub struct Expectation {
     truth: Option<bool>,
     time: Option<NaiveTime>,
     moment: Option<Moment>,
-    json: Option<serde_json::Value>,
+    json: Option<Json>,
 }
 
 impl Expectation {
@@ -55,7 +56,7 @@ impl Expectation {
                 Some(_) => is_same_time(own.in_utc(), moment.in_utc()),
                 None => is_same_time(own.clock, moment.clock),
             }),
-            Meaning::Json(json) => self.json.as_ref() == Some(json),
+            Meaning::Json(json) => self.json.as_ref().is_some_and(|own| is_same_json(own, json)),
             Meaning::Uuid => text.eq_ignore_ascii_case(&found.text),
         }
     }
@@ -101,6 +102,20 @@ impl Expectation {
 /// Fractions of a second count only where the cell has some.
 fn is_same_time<T: SubsecRound + Timelike + PartialEq>(expected: T, found: T) -> bool {
     if expected.nanosecond() == 0 { expected == found.trunc_subsecs(0) } else { expected == found }
+}
+
+/// `12` is `12.00`.
+fn is_same_json(expected: &Json, found: &Json) -> bool {
+    match (expected, found) {
+        (Json::Number(a), Json::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
+        (Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same_json(a, b))
+        }
+        (Json::Object(a), Json::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(name, a)| b.get(name).is_some_and(|b| is_same_json(a, b)))
+        }
+        _ => expected == found,
+    }
 }
 
 fn is_near(expected: Decimal, found: f64, noise: f64) -> bool {

@@ -63,8 +63,8 @@ fn a_database_that_cannot_be_opened_is_an_error_at_its_cell() {
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let databases = [
         ("missing", "sqlite://shpo.db".into(), "there is no file"),
-        ("down", format!("postgres://me:Hush77@127.0.0.1:{closed}/a"), "its server cannot be reached"),
-        ("gone", format!("mysql://me:Hush77@127.0.0.1:{closed}/a"), "its server cannot be reached"),
+        ("down", format!("postgres://me:Hush77@127.0.0.1:{closed}/a"), "there is no connection"),
+        ("gone", format!("mysql://me:Hush77@127.0.0.1:{closed}/a"), "there is no connection"),
         ("silent", format!("mysql://me:Hush77@127.0.0.1:{port}/a"), "its server did not answer within 5 s"),
     ];
     let names = databases.iter().map(|(name, ..)| *name).chain(["shop"]);
