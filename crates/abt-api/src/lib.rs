@@ -1,6 +1,8 @@
 //! What the action words of abt are written with. Engineers get all of it through the `abt` crate, and the built-in
 //! words have nothing more.
 
+pub mod sheet;
+
 pub use abt_browser::thirtyfour;
 pub use abt_cluster::Value;
 pub use abt_engine::{

@@ -212,6 +212,8 @@ pub struct DocumentResponse {
 pub struct Download {
     pub name: String,
     pub bytes: Vec<u8>,
+    /// Of its reply, where the browser tells it.
+    pub content_type: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -298,6 +300,9 @@ pub trait Backend: Send + Sync {
     fn document_response(&self) -> Option<DocumentResponse>;
     /// The names of the downloads that are complete.
     async fn downloads(&self) -> Reply<Vec<String>>;
+    /// For a browser that tells the types of downloads only at a cost.
+    fn watch_downloads(&self) {}
+    fn download_type(&self, name: &str) -> Option<String>;
     /// Reads a download and removes it.
     async fn take_download(&self, name: &str) -> Reply<Vec<u8>>;
 

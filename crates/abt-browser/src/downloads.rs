@@ -13,6 +13,9 @@ use crate::json::{items, text};
 use crate::launch::Session;
 use crate::{Error, Result, locked};
 
+/// A download is held in memory.
+const MOST_MEGABYTES: u64 = 1000;
+
 pub enum Downloads {
     Folder(PathBuf),
     /// A Grid removes files only all together, so the ones that were taken are remembered.
@@ -89,6 +92,11 @@ impl Downloads {
     pub async fn take(&self, name: &str) -> Result<Vec<u8>> {
         match self {
             Self::Folder(folder) => {
+                if std::fs::metadata(folder.join(name)).map_err(unreadable)?.len()
+                    > MOST_MEGABYTES * 1_000_000
+                {
+                    return Err(unreadable(format!("it is more than {MOST_MEGABYTES} MB.")));
+                }
                 let bytes = tokio::fs::read(folder.join(name)).await.map_err(unreadable)?;
                 tokio::fs::remove_file(folder.join(name)).await.map_err(unreadable)?;
                 Ok(bytes)

@@ -5,6 +5,7 @@
 //! A `Backend` only carries questions and input: over DevTools for Chromium, or over W3C WebDriver.
 
 mod backend;
+mod content_types;
 mod control;
 mod cookies;
 mod devtools;

@@ -1,5 +1,6 @@
 //! Warm browsers. Each open page has a browser to itself, so a crash costs one case.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -32,6 +33,7 @@ struct Pool {
     /// Why the fast path is not taken, until a page has been given that to say.
     slow_path: Mutex<Option<Option<String>>>,
     closed: watch::Sender<bool>,
+    watches_downloads: AtomicBool,
     /// Held for reading while a browser starts or ends in the background.
     chores: Arc<RwLock<()>>,
     #[cfg(target_os = "linux")]
@@ -65,6 +67,7 @@ impl Browsers {
             stalls: Arc::default(),
             slow_path: Mutex::default(),
             closed: watch::Sender::new(false),
+            watches_downloads: false.into(),
             chores: Arc::default(),
             #[cfg(target_os = "linux")]
             shares_cores: std::sync::Once::new(),
@@ -85,6 +88,9 @@ impl Browsers {
                 Err(error) => return Err(error),
             }
         };
+        if self.0.watches_downloads.load(Ordering::Relaxed) {
+            backend.watch_downloads();
+        }
         let page = Page::new(backend, Box::new(lease), self.0.stalls.clone());
         page.notes().warnings.extend(locked(&self.0.slow_path).as_mut().and_then(Option::take));
         page.notes().accepts_any_certificate = self.accepts_any_certificate();
@@ -99,6 +105,11 @@ impl Browsers {
 
     pub fn accepts_any_certificate(&self) -> bool {
         self.0.options.capabilities.get("acceptInsecureCerts").is_some_and(|accepts| *accepts == true)
+    }
+
+    /// Has pages that open from now on tell the content types of their downloads.
+    pub fn watch_downloads(&self) {
+        self.0.watches_downloads.store(true, Ordering::Relaxed);
     }
 
     /// Ends every browser, including those of pages that are still open.

@@ -349,6 +349,14 @@ impl Backend for Context {
         Ok(self.downloads.names().await?)
     }
 
+    fn watch_downloads(&self) {
+        super::downloads::intercept_replies(&self.link.socket);
+    }
+
+    fn download_type(&self, name: &str) -> Option<String> {
+        crate::locked(&self.link.router.content_types).of(name)
+    }
+
     async fn take_download(&self, name: &str) -> Reply<Vec<u8>> {
         self.check_not_handed_on()?;
         Ok(self.downloads.take(name).await?)

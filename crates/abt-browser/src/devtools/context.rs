@@ -45,7 +45,7 @@ impl Context {
             Downloads::Grid { .. } => link.grid_folder.clone(),
         };
         if let Some(folder) = folder {
-            let behavior = json!({ "behavior": "allow", "browserContextId": id, "downloadPath": folder });
+            let behavior = json!({ "behavior": "allow", "browserContextId": id, "downloadPath": folder, "eventsEnabled": true });
             link.socket.post("", "Browser.setDownloadBehavior", behavior);
         }
         let shared = Arc::new(Shared { id, state: Mutex::default(), changed: Notify::new() });

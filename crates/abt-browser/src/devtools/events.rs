@@ -11,6 +11,7 @@ use super::input::screen_commands;
 use super::state::{Dialog, Failure, Frame, Navigation, Shared, State};
 use super::traces::{BINDING, REPORTER};
 use crate::backend::{DocumentResponse, LEAVE_DIALOG, LogEntry, note};
+use crate::content_types::ContentTypes;
 use crate::json::{items, text};
 use crate::locked;
 use crate::socket::{Event, Listener, Socket};
@@ -18,18 +19,21 @@ use crate::socket::{Event, Listener, Socket};
 pub const WORLD: &str = "abt";
 
 #[derive(Default)]
-pub struct Router(Mutex<Vec<Weak<Shared>>>);
+pub struct Router {
+    contexts: Mutex<Vec<Weak<Shared>>>,
+    pub content_types: Mutex<ContentTypes>,
+}
 
 impl Router {
     pub fn add(&self, context: &Arc<Shared>) {
-        let mut contexts = locked(&self.0);
+        let mut contexts = locked(&self.contexts);
         contexts.retain(|context| context.strong_count() > 0);
         contexts.push(Arc::downgrade(context));
     }
 
     /// Moves a context's state to a new owner. The old one is left with no tab, and hears no more.
     pub fn hand_on(&self, old: &Arc<Shared>) -> Arc<Shared> {
-        let mut contexts = locked(&self.0);
+        let mut contexts = locked(&self.contexts);
         let ended = State { failure: Some(Failure::HandedOn), ..State::default() };
         let state = Mutex::new(std::mem::replace(&mut *locked(&old.state), ended));
         let new = Arc::new(Shared { id: old.id.clone(), state, changed: Notify::new() });
@@ -40,12 +44,13 @@ impl Router {
     }
 
     fn contexts(&self) -> Vec<Arc<Shared>> {
-        locked(&self.0).iter().filter_map(Weak::upgrade).collect()
+        locked(&self.contexts).iter().filter_map(Weak::upgrade).collect()
     }
 }
 
 impl Listener for Router {
     fn hear(&self, socket: &Socket, event: Event) {
+        super::downloads::hear(socket, &mut locked(&self.content_types), &event);
         let target = &event.params["targetInfo"];
         let session = match event.method.as_str() {
             "Target.detachedFromTarget" => event.params["sessionId"].as_str().unwrap_or_default(),
@@ -58,7 +63,7 @@ impl Listener for Router {
                 || state.workers.contains(session)
         };
         // Held to the end, so that no event is lost while a state is handed on.
-        let contexts = locked(&self.0);
+        let contexts = locked(&self.contexts);
         let owner = contexts.iter().filter_map(Weak::upgrade).find(owns);
         if let Some(context) = &owner {
             let mut state = locked(&context.state);

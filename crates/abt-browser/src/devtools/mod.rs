@@ -4,6 +4,7 @@
 mod backend;
 mod cleaning;
 mod context;
+mod downloads;
 mod events;
 mod input;
 mod roots;

@@ -111,7 +111,8 @@ impl Page {
                 let actual = if names.is_empty() { "no download".into() } else { names.join(", ") };
                 return Err(Stop::Wait(Error::mismatch("The file was not downloaded.", expected, actual)));
             };
-            Ok(Download { name: found.clone(), bytes: self.backend.take_download(found).await? })
+            let bytes = self.backend.take_download(found).await?;
+            Ok(Download { name: found.clone(), bytes, content_type: self.backend.download_type(found) })
         })
         .await
     }

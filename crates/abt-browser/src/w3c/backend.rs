@@ -370,6 +370,10 @@ impl Backend for Windows {
         Ok(self.downloads.names().await?)
     }
 
+    fn download_type(&self, name: &str) -> Option<String> {
+        locked(&self.bidi.as_ref()?.0.heard).content_types.of(name)
+    }
+
     async fn take_download(&self, name: &str) -> Reply<Vec<u8>> {
         Ok(self.downloads.take(name).await?)
     }

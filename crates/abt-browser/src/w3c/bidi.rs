@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::backend::{
     Destination, DocumentResponse, Fault, HANG_LIMIT, LOAD_LIMIT, LogEntry, Login, Reply, hung, note,
 };
+use crate::content_types::ContentTypes;
 use crate::json::{items, text};
 use crate::launch::Session;
 use crate::loading::Loads;
@@ -33,6 +34,7 @@ pub struct Heard {
     /// The requests that have been given it.
     logged_in: HashSet<String>,
     pub is_closed: bool,
+    pub content_types: ContentTypes,
 }
 
 pub struct Bidi {
@@ -145,6 +147,7 @@ impl Bidi {
 impl Listener for Mutex<Heard> {
     fn hear(&self, socket: &Socket, Event { method, params, .. }: Event) {
         let mut heard = locked(self);
+        super::downloads::hear(&mut heard.content_types, &method, &params);
         let request = format!("{} {}", text(&params["request"]["method"]), text(&params["request"]["url"]));
         let id = text(&params["request"]["request"]);
         if matches!(method.as_str(), "network.responseCompleted" | "network.fetchError") {

@@ -6,6 +6,7 @@
 mod backend;
 mod bidi;
 mod cookies;
+mod downloads;
 mod input;
 mod windows;
 

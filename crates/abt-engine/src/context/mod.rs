@@ -127,6 +127,11 @@ impl Context {
         self.job.part.browsers.accepts_any_certificate()
     }
 
+    /// Has pages that open from now on tell the `content_type` of their downloads, which slows Chromium's requests a little.
+    pub fn watch_downloads(&self) {
+        self.job.part.browsers.watch_downloads();
+    }
+
     /// The plain WebDriver session, on the case's page.
     pub async fn webdriver(&self) -> Result<WebDriver> {
         Ok(self.page().await?.webdriver().await?)
