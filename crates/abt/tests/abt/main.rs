@@ -9,6 +9,7 @@ mod clean;
 mod databases;
 mod demo;
 mod docs;
+mod downloads;
 mod faults;
 mod fixtures;
 mod folders;
