@@ -7,19 +7,21 @@ mod kinds;
 mod limits;
 mod pdf;
 mod search;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod worker;
 mod xml;
 
 use abt::browser::Expected;
-use abt::{Context, Control, Error, Lifetime, Resource, Result, action};
+use abt::{Context, Control, Error, Lifetime, Resource, Result, Table, action};
 
 use self::content::Contents;
 use self::limits::{FILE_BYTES, MEGABYTE};
 use self::search::Search;
 use crate::checks::Sought;
 use crate::patterns::Wildcards;
+use crate::rows::{self, Order};
 
 const SHOWN_OF_FILE: usize = 2000;
 
@@ -72,6 +74,29 @@ async fn check_download(
     let actual = if is_long { "see the attached text" } else { shown.trim() };
     let expected = Expected::Containing(texts[missing].clone());
     Err(Error::mismatch(format!("the file {name} does not contain the text"), expected, actual))
+}
+
+/// Checks that a downloaded xlsx, ods or CSV file has the rows of a table of the workbook, and no others.
+///
+/// Its header is the first row that has the table's columns. Name the sheet only if several have them.
+#[action(opens = Charsets)]
+async fn check_download_rows(
+    cx: &mut Context,
+    name: Wildcards,
+    table: Table,
+    sheet: Option<String>,
+    #[default = "on"] in_order: bool,
+) -> Result {
+    let columns: Vec<String> = table.rows().iter().take(1).flatten().map(|(name, _)| name.clone()).collect();
+    if columns.is_empty() {
+        return Err(Error::new(format!("the table `{}` has no rows", table.name())).about("table"));
+    }
+    let download = take(cx, &name).await?;
+    let listing =
+        read(download, move |contents| tables::find(contents, &columns, sheet.as_deref())).await??;
+    let (columns, found) = listing.cells(&table, cx.date_format())?;
+    let order = if in_order { Order::Counts } else { Order::Any };
+    rows::compare(&table, &columns, &found, order, cx.date_format()).map_err(|error| error.about("table"))
 }
 
 /// Has the browser note the charset that each download's reply declares.

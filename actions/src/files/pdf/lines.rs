@@ -68,12 +68,17 @@ fn line(mut runs: Vec<&Run>) -> String {
 
     let mut pieces: Vec<&str> = Vec::new();
     let mut reached: Option<f64> = None;
-    for run in stretches.into_iter().flatten() {
+    let with_spacing = stretches.into_iter().flat_map(|stretch| {
+        let spacing = letter_spacing(stretch);
+        stretch.iter().map(move |run| (run, spacing))
+    });
+    for (run, spacing) in with_spacing {
         let (start, end) = span(run);
         // An accent has no width, and may be drawn back over its letter.
         let is_accent = end - start < OVERPRINT * run.size && !run.text.trim().is_empty();
-        if reached.is_some_and(|reached| start - reached > WORD_GAP * run.size || reached - start > run.size)
-        {
+        if reached.is_some_and(|reached| {
+            start - reached - spacing > WORD_GAP * run.size || reached - start > run.size
+        }) {
             pieces.push(" ");
         }
         pieces.push(&run.text);
@@ -81,6 +86,15 @@ fn line(mut runs: Vec<&Run>) -> String {
     }
     into_typed_order(&mut pieces);
     pieces.concat() + "\n"
+}
+
+/// The usual gap between letters, which is wide in a spaced heading. Digits tell nothing: each may be a cell.
+fn letter_spacing(stretch: &[&Run]) -> f64 {
+    let pairs =
+        stretch.windows(2).filter(|pair| pair.iter().all(|run| run.text.contains(char::is_alphabetic)));
+    let mut gaps: Vec<f64> = pairs.map(|pair| span(pair[1]).0 - span(pair[0]).1).collect();
+    gaps.sort_by(f64::total_cmp);
+    if gaps.len() < 3 { 0.0 } else { gaps[(gaps.len() - 1) / 2].max(0.0) }
 }
 
 /// Hebrew and Arabic are drawn from the left like the rest, but are typed from the right. Numbers are not.

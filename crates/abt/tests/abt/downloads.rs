@@ -145,9 +145,42 @@ fn sheets_are_read_as_they_are_displayed() {
     for (file, kind) in [("orders.xlsx", "xlsx"), ("orders.ods", "ods")] {
         convert(&project, "orders.fods", kind);
         checks.push(shows(file, "January | Customer Total Due | Müller 1,234.57 31 Jan 2030 | Bob 42.00"));
-        checks.extend(lacks(file, "34.567 | SUM | Margin | Cancelled | Unseen"));
+        checks.extend(lacks(file, "SUM | Margin | Cancelled | Unseen"));
     }
-    assert_outcomes(&project, "", &checks, "chrome");
+    project.file("titled.csv", "Orders, open, January\nby Ann, Bob, Eve\n\nNo;Customer;Total;Due\n1;Müller;1.234,57;31.1.2030\n2;Bob;42,00;\n");
+    project.file("euros.csv", "Customer,Total\nBob,€42\n");
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(project.path("both.zip")).unwrap());
+    for file in ["orders.xlsx", "titled.csv"] {
+        zip.start_file(file, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(&std::fs::read(project.path(file)).unwrap()).unwrap();
+    }
+    zip.finish().unwrap();
+    let tables = [
+        ("orders", "customer | due | total\n| Müller | 2030-01-31 | 1234.57\n| Bob | | 42"),
+        ("unrounded", "customer | total\n| Müller | 1234.567\n| Bob | 42"),
+        ("turned", "customer\n| Bob\n| Müller"),
+        ("first", "customer\n| Müller"),
+        ("margins", "customer | margin\n| Müller | 1"),
+        ("dollars", "customer | total\n| Bob | $42"),
+    ];
+    let tables = tables.map(|(name, rows)| format!("table | {name}\n| {rows}\nend table\n")).concat();
+    let rows =
+        |file, cells, outcome| (file, "Get", format!("check download rows | {file} | {cells}"), outcome);
+    checks.extend([
+        rows("orders.xlsx", "orders", ""),
+        rows("orders.ods", "orders", ""),
+        rows("titled.csv", "orders", ""),
+        rows("both.zip", "orders | January", ""),
+        rows("both.zip", "turned | titled.csv | off", ""),
+        rows("both.zip", "orders", "error several sheets"),
+        rows("orders.xlsx", "unrounded", "fails 1 differs"),
+        rows("euros.csv", "dollars", "fails 1 differs"),
+        rows("orders.ods", "turned", "fails out of order"),
+        rows("titled.csv", "first", "fails 1 is extra"),
+        rows("orders.xlsx", "margins", "fails lacks `margin`"),
+        rows("orders.xlsx", "orders | Lookup", "fails no sheet `Lookup`"),
+    ]);
+    assert_outcomes(&project, &tables, &checks, "chrome");
 }
 
 fn declared_charsets_count(browser: &str) {
