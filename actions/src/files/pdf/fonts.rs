@@ -1,6 +1,7 @@
 //! Which letters the codes of a PDF's font stand for, and how wide they are.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use pdf_extract::{Dictionary, Document, MediaBox, Object, OutputDev, OutputError, Stream, Transform};
@@ -20,10 +21,10 @@ pub struct Fonts(HashMap<usize, Rc<Font>>);
 
 impl Fonts {
     pub fn get(&mut self, font: Node<'_>, budget: &mut Budget) -> Read<Rc<Font>> {
-        if !self.0.contains_key(&font.identity()) {
-            self.0.insert(font.identity(), Rc::new(Font::read(font, budget)?));
-        }
-        Ok(self.0[&font.identity()].clone())
+        Ok(match self.0.entry(font.identity()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(Rc::new(Font::read(font, budget)?)).clone(),
+        })
     }
 }
 
