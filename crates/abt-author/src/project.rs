@@ -4,9 +4,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use abt_reference::Word;
 use abt_sheet::Problem;
 
-use crate::{Word, template};
+use crate::template;
 
 /// Where Cargo finds the `abt` library.
 #[derive(Clone, Debug, PartialEq, Eq)]

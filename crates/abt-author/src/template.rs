@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
-use abt_cluster::REFERENCE_SHEET;
+use abt_cluster::{REFERENCE_SHEET, style_of_word};
+use abt_reference::Word;
 use abt_sheet::Problem;
 use abt_sheet::write::{self, Row, Sheet, Style};
 use umya_spreadsheet::{
     ConditionalFormatValues, ConditionalFormatting, ConditionalFormattingRule, DataValidation,
     DataValidationValues, DataValidations, Formula, Worksheet,
 };
-
-use crate::Word;
-use crate::outline::style_of_word;
 
 const COLUMN_WIDTHS: [f64; 12] = [24.0, 36.0, 36.0, 22.0, 22.0, 22.0, 18.0, 18.0, 18.0, 18.0, 18.0, 18.0];
 const ACTION_CELLS: &str = "A1:A10000";

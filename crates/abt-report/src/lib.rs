@@ -1,4 +1,4 @@
-//! Console, HTML and JUnit reports, made from an abt journal alone.
+//! Console, HTML and JUnit reports, made from an abt journal alone, and the same results as a workbook.
 
 mod comparison;
 mod console;
@@ -12,6 +12,7 @@ mod plain;
 mod run;
 mod summary;
 mod text;
+pub mod workbook;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};

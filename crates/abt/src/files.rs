@@ -49,7 +49,8 @@ fn is_feature(entry: &DirEntry) -> bool {
 }
 
 fn is_results(file: &Path) -> bool {
-    file.ends_with(abt_author::results::FILE_NAME) && file.with_file_name(abt_journal::FILE_NAME).exists()
+    file.ends_with(abt_report::workbook::results::FILE_NAME)
+        && file.with_file_name(abt_journal::FILE_NAME).exists()
 }
 
 /// The subfolders that a run makes hold copies of workbooks, and those of tools hold other people's files.

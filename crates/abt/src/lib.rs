@@ -26,6 +26,7 @@ mod libraries;
 mod mistakes;
 mod project;
 mod running;
+mod scan;
 mod settings;
 mod suite;
 mod terminal;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use abt_author::Word;
 use abt_engine::{Origin, Registry};
+use abt_reference::Word;
 
 use crate::project::Project;
 use crate::settings::Settings;
@@ -66,7 +66,7 @@ pub fn write_reference(file: &Path) -> Result {
     if !files::has_extension(file, "html") {
         return Err(Error::new("the reference is a web page").with_hint("end its name in .html"));
     }
-    let page = abt_author::reference::html(&all(&Project::find()?)?)?;
+    let page = abt_reference::page::html(&all(&Project::find()?)?)?;
     std::fs::write(file, page)
         .map_err(|error| Error::new(format!("cannot write {}: {error}", file.display())))?;
     say(format_args!("Reference: {}", file.display()));

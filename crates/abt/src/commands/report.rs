@@ -39,8 +39,8 @@ pub fn main(args: Args) -> Result<Exit> {
     }
     let summary = abt_report::write_reports(&out).map_err(plain)?;
     // The one that the run wrote also has the rows that did not run.
-    if !out.join(abt_author::results::FILE_NAME).exists() {
-        abt_author::results::write(&out, None)?;
+    if !out.join(abt_report::workbook::results::FILE_NAME).exists() {
+        abt_report::workbook::results::write(&out, None)?;
     }
     let is_whole = summary.ending == Some(abt_journal::Ending::Completed);
     let cases = count(summary.total(), "case");

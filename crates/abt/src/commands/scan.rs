@@ -100,7 +100,7 @@ async fn scan(
         warn("Go to the page that you want in the browser, and then press Enter here.");
         wait_for_enter().await;
     }
-    Ok(abt_author::scan::rows(&page, args.window.as_deref()).await?)
+    Ok(crate::scan::rows(&page, args.window.as_deref()).await?)
 }
 
 /// The byte-order mark tells Excel that the text is Unicode.

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use abt_author::{show, uses};
 use abt_journal::Place;
+use abt_reference::{show, uses};
 use abt_report::count;
 
 use crate::project::Project;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use abt_author::marks::{self, Originals};
-use abt_author::results;
+use abt_report::workbook::marks::{self, Originals};
+use abt_report::workbook::results;
 
 use super::Prepared;
 use crate::terminal::{printable, say, warn};

@@ -12,7 +12,7 @@ pub const WRITTEN: [&str; 7] = [
     abt_journal::FILE_NAME,
     abt_report::HTML_FILE,
     abt_report::JUNIT_FILE,
-    abt_author::results::FILE_NAME,
+    abt_report::workbook::results::FILE_NAME,
     crate::debug_log::FILE_NAME,
     super::controls::FILE_NAME,
     "attachments",

@@ -44,3 +44,4 @@ mod todomvc;
 mod trouble;
 mod users;
 mod vocabulary;
+mod workbooks;

@@ -66,7 +66,7 @@ pub fn check(book: &Path) -> Checked {
 
 /// With row numbers, and single spaces.
 pub fn shown(book: &Path) -> String {
-    let text = abt_author::show::text(&abt_sheet::read(book, Default::default()).unwrap(), true);
+    let text = abt_reference::show::text(&abt_sheet::read(book, Default::default()).unwrap(), true);
     text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect()
 }
 

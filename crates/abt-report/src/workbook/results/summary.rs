@@ -7,7 +7,7 @@ use abt_sheet::write::Style;
 use chrono::{DateTime, Local};
 
 use super::{Tally, shorten};
-use crate::annotated::{Annotated, Line, Link, Tone};
+use crate::workbook::annotated::{Annotated, Line, Link, Tone};
 
 const MOST_CASES: usize = 5000;
 const COLUMNS: [&str; 8] = ["Result", "Cluster", "Case", "Where", "Why", "Expected", "Actual", "Screenshot"];

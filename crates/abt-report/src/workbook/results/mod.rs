@@ -12,8 +12,8 @@ use abt_journal::{Event, ReadError, Reader, Status};
 use abt_sheet::Problem;
 use abt_sheet::write::Style;
 
-use crate::annotated::{self, Annotated, Line, MOST_CELLS, MOST_ROWS, Tone};
-use crate::originals::Originals;
+use super::annotated::{self, Annotated, Line, MOST_CELLS, MOST_ROWS, Tone};
+use super::originals::Originals;
 use comparisons::Comparisons;
 use rows::Rows;
 use summary::Summary;

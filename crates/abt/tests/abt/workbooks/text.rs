@@ -1,6 +1,6 @@
 use abt_sheet::{Cell, CellKind, Merge, Row, Sheet, Workbook};
 
-use crate::project::{Project, check, vocabulary};
+use super::project::{Project, check, vocabulary};
 
 #[test]
 fn a_workbook_is_shown_a_row_to_a_line() {
@@ -28,7 +28,7 @@ fn a_workbook_is_shown_a_row_to_a_line() {
         "",
         "[column XFD] stray",
     ];
-    assert_eq!(abt_author::show::text(&workbook, false).lines().collect::<Vec<_>>(), expected);
+    assert_eq!(abt_reference::show::text(&workbook, false).lines().collect::<Vec<_>>(), expected);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn uses_are_found_under_every_name() {
     );
     let checked = check(&project.book);
     let find = |name: &str| {
-        let uses = abt_author::uses::find(name, &checked.plan, &vocabulary());
+        let uses = abt_reference::uses::find(name, &checked.plan, &vocabulary());
         let definitions: Vec<u32> = uses.definitions.iter().map(|place| place.row).collect();
         (definitions, uses.rows.keys().map(|place| (place.row, place.column)).collect::<Vec<_>>())
     };

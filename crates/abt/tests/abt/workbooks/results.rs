@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
-use abt_author::marks::Originals;
 use abt_journal::{
     Attempt, Case, Cluster, Event, Problem, RunEnd, RunStart, Status, Step, StepStatus, Writer,
 };
+use abt_report::workbook::marks::Originals;
 
-use crate::project::{Project, assert_has, shown, unpacked, vocabulary};
+use super::project::{Project, assert_has, shown, unpacked, vocabulary};
 
 const SHOP: &str = "Shop tests
     test case | Pay
@@ -73,8 +73,9 @@ fn results(project: &Project, cases: Vec<Case>, with_originals: bool) -> PathBuf
         journal.write(&event).unwrap();
     }
     let (vocabulary, mask) = (vocabulary(), |text: &str| text.replace("ran-hush", "***"));
-    abt_author::results::write(dir, with_originals.then(|| Originals::new(&vocabulary, &mask))).unwrap();
-    dir.join(abt_author::results::FILE_NAME)
+    abt_report::workbook::results::write(dir, with_originals.then(|| Originals::new(&vocabulary, &mask)))
+        .unwrap();
+    dir.join(abt_report::workbook::results::FILE_NAME)
 }
 
 #[test]

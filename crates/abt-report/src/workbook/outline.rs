@@ -1,40 +1,9 @@
 //! What kind of row each row of a sheet is, as far as the eye can tell.
 
 use abt_cluster::name::key;
-use abt_cluster::{Vocabulary, first_heading, grammar_words};
+use abt_cluster::{Vocabulary, first_heading, style_of_word};
 use abt_sheet::write::Style;
 use abt_sheet::{Row, Sheet};
-
-/// Headings that start steps. The other headings define something.
-const STARTS_STEPS: [&str; 13] = [
-    "move",
-    "run action table",
-    "test case",
-    "define action",
-    "initial",
-    "final",
-    "before each",
-    "after each",
-    "scenario",
-    "situation",
-    "every situation",
-    "reset",
-    "play game",
-];
-
-pub fn style_of_word(word: &str) -> Style {
-    if STARTS_STEPS.contains(&word) {
-        Style::Heading
-    } else if word == "end table"
-        || grammar_words().any(|(known, is_heading)| is_heading && known.name == word)
-    {
-        Style::Definition
-    } else if word == "comment" || word.starts_with("//") {
-        Style::Comment
-    } else {
-        Style::Plain
-    }
-}
 
 pub struct Outlined<'a> {
     pub row: &'a Row,

@@ -6,7 +6,7 @@ use abt_secrets::{has_login_in_address, suggests_secret, suggests_secret_field, 
 use abt_sheet::Cell;
 use abt_sheet::write::Style;
 
-use crate::outline::Outlined;
+use super::outline::Outlined;
 
 /// Replaces each secret that is known in a text.
 pub type Mask<'a> = &'a dyn Fn(&str) -> String;

@@ -4,7 +4,7 @@ use abt_journal::{Case, ComparedCell, ComparedRow, Comparison, RowVerdict};
 use abt_sheet::write::Style;
 
 use super::shorten;
-use crate::annotated::{Annotated, Line, Tone};
+use crate::workbook::annotated::{Annotated, Line, Tone};
 
 pub const SHEET: &str = "Rows that differ";
 const MOST_LINES: usize = 1000;

@@ -1,6 +1,6 @@
-use abt_author::marks::Originals;
+use abt_report::workbook::marks::Originals;
 
-use crate::project::{Project, assert_has, check, shown, unpacked, vocabulary};
+use super::project::{Project, assert_has, check, shown, unpacked, vocabulary};
 
 #[test]
 fn mistakes_stand_beside_their_rows_and_passwords_stay_out() {
@@ -18,7 +18,7 @@ fn mistakes_stand_beside_their_rows_and_passwords_stay_out() {
     );
     let marked = project.folder.path().join("marked.xlsx");
     let mask = |text: &str| text.replace("given-hush", "***");
-    abt_author::marks::write(
+    abt_report::workbook::marks::write(
         &marked,
         &check(&project.book).mistakes,
         &mut Originals::new(&vocabulary(), &mask),

@@ -7,8 +7,8 @@ use abt_journal::{Case, CaseKind, Place, Problem, Status, Step, StepStatus, Tabl
 use abt_sheet::write::Style;
 
 use super::{Tally, comparisons, shorten};
-use crate::annotated::{Line, Link, MOST_ROWS};
-use crate::outline::style_of_word;
+use crate::workbook::annotated::{Line, Link, MOST_ROWS};
+use abt_cluster::style_of_word;
 
 const MOST_DETAILS: usize = 4;
 

@@ -8,8 +8,8 @@ use abt_journal::Place;
 use abt_sheet::Problem;
 use abt_sheet::write::Style;
 
-use crate::annotated::{self, Annotated, Line, Link, MOST_CELLS, Tone};
-pub use crate::originals::Originals;
+use super::annotated::{self, Annotated, Line, Link, MOST_CELLS, Tone};
+pub use super::originals::Originals;
 
 pub const FILE_NAME: &str = "mistakes.xlsx";
 /// Every sheet's name starts with `_`, so that a run of the folder takes them for notes.

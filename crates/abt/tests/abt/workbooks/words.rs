@@ -1,6 +1,6 @@
-use abt_author::Word;
+use abt_reference::Word;
 
-use crate::project::{Project, assert_has, check, shown, unpacked, vocabulary};
+use super::project::{Project, assert_has, check, shown, unpacked, vocabulary};
 
 fn words() -> Vec<Word> {
     let project = Project::new("define action | sign in | user | password=a-hush\nclick | #user");
@@ -41,7 +41,7 @@ fn a_new_workbook_passes_the_check_and_lists_every_word() {
 
 #[test]
 fn the_reference_keeps_help_as_text() {
-    let page = abt_author::reference::html(&words()).unwrap();
+    let page = abt_reference::page::html(&words()).unwrap();
     assert_has(
         &page,
         &[

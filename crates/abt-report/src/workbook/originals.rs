@@ -8,9 +8,9 @@ use abt_cluster::Vocabulary;
 use abt_journal::Place;
 use abt_sheet::{Cell, Sheet};
 
-use crate::annotated::Line;
-use crate::outline::{Outlined, outline};
-use crate::secrets::{self, Mask, WITHHELD};
+use super::annotated::Line;
+use super::outline::{Outlined, outline};
+use super::secrets::{self, Mask, WITHHELD};
 
 pub struct Originals<'a> {
     vocabulary: &'a Vocabulary,

@@ -1,5 +1,0 @@
-mod marks;
-mod project;
-mod results;
-mod text;
-mod words;
