@@ -116,6 +116,16 @@ impl PostOffice {
         })
     }
 
+    /// That no mail has come proves nothing if the application has tried to send some, and could not.
+    pub fn ensure_reachable(&self) -> Result {
+        match &self.source {
+            Source::Own(listener) if listener.was_asked_for_tls() && self.store.next_number() == 0 => {
+                Err(Error::new("no mail can arrive").with_hint(self.advice()))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// What to try when nothing at all has arrived.
     pub fn advice(&self) -> String {
         match &self.source {

@@ -38,7 +38,7 @@ impl FromCell for Recipient {
 async fn check_mail(
     cx: &mut Context,
     #[exclusive] to: Recipient,
-    subject: &str,
+    #[shown] subject: &str,
     text: Option<Sought>,
 ) -> Result<Value> {
     let (inbox, to) = (cx.resource::<Inbox>().await?, &to.0);
@@ -149,7 +149,7 @@ async fn check_no_mail(cx: &mut Context, #[exclusive] to: Recipient) -> Result {
     let unwanted = OnceLock::<Arc<Mail>>::new();
     let attempt = || async {
         let Some(arrival) = inbox.arrivals(to).await?.into_iter().find(|arrival| arrival.is_open) else {
-            return Ok(());
+            return inbox.office.ensure_reachable();
         };
         inbox.ensure_own(to, arrival.number)?;
         let mail = unwanted.get_or_init(|| arrival.mail);

@@ -59,7 +59,12 @@ async fn ask_until(cx: &Context, address: &str, judge: impl Fn(&Reply) -> Result
 
 /// Asks for an address with GET until a part of its JSON is as expected, up to the timeout. Gives the text of that reply.
 #[action]
-async fn check_reply(cx: &mut Context, address: &str, path: &str, expected: Value) -> Result<String> {
+async fn check_reply(
+    cx: &mut Context,
+    #[address] address: &str,
+    path: &str,
+    expected: Value,
+) -> Result<String> {
     ask_until(cx, address, |reply| {
         ensure_part(&parse(&reply.text).map_err(|error| error.about("address"))?, path, &expected)
     })
@@ -68,7 +73,7 @@ async fn check_reply(cx: &mut Context, address: &str, path: &str, expected: Valu
 
 /// Asks for an address with GET until its reply contains a text, up to the timeout. Gives the text of that reply.
 #[action]
-async fn check_reply_contains(cx: &mut Context, address: &str, text: Sought) -> Result<String> {
+async fn check_reply_contains(cx: &mut Context, #[address] address: &str, text: Sought) -> Result<String> {
     let wanted = Expected::Containing(text.0);
     let judge = |reply: &Reply| {
         let lacking = || Error::mismatch("the reply does not contain the text", &wanted, reply.shown_text());

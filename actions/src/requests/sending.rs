@@ -50,10 +50,10 @@ async fn send(cx: &Context, request: Request, status: Option<Status>) -> Result<
 #[action]
 async fn send_request(
     cx: &mut Context,
-    method: Verb,
-    address: &str,
+    #[shown] method: Verb,
+    #[address] address: &str,
     body: Option<String>,
-    status: Option<Status>,
+    #[shown] status: Option<Status>,
     #[header] headers: Vec<Header>,
 ) -> Result<String> {
     let headers = masked(cx, headers);
@@ -78,9 +78,9 @@ async fn send_request(
 #[action(check = check_json_fields)]
 async fn send_json(
     cx: &mut Context,
-    method: Verb,
-    address: &str,
-    status: Option<Status>,
+    #[shown] method: Verb,
+    #[address] address: &str,
+    #[shown] status: Option<Status>,
     #[named] fields: Vec<Value>,
 ) -> Result<String> {
     let json = fields::json(&Field::all(cx, &fields)?)?;
@@ -95,9 +95,9 @@ async fn send_json(
 #[action(check = check_form_fields)]
 async fn send_form(
     cx: &mut Context,
-    method: Verb,
-    address: &str,
-    status: Option<Status>,
+    #[shown] method: Verb,
+    #[address] address: &str,
+    #[shown] status: Option<Status>,
     #[named] fields: Vec<Value>,
 ) -> Result<String> {
     let body = fields::form(cx, &Field::all(cx, &fields)?).await?;
@@ -123,10 +123,10 @@ async fn send_form(
 #[action]
 async fn send_file(
     cx: &mut Context,
-    method: Verb,
-    address: &str,
+    #[shown] method: Verb,
+    #[address] address: &str,
     file: &str,
-    status: Option<Status>,
+    #[shown] status: Option<Status>,
     #[header] headers: Vec<Header>,
 ) -> Result<String> {
     let headers = masked(cx, headers);

@@ -1,6 +1,7 @@
 //! Finds secrets in all that a text decodes to. Each decoding is one pass, and their number is bounded.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
@@ -17,7 +18,13 @@ const DEEPEST_BASE64: usize = 2;
 
 type Spans = Vec<Range<usize>>;
 
-pub struct Finder {
+/// Each group is less than half as large as the one before it, so there are few, and a new secret seldom makes a
+/// large one be built again. A run can learn a secret in each of thousands of cases.
+#[derive(Clone, Default)]
+pub struct Finder(Vec<Arc<Group>>);
+
+struct Group {
+    spellings: Vec<String>,
     automaton: AhoCorasick,
     patterns: Vec<Pattern>,
 }
@@ -55,16 +62,25 @@ pub fn spellings(secret: &str) -> Vec<String> {
     spellings
 }
 
-impl Finder {
-    pub fn new<'a>(spellings: impl Iterator<Item = &'a String> + Clone) -> Self {
+impl Group {
+    fn new(spellings: Vec<String>) -> Self {
         let keys =
-            spellings.clone().map(|text| folded(text).map_or_else(|| text.clone(), |folded| folded.text));
+            spellings.iter().map(|text| folded(text).map_or_else(|| text.clone(), |folded| folded.text));
         let automaton = AhoCorasick::builder()
             .kind(Some(AhoCorasickKind::ContiguousNFA))
             .ascii_case_insensitive(true)
             .build(keys)
             .expect("secrets are far below its limits");
-        Self { automaton, patterns: spellings.map(|text| Pattern::of(text)).collect() }
+        Self { automaton, patterns: spellings.iter().map(|text| Pattern::of(text)).collect(), spellings }
+    }
+}
+
+impl Finder {
+    pub fn add(&mut self, mut spellings: Vec<String>) {
+        while let Some(group) = self.0.pop_if(|last| last.spellings.len() <= 2 * spellings.len()) {
+            spellings.extend_from_slice(&group.spellings);
+        }
+        self.0.push(Arc::new(Group::new(spellings)));
     }
 
     /// In no order, and they may overlap.
@@ -99,10 +115,16 @@ impl Finder {
 
     fn find_plain(&self, text: &str, depth: Depth) -> Spans {
         let folded = folded(text);
-        let found = self.automaton.find_overlapping_iter(folded.as_ref().map_or(text, |folded| &folded.text));
-        let counted = found.filter_map(|found| {
-            let span = folded.as_ref().map_or(found.range(), |folded| folded.source_of(found.range()));
-            self.patterns[found.pattern()].counts(text, &span, depth).then_some(span)
+        let searched = folded.as_ref().map_or(text, |folded| &folded.text);
+        let found = self.0.iter().flat_map(|group| {
+            group
+                .automaton
+                .find_overlapping_iter(searched)
+                .map(|found| (&group.patterns[found.pattern()], found.range()))
+        });
+        let counted = found.filter_map(|(pattern, range)| {
+            let span = folded.as_ref().map_or(range.clone(), |folded| folded.source_of(range));
+            pattern.counts(text, &span, depth).then_some(span)
         });
         counted.collect()
     }

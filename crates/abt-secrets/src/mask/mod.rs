@@ -30,8 +30,9 @@ pub struct Mask(Arc<Mutex<Secrets>>);
 #[derive(Default)]
 struct Secrets {
     spellings: BTreeSet<String>,
-    /// The last one that was used, and how many spellings it knows.
-    finder: Option<(Arc<Finder>, usize)>,
+    /// The last one that was used, and the spellings that it does not know yet.
+    finder: Option<Arc<Finder>>,
+    recent: Vec<String>,
     titles: HashSet<String>,
 }
 
@@ -45,12 +46,12 @@ impl Mask {
         if secret.is_empty() || MASKED.contains(secret) || secrets.spellings.contains(secret) {
             return;
         }
-        secrets.spellings.extend(finder::spellings(secret));
+        finder::spellings(secret).into_iter().for_each(|spelling| secrets.learn(spelling));
         // Where it holds an earlier secret, the lines that are written have only the rest of it.
-        let earlier = secrets.finder.as_ref().map(|(finder, _)| finder.find(secret)).unwrap_or_default();
+        let earlier = secrets.finder.as_ref().map(|finder| finder.find(secret)).unwrap_or_default();
         let rest = with_masks(secret, &merged(earlier));
         if rest.replace(MASKED, "").len() >= SHORTEST_INSIDE_WORDS {
-            secrets.spellings.insert(rest);
+            secrets.learn(rest);
         }
     }
 
@@ -107,15 +108,21 @@ impl Mask {
 
     fn finder(&self) -> Option<Arc<Finder>> {
         let mut secrets = self.secrets();
-        let size = secrets.spellings.len();
-        if secrets.finder.as_ref().map_or(0, |(_, known)| *known) != size {
-            secrets.finder = Some((Arc::new(Finder::new(secrets.spellings.iter())), size));
+        let recent = std::mem::take(&mut secrets.recent);
+        if !recent.is_empty() {
+            Arc::make_mut(secrets.finder.get_or_insert_default()).add(recent);
         }
-        secrets.finder.as_ref().map(|(finder, _)| finder.clone())
+        secrets.finder.clone()
     }
 }
 
 impl Secrets {
+    fn learn(&mut self, spelling: String) {
+        if self.spellings.insert(spelling.clone()) {
+            self.recent.push(spelling);
+        }
+    }
+
     fn is_just_a_word(&self, part: &str) -> bool {
         let is_in_capitals =
             || part.bytes().all(|byte| byte.is_ascii_uppercase()) && !self.spellings.contains(part);

@@ -151,3 +151,13 @@ fn broken_escapes_stay_as_they_are_around_a_secret() {
         assert_eq!(mask.masked(&format!("{before}.STRASSE-9.{after}")), format!("{before}.•••••.{after}"));
     }
 }
+
+#[test]
+fn secrets_that_come_between_uses_are_all_kept() {
+    let (mask, key) = (Mask::default(), |number| format!("key-{number}-end"));
+    for number in 0..100 {
+        mask.add(&key(number));
+        assert_eq!(mask.masked(&key(number + 1)), key(number + 1));
+    }
+    assert!((0..100).all(|number| mask.masked(&key(number)) == MASKED));
+}

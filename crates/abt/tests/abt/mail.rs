@@ -160,6 +160,17 @@ fn cases_with_their_own_addresses_run_side_by_side() {
 }
 
 #[test]
+fn an_application_that_insists_on_tls_does_not_pass_for_one_that_sends_nothing() {
+    let rows = "test case | One\nsend request | get | /order\ncheck no mail | ann@x.test";
+    let (project, _site) = shop(rows, |_, port| {
+        let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
+        stream.write_all(b"STARTTLS\r\nQUIT\r\n").unwrap();
+        BufReader::new(stream).lines().for_each(drop);
+    });
+    project.run(&["book.csv"]).exits(1).says("a sender asked for TLS");
+}
+
+#[test]
 fn a_mailbox_that_cannot_be_used_is_named() {
     let project =
         Project::with("test case | No mail\nreport | fine\ntest case | Mail\ncheck no mail | ann@x.test");
