@@ -43,6 +43,7 @@ async fn check_download(
     containing: Option<Sought>,
     more: Vec<Sought>,
 ) -> Result {
+    let has_first = containing.is_some();
     let texts: Vec<String> = containing.into_iter().chain(more).map(|text| text.0).collect();
     let searches = texts.iter().map(|text| {
         Search::new(text).ok_or_else(|| {
@@ -73,7 +74,11 @@ async fn check_download(
     }
     let actual = if is_long { "see the attached text" } else { shown.trim() };
     let expected = Expected::Containing(texts[missing].clone());
-    Err(Error::mismatch(format!("the file {name} does not contain the text"), expected, actual))
+    let error = Error::mismatch(format!("the file {name} does not contain the text"), expected, actual);
+    Err(match missing.checked_sub(usize::from(has_first)) {
+        Some(index) => error.about_nth("more", index),
+        None => error.about("containing"),
+    })
 }
 
 /// Checks that a downloaded xlsx, ods or CSV file has the rows of a table of the workbook, and no others.

@@ -7,12 +7,14 @@ use crate::faults::{ANY_PASSWORD, CANCEL_DELETES, EDIT_KEEPS_CITY};
 use crate::memory::{Customer, List};
 use crate::visit::{Reply, Visit};
 
-const USER: &str = "tester";
+const USERS: [&str; 2] = ["tester", "manager"];
 const PASSWORD: &str = "open-sesame";
 
 pub fn sign_in(visit: &mut Visit) -> Reply {
-    if visit.field("user") == USER && (visit.field("password") == PASSWORD || visit.has(ANY_PASSWORD)) {
-        visit.memory.user = Some(USER.into());
+    if USERS.contains(&visit.field("user"))
+        && (visit.field("password") == PASSWORD || visit.has(ANY_PASSWORD))
+    {
+        visit.memory.user = Some(visit.field("user").into());
         return Reply::Go("/customers");
     }
     Reply::Page("sign-in.html", context! { error => "The user or the password is wrong." })

@@ -20,6 +20,7 @@ pub const EXAMPLES: &[Example] = &[
         ],
     },
     Example { name: "insurance", sheets: &[("Insurance", include_str!("../clusters/insurance.txt"))] },
+    Example { name: "orders", sheets: &[("Orders", include_str!("../clusters/orders.txt"))] },
     Example { name: "postage", sheets: &[("Postage", include_str!("../clusters/postage.txt"))] },
     Example { name: "quiz", sheets: &[("Quiz", include_str!("../clusters/quiz.txt"))] },
     Example { name: "shop", sheets: &[("Bookshop", include_str!("../clusters/shop.txt"))] },

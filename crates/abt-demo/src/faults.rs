@@ -26,6 +26,11 @@ faults! {
     THREE_ACCIDENTS = "three-accidents", "insurance", "A woman with three accidents is still accepted.";
     WRONG_PREMIUM = "wrong-premium", "insurance", "The premium is 10% too high after two accidents.";
     GENDER_MATTERS = "gender-matters", "insurance", "A woman with no accidents pays less than a man.";
+    SELF_APPROVAL = "self-approval", "orders", "A buyer can approve their own order.";
+    STORED_QUANTITY = "stored-quantity", "orders", "The database gets a quantity of 1, whatever the page shows.";
+    WRONG_MAIL_LINK = "wrong-mail-link", "orders", "The link in the mail leads to the order form.";
+    LOST_APPROVAL = "lost-approval", "orders", "An approval is shown, and not stored.";
+    TOTAL_WITHOUT_TAX = "total-without-tax", "orders", "The total of an invoice leaves the tax out.";
     ROUNDED_WEIGHT = "rounded-weight", "postage", "Weights are rounded up, so 2.4 kg costs as much as 2.5.";
     WEIGHT_LIMIT = "weight-limit", "postage", "A parcel of exactly 20 kg is refused.";
     LONG_SURCHARGE = "long-surcharge", "postage", "The holiday surcharge lasts a day too long.";

@@ -1,6 +1,6 @@
 //! The demo application of abt, and the example workbooks that test it.
 //!
-//! The server remembers nothing. All that a visitor has done is in a cookie, so cases that run in
+//! The server remembers only orders. All else that a visitor has done is in a cookie, so cases that run in
 //! parallel cannot disturb each other, even when they start from copies of one signed-in browser.
 
 mod audits;
@@ -9,6 +9,7 @@ mod examples;
 mod faults;
 mod insurance;
 mod memory;
+mod orders;
 mod postage;
 mod quiz;
 mod server;

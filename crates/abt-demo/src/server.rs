@@ -7,7 +7,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::State;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, COOKIE, SET_COOKIE};
+use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, COOKIE, SET_COOKIE};
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -18,6 +18,7 @@ use tokio::sync::oneshot;
 
 use crate::audits::{self, AuditPage};
 use crate::memory::Memory;
+use crate::orders::Orders;
 use crate::visit::{Reply, Visit};
 use crate::{Fault, customers, faults, insurance, postage, quiz, shop};
 
@@ -33,6 +34,8 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("customers.html", include_str!("../pages/customers.html")),
     ("customer.html", include_str!("../pages/customer.html")),
     ("insurance.html", include_str!("../pages/insurance.html")),
+    ("orders.html", include_str!("../pages/orders.html")),
+    ("order.html", include_str!("../pages/order.html")),
     ("quiz.html", include_str!("../pages/quiz.html")),
     ("postage.html", include_str!("../pages/postage.html")),
     ("shop.html", include_str!("../pages/shop.html")),
@@ -42,6 +45,7 @@ const TEMPLATES: &[(&str, &str)] = &[
 #[derive(Debug)]
 pub struct Server {
     address: SocketAddr,
+    settings: String,
     _stop: oneshot::Sender<()>,
 }
 
@@ -50,16 +54,29 @@ impl Server {
     pub fn url(&self) -> String {
         format!("http://{}", self.address)
     }
+
+    /// The lines of an abt.toml that name this server's database, and the port to which it sends mail.
+    pub fn settings(&self) -> &str {
+        &self.settings
+    }
 }
 
 struct App {
     templates: Environment<'static>,
     faults: Vec<Fault>,
+    orders: Orders,
 }
 
 /// Serves the demo on loopback with the named [`FAULTS`](crate::FAULTS) on. Port 0 is any free port.
 pub async fn serve(port: u16, faults: &[String]) -> io::Result<Server> {
-    let mut app = App { templates: Environment::new(), faults: faults::named(faults)? };
+    let faults = faults::named(faults)?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot serve the demo on port {port}: {error}"))
+    })?;
+    let address = listener.local_addr()?;
+    let orders = Orders::open(format!("http://{address}")).await?;
+    let settings = orders.settings();
+    let mut app = App { templates: Environment::new(), faults, orders };
     for (name, source) in TEMPLATES.iter().chain(audits::TEMPLATES) {
         app.templates.add_template(name, source).map_err(io::Error::other)?;
     }
@@ -73,16 +90,12 @@ pub async fn serve(port: u16, faults: &[String]) -> io::Result<Server> {
         .fallback(answer)
         .with_state(Arc::new(app));
 
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|error| {
-        io::Error::new(error.kind(), format!("cannot serve the demo on port {port}: {error}"))
-    })?;
-    let address = listener.local_addr()?;
     let (stop, stopped) = oneshot::channel();
     let until_dropped = async {
         stopped.await.ok();
     };
     tokio::spawn(axum::serve(listener, router).with_graceful_shutdown(until_dropped).into_future());
-    Ok(Server { address, _stop: stop })
+    Ok(Server { address, settings, _stop: stop })
 }
 
 fn route(posted: bool, path: &str, visit: &mut Visit) -> Reply {
@@ -126,10 +139,20 @@ async fn answer(
     let audited = AuditPage::at(uri.path(), &app.faults);
     let reply = match &audited {
         Some(page) => page.reply().await,
+        None if uri.path().starts_with("/orders") => {
+            match app.orders.answer(method == Method::POST, uri.path(), &mut visit).await {
+                Ok(reply) => reply,
+                Err(error) => return (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+            }
+        }
         None => route(method == Method::POST, uri.path(), &mut visit),
     };
     let response = match reply {
         Reply::Go(path) => Redirect::to(path).into_response(),
+        Reply::Pdf(name, pdf) => {
+            let disposition = format!("attachment; filename={name}");
+            ([(CONTENT_TYPE, "application/pdf"), (CONTENT_DISPOSITION, &disposition)], pdf).into_response()
+        }
         Reply::Page(template, page) => render(&app, template, page, &mut visit),
         // Without the cookie, so that a stray request cannot undo what a page has just stored.
         Reply::NotFound => {

@@ -33,5 +33,7 @@ pub enum Reply {
     /// A template, and what it shows.
     Page(&'static str, Value),
     Go(&'static str),
+    /// A download's name and content.
+    Pdf(String, Vec<u8>),
     NotFound,
 }

@@ -43,6 +43,7 @@ async fn every_page_renders() {
         "/customers/edit",
         "/customers/edit?id=1",
         "/insurance",
+        "/orders",
         "/postage",
         "/quiz",
         "/shop",
@@ -118,6 +119,23 @@ async fn a_full_basket_ships_for_free() {
         assert!(buyer.send("POST /shop", "do=check+out").await.contains(&format!(r#"id="total">{total}<"#)));
     }
     assert!(buyer.send("POST /shop", "do=pay").await.contains(r#"id="count">0<"#));
+}
+
+#[tokio::test]
+async fn an_order_needs_a_second_user_and_no_mail_server() {
+    let server = serve(0, &[]).await.unwrap();
+    let (mut buyer, mut manager) = (Visitor::of(&server), Visitor::of(&server));
+    buyer.sign_in().await;
+    assert!(buyer.send("POST /orders", "item=Desk+lamp&quantity=0").await.contains("from 1 to 99"));
+    assert!(buyer.send("POST /orders", "item=Desk+lamp&quantity=2").await.contains("No mail server"));
+    for request in
+        ["POST /orders/review?number=1", "GET /orders/invoice?number=1", "GET /orders/review?number=2"]
+    {
+        assert!(buyer.send(request, "").await.starts_with("HTTP/1.0 404"), "{request}");
+    }
+    manager.send("POST /sign-in", "user=manager&password=open-sesame").await;
+    manager.send("POST /orders/review?number=1", "").await;
+    assert!(buyer.send("GET /orders/review?number=1", "").await.contains(">Approved<"));
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ use abt_sheet::write::{self, Style};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::arguments::Choice;
-use crate::project::Project;
+use crate::project::{self, Project};
 use crate::running::{Request, Runner, interrupted, new_folder};
 use crate::settings::{Settings, Text, WebAddress};
 use crate::terminal::say;
@@ -57,16 +57,19 @@ pub fn main(args: Args) -> Result<Exit> {
     let server = server.map_err(|error| Error::new(format!("cannot serve the demo: {error}")))?;
     if args.serve {
         say(format_args!("The demo is at {} until you press Ctrl-C.", server.url()));
+        say("To run orders.xlsx against it, put these lines into abt.toml:\n");
+        server.settings().lines().for_each(say);
         runner.runtime.block_on(interrupted())?;
         return Ok(Exit::Passed);
     }
+    let words = project::parse(server.settings(), Path::new(project::FILE_NAME))?.words;
     let out = args
         .out
         .map_or_else(|| new_folder(args.settings.reports.as_deref().unwrap_or(Path::new("reports"))), Ok)?;
     let clusters = out.join("examples");
     let request = args.choice.apply(Request {
         suite: Suite::new("demo").test(Test { paths: write_examples(&clusters)?, ..Test::default() }),
-        flags: Settings { base_url: Some(Text(WebAddress(server.url()))), ..args.settings },
+        flags: Settings { base_url: Some(Text(WebAddress(server.url()))), words, ..args.settings },
         out: Some(out),
         verbose: args.verbose,
         ..Request::default()

@@ -16,6 +16,20 @@ fn the_demo_passes_with_twelve_insurance_cases_and_every_path_of_the_quiz() {
 }
 
 #[test]
+fn two_demos_run_at_once_while_the_usual_mail_port_is_taken() {
+    // If this fails, another program has it, which serves as well.
+    let _taken = std::net::TcpListener::bind("127.0.0.1:2525");
+    let run = || {
+        let ran = Project::new().abt(&["demo", "--out", "out", "--cluster", "Orders"]).exits(0);
+        assert_eq!(ran.verdicts(), [("An order is approved and invoiced", Status::Passed)]);
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(run);
+        run();
+    });
+}
+
+#[test]
 fn a_fault_fails_just_its_cases_at_the_right_cell() {
     let (project, demo) = (Project::new(), Demo::with_faults(&["wrong-premium"]));
     let book = repository().join("clusters/insurance.xlsx");
@@ -35,6 +49,7 @@ fn a_fault_fails_just_its_cases_at_the_right_cell() {
 fn the_workbooks_in_the_repository_are_the_demos() {
     let project = Project::new();
     project.abt(&["demo", "--write", "."]).exits(0);
+    project.abt(&["check", "."]).exits(0);
     let read = |path: std::path::PathBuf| abt_sheet::read(&path, Default::default()).unwrap();
     for name in abt_demo::EXAMPLES.iter().map(|example| format!("{}.xlsx", example.name)) {
         let is_same = read(project.path(&name)) == read(repository().join("clusters").join(&name));

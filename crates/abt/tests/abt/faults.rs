@@ -14,6 +14,11 @@ const CAUGHT: &[(&str, &str, Option<usize>)] = &[
     ("three-accidents", "Insurance!B31", Some(1)),
     ("wrong-premium", "Insurance!C28", Some(1)),
     ("gender-matters", "Insurance!C28", Some(1)),
+    ("self-approval", "Orders!B14", Some(1)),
+    ("stored-quantity", "Orders!D40", Some(1)),
+    ("wrong-mail-link", "Orders!B22", Some(1)),
+    ("lost-approval", "Orders!D41", Some(1)),
+    ("total-without-tax", "Orders!D30", Some(1)),
     ("rounded-weight", "Postage!C38", Some(1)),
     ("weight-limit", "Postage!C38", Some(1)),
     ("long-surcharge", "Postage!C38", Some(1)),
@@ -32,6 +37,7 @@ fn each_fault_is_caught_where_it_should_be() {
     for fault in abt_demo::FAULTS.iter().filter(|fault| fault.example != "audits") {
         let (project, book) = (Project::new(), format!("{}.xlsx", fault.example));
         let demo = Demo::with_faults(&[fault.name]);
+        project.file("abt.toml", &demo.settings);
         let book = repository().join("clusters").join(book);
         let ran = project
             .run(&[book.to_str().unwrap(), "--base-url", &demo.url, "--timeout", "1", "--workers", "2"])

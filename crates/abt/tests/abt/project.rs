@@ -114,6 +114,8 @@ impl Ran {
 /// The demo application, served until this is dropped.
 pub struct Demo {
     pub url: String,
+    /// For abt.toml.
+    pub settings: String,
     _server: abt_demo::Server,
     _runtime: tokio::runtime::Runtime,
 }
@@ -124,7 +126,7 @@ impl Demo {
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let faults: Vec<String> = faults.iter().map(|&fault| fault.into()).collect();
         let server = runtime.block_on(abt_demo::serve(0, &faults)).unwrap();
-        Self { url: server.url(), _server: server, _runtime: runtime }
+        Self { url: server.url(), settings: server.settings().into(), _server: server, _runtime: runtime }
     }
 }
 
