@@ -70,8 +70,10 @@ async fn check_value_matches(control: Control, pattern: Regex) -> Result {
 }
 
 /// Checks that a regular expression matches some part of the page's visible text.
+///
+/// A variable gets that part or, if the pattern has brackets as in `Order (\d+)`, what the first pair has matched.
 #[action]
-async fn check_page_matches(cx: &mut Context, #[shown] pattern: Regex) -> Result {
+async fn check_page_matches(cx: &mut Context, #[shown] pattern: Regex) -> Result<String> {
     Ok(cx.page().await?.check_matches(&pattern).await?)
 }
 

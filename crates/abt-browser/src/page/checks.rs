@@ -95,16 +95,25 @@ impl Page {
         self.check(None, claim, texts_of, judge).await
     }
 
-    /// The pattern matches some part of the visible text of one frame.
-    pub async fn check_matches(&self, pattern: &regex::Regex) -> Result<()> {
+    /// The pattern matches some part of the visible text of one frame. Gives what its first group has matched, or
+    /// with no group that part.
+    pub async fn check_matches(&self, pattern: &regex::Regex) -> Result<String> {
         let expected = Expected::Pattern(pattern.clone());
         expected.validate()?;
+        let pattern = pattern.clone();
+        let part = move |text: &str| {
+            let groups = pattern.captures(text)?;
+            Some(groups.get(usize::from(groups.len() > 1)).map_or("", |part| part.as_str()).to_owned())
+        };
         let judge = move |reading: &Reading| {
             let texts = spellings(reading);
-            expected.find_on_page(texts).map(drop).ok_or_else(|| {
-                let shown = excerpt(texts.first().map_or("", String::as_str), 0, SHOWN_OF_PAGE);
-                Error::mismatch("The page shows no text that matches.", expected.to_string(), shown)
-            })
+            let found = expected.find_on_page(texts);
+            found
+                .map(|text| part(&crate::fold(text)).or_else(|| part(&plain(text))).unwrap_or_default())
+                .ok_or_else(|| {
+                    let shown = excerpt(texts.first().map_or("", String::as_str), 0, SHOWN_OF_PAGE);
+                    Error::mismatch("The page shows no text that matches.", expected.to_string(), shown)
+                })
         };
         self.check(None, Claim::new(Read::PageText), texts_of, judge).await
     }

@@ -41,14 +41,21 @@ impl Drop for Gitea {
     }
 }
 
-fn start(project: &Project) -> (Gitea, String) {
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+/// Gives its address, and a token of its administrator.
+fn start(project: &Project) -> (Gitea, String, String) {
+    let listeners = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+    let [port, mail_port] = listeners.map(|listener| listener.local_addr().unwrap().port());
+    project.file(
+        "abt.toml",
+        format!("mailbox = 'smtp://127.0.0.1:{mail_port}'\ndatabases.gitea = 'sqlite://gitea/data/gitea.db'"),
+    );
     project.file(
         "gitea/app.ini",
         format!(
             "I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true\n[server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {port}\n\
              ROOT_URL = http://127.0.0.1:{port}/\nDISABLE_SSH = true\nOFFLINE_MODE = true\n[database]\nDB_TYPE = sqlite3\n\
-             [security]\nINSTALL_LOCK = true\n[cron.update_checker]\nENABLED = false\n"
+             [security]\nINSTALL_LOCK = true\n[cron.update_checker]\nENABLED = false\n\
+             [mailer]\nENABLED = true\nPROTOCOL = smtp\nSMTP_ADDR = 127.0.0.1\nSMTP_PORT = {mail_port}\nFROM = gitea@example.com\n"
         ),
     );
     let gitea = |arguments: &str| {
@@ -61,17 +68,20 @@ fn start(project: &Project) -> (Gitea, String) {
         command.args(arguments.split(' ')).stdout(Stdio::null());
         command
     };
-    let user = "admin user create --username tester --password open-sesame --email tester@example.com --must-change-password=false";
+    let user = "admin user create --admin --username tester --password open-sesame --email tester@example.com --must-change-password=false";
     for arguments in ["migrate", user] {
         assert!(gitea(arguments).status().expect("gitea is on the PATH").success(), "gitea {arguments}");
     }
+    let token =
+        gitea("admin user generate-access-token --username tester --raw").stdout(Stdio::piped()).output();
+    let token = String::from_utf8(token.unwrap().stdout).unwrap().lines().last().unwrap().into();
     let server = Gitea(gitea("web").spawn().unwrap());
     let is_up = |_| {
         std::thread::sleep(Duration::from_millis(100));
         TcpStream::connect(("127.0.0.1", port)).is_ok()
     };
     assert!((0..600).any(is_up), "Gitea did not start");
-    (server, format!("http://127.0.0.1:{port}"))
+    (server, format!("http://127.0.0.1:{port}"), token)
 }
 
 #[test]
@@ -79,9 +89,31 @@ fn start(project: &Project) -> (Gitea, String) {
 fn a_repository_and_an_issue_with_no_stall() {
     for browser in ["chrome", "firefox"] {
         let project = Project::with(ROWS);
-        let (_server, url) = start(&project);
+        let (_server, url, _) = start(&project);
         let ran = project.run(&["book.csv", "--base-url", &url, "--browser", browser]).exits(0);
         assert_eq!(ran.cases.len(), 2);
         assert!(!ran.text.contains("warning"), "{}", ran.text);
+    }
+}
+
+#[test]
+#[ignore = "needs Gitea"]
+fn a_whole_flow_through_the_api_mail_a_second_factor_two_users_and_the_database() {
+    for browser in ["chrome", "firefox"] {
+        let project = Project::with(include_str!("gitea.txt"));
+        let (_server, url, token) = start(&project);
+        let secrets =
+            [("ADMIN_TOKEN", &*token), ("FIRST_PASSWORD", "first-Pass-1"), ("NEW_PASSWORD", "new-Pass-2")];
+        let mut run =
+            project.command(&["run", "book.csv", "--out", "out", "--base-url", &url, "--browser", browser]);
+        run.envs(secrets).args(secrets.iter().flat_map(|(name, _)| ["--secret", name]));
+        let ran = project.finish(run.output().unwrap()).exits(0);
+        assert!(!ran.text.contains("warning"), "{}", ran.text);
+        let journal = project.read("out/results.jsonl");
+        assert!(secrets.iter().all(|(_, secret)| !journal.contains(secret)));
+        assert!(
+            journal.contains("recover_account?code=•••••") && journal.contains(">>key = •••••"),
+            "{journal}"
+        );
     }
 }
