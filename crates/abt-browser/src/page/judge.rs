@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use abt_scripts::agent::{Check, Purpose, Read, Reading, Wait, Watch};
+use abt_scripts::agent::{By, Check, Purpose, Read, Reading, Wait, Watch};
 use futures_util::future::BoxFuture;
 
 use super::Page;
@@ -127,6 +127,9 @@ impl Page {
                 return Err(error.with_hint(CAME_AND_WENT).into());
             }
             self.refuse_broken_page(&claim, &findings)?;
+            if let Some((locator, _)) = control {
+                self.refuse_unknown_heading(locator, &findings)?;
+            }
             if let Some(shown) = findings.0.iter().find_map(|document| document.view.shown.clone()) {
                 let reading = match claim.read {
                     Read::Count => Reading::Count { count: 1, first: shown },
@@ -155,6 +158,20 @@ impl Page {
         );
         // A page that shows nothing may still be starting.
         Err(if why.contains("status") { error.into() } else { Stop::Wait(error) })
+    }
+
+    /// A misspelt heading would make anything absent.
+    fn refuse_unknown_heading(&self, locator: &Locator, findings: &Findings) -> Attempt<()> {
+        let is_elsewhere = findings.0.iter().any(|document| document.view.found.is_elsewhere);
+        let mut filters = locator.steps.iter().flat_map(|step| &step.filters);
+        let unknown =
+            filters.find(|filter| filter.by == By::Section && !self.notes().headings.contains(&filter.value));
+        let Some(heading) = unknown.filter(|_| is_elsewhere).map(|filter| &filter.value) else {
+            return Ok(());
+        };
+        let message = format!("No heading reads \"{heading}\", so `{locator}` cannot be called absent.");
+        let cure = format!("If the whole section should be missing, write `check absent | {heading}`.");
+        Err(Stop::Wait(Error::mismatch(message, format!("a heading \"{heading}\""), "none").with_hint(cure)))
     }
 
     fn stand(&self, question: Question<'_>, claim: &Claim, check: &Check, source: Source<'_>, judge: Judge) {

@@ -65,6 +65,8 @@ pub(crate) struct Notes {
     /// Its dialogs do not end.
     is_stuck: bool,
     known_controls: KnownControls,
+    /// Those that a step has looked under and found, so their spelling is right.
+    headings: BTreeSet<String>,
 }
 
 impl Page {

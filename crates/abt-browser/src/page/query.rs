@@ -185,6 +185,7 @@ impl Page {
                     child.entries.clone(),
                 ));
             }
+            self.notes().headings.extend(document.view.found.headings.iter().cloned());
             counts.clone_from(&document.view.found.counts);
             documents.push(document);
         }

@@ -92,3 +92,29 @@ fn radio_buttons_are_a_list() {
         is_red_at_once(html, "lacks item | Payment | Invoice", "content").await;
     });
 }
+
+#[test]
+fn a_check_of_items_presses_no_button_that_only_shares_the_name() {
+    RUNTIME.block_on(async {
+        for kind in ["submit", "button"] {
+            let html = format!(
+                "{TELL}<h2 id=Rules>Rules</h2><ul><li>Be kind</ul><form><button type={kind} title=Rules data-n=pressed>Edit</button></form>"
+            );
+            passes(&html, "items | Rules | Be kind; title | Shop").await;
+            is_red_at_once(&html, "lacks item | Rules | Be kind", "content").await;
+        }
+        for row in ["lacks item | Send | x", "lacks item | Rules | x", "select | Rules | x"] {
+            is_red_at_once("<form><button title=Rules>Send</button></form>", row, "is not a list").await;
+        }
+    });
+}
+
+#[test]
+fn the_current_option_is_an_item_and_the_title_of_a_group_is_not() {
+    let html = "<div aria-haspopup=true onclick='menu.hidden = !menu.hidden'><div>Time</div>
+        <ul id=menu hidden style='position:absolute;margin:0'><li class=title>Ranges<li class=active>Ever<li><a href=#>Week</a><li><a href=#>Month</a><li><a href=#>Year</a></ul></div>";
+    RUNTIME.block_on(async {
+        passes(html, "items | Time | Ever | Week | Month | Year").await;
+        is_red_at_once(html, "lacks item | Time | Ever", "content").await;
+    });
+}

@@ -1,7 +1,11 @@
 //! Controls are named by what is drawn, where the markup says nothing or something else.
 
+use std::time::Duration;
+
 use crate::cases::*;
 use crate::support::*;
+
+const SHORT: Duration = Duration::from_millis(1500);
 
 /// Puts the `data-n` of the field that is typed in into the title.
 const TELL_TYPING: &str = "<script>oninput = ({ target }) => document.title = target.dataset.n</script>";
@@ -195,4 +199,56 @@ fn an_icon_goes_by_its_tooltip_or_its_picture() {
     );
     let rows = "click | Run cell; title | run; click | ×; title | close; click | Delete in row old; title | old; click | Delete in row new; title | new; absent | Archive";
     RUNTIME.block_on(passes(&format!("<meta charset=utf-8>{html}"), rows));
+}
+
+#[test]
+fn a_misspelt_heading_makes_nothing_absent() {
+    let html = "<h3>Notes</h3><p>None</p><section id=danger><h3>Danger</h3><button onclick='danger.remove()'>Hide</button><button>Delete</button></section>
+        <h3>Files</h3><button>Delete</button><button>Other</button>";
+    RUNTIME.block_on(async {
+        is_red_at_once(html, "absent | Delete under Dagner", "No heading reads \"Dagner\"").await;
+        is_red_at_once(html, "click | Hide; count | Delete under Dagner | 0", "No heading reads").await;
+        passes(html, "absent | Delete under Notes; absent | Site under repair; click | Hide; absent | Delete under Danger").await;
+        passes(html, "click | Hide under Danger; click | Other; absent | Delete under Danger").await;
+    });
+}
+
+#[test]
+fn what_a_panel_is_unfolding_is_not_absent() {
+    let html = "<button onclick='panel.style.height = panel.offsetHeight > 9 ? `9px` : `200px`'>Music</button>
+        <div id=panel style='height:9px;overflow:hidden;transition:height .6s'><p style='height:150px'></p><button>Resume</button></div>";
+    RUNTIME.block_on(async {
+        for check in ["absent", "lacks"] {
+            is_red(html, &format!("click | Music; {check} | Resume; click | Resume"), SHORT, "Resume").await;
+        }
+        passes(html, "click | Music; click | Resume; click | Music; absent | Resume").await;
+    });
+}
+
+#[test]
+fn a_field_goes_by_its_column_its_key_or_its_amount() {
+    let html = format!(
+        "{TELL_TYPING}<table><thead><tr><th>User<th>Note<tr><td><input data-n=filter><td></thead>
+        <tr><td>ann<td><input><tr><td>bob<td><input></table>
+        <table><tr><td><a href=/help>keep_days</a><br><label for=days>Days to keep</label><td><input id=days data-n=days></table>
+        <p><label for=size>Size</label><br><input id=size type=number data-n=size> <select data-n=unit><option>MB<option>GB</select>
+        <p><label>Age <input type=number></label> <select aria-label=Sex><option>f<option>m</select>"
+    );
+    RUNTIME.block_on(async {
+        let rows = "enter | User | a; title | filter; enter | keep_days | 9; title | days; \
+            enter | Size | 2; title | size; select | Size | GB; title | unit; value | Size | 2; items | Size | MB | GB";
+        passes(&html, rows).await;
+        is_red_at_once(&html, "enter | Note | x", "Note").await;
+        is_red_at_once(&html, "select | Age | m", "Age").await;
+    });
+}
+
+#[test]
+fn a_value_in_several_parts_is_read_whole() {
+    let html = "<p>User: <b>Ann Lee</b> (<b>ann</b>)<p>From: <b>Oslo</b> To: <b>Lima</b>";
+    RUNTIME.block_on(async {
+        passes(html, "text | User | Ann Lee (ann); text | User | Ann Lee; text | From | Oslo").await;
+        is_red_at_once(html, "text | User | Ann Lee (bob)", "not as expected").await;
+        is_red_at_once(html, "text | From | Oslo To: Lima", "not as expected").await;
+    });
 }

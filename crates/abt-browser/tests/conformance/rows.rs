@@ -2,6 +2,7 @@
 
 use abt_browser::ErrorKind::*;
 
+use crate::cases::*;
 use crate::support::*;
 
 #[test]
@@ -106,5 +107,16 @@ fn finds_one_row_among_thousands() {
         page.at("Absent").check_absent().await?;
         page.check_contains("Name 1999").await?;
         Ok(())
+    });
+}
+
+#[test]
+fn a_bar_of_buttons_is_no_row_and_a_footnote_mark_no_part_of_a_header() {
+    let html = "<table id=t><tr><th>User<th>Rights<sup><a href=#note>1)</a></sup><th>m<sup>2</sup>
+        <tr><td>ann<td><label><input type=radio name=a>Read</label><label><input type=radio name=a checked>Edit</label><td>5
+        <tr><td colspan=3>bob has left <button>Undo</button><tr><td colspan=3><button>Delete</button> <a href=#>Export</a></table>";
+    RUNTIME.block_on(async {
+        passes(html, "rows | id=t | 2; value | Rights in row ann | Edit; select | Rights in row ann | Read; value | Read | on").await;
+        is_red_at_once(html, "cell | id=t | ann | m | 5", "has no column").await;
     });
 }

@@ -115,8 +115,13 @@ function best(ranks, purpose, name, evenHidden = false, counts = () => true) {
   return { rank: 0, matches: [], unfit: [...unfit], hidden };
 }
 
-/** @param {Search} search */
-function follow({ steps, purpose, single, entries, counts: before }) {
+/**
+ * @param {Search} search
+ * @param {boolean} isLenient A heading that is not there narrows nothing.
+ */
+function follow({ steps, purpose, single, entries, counts: before }, isLenient = false) {
+  /** @type {Map<string, boolean>} Whether each heading that it looks under is there. */
+  const headings = new Map();
   const counts = steps.map((_, at) => before[at] ?? 0);
   let frames = visibleFrames().map((element) => ({ element, entries: /** @type {number[]} */ ([]) }));
   /** @type {Scope[]} */
@@ -135,7 +140,8 @@ function follow({ steps, purpose, single, entries, counts: before }) {
     if (first?.by === 'section' && !last) {
       const isAround = (/** @type {Element} */ heading) => around.some((scope) => isWithin(heading, scope));
       const sections = around.length ? headingsCalled(plain(first.value)).filter(isAround) : [];
-      [scopes, within] = [sections.flatMap(sectionOf), first];
+      headings.set(first.value, sections.length > 0);
+      if (sections.length || !isLenient) [scopes, within] = [sections.flatMap(sectionOf), first];
     } else if (first?.by === 'row' && at === steps.length - 2) {
       const findControls = () =>
         best(
@@ -168,11 +174,19 @@ function follow({ steps, purpose, single, entries, counts: before }) {
       ];
     }
   }
-  return { ...found, counts, frames: frames.filter((frame) => frame.entries.length) };
+  return { ...found, counts, headings, frames: frames.filter((frame) => frame.entries.length) };
+}
+
+/**
+ * Whether the control would be found, but for a heading that is not there.
+ * @param {Search} search
+ */
+export function isElsewhere(search) {
+  return follow(search, true).matches.length > 0;
 }
 
 /** @param {Step} step */
-function nameIn({ filters }) {
+export function nameIn({ filters }) {
   const seen = filters.find((filter) => filter.by === 'seen');
   return seen ? plain(seen.value) : null;
 }
@@ -221,7 +235,8 @@ function read(search) {
 /** @param {Search} search */
 export function find(search) {
   const { steps, entries, purpose, counts } = search;
-  if (entries.includes(steps.length)) return { ...best([() => [document.body]], purpose, null), counts, frames: [] };
+  if (entries.includes(steps.length))
+    return { ...best([() => [document.body]], purpose, null), counts, headings: new Map(), frames: [] };
   const found = read(search);
   const [frame] =
     /^(enter|value|text)$/.test(purpose) && found.matches.length === 1 ? found.matches.filter(isEditorFrame) : [];

@@ -4,6 +4,7 @@ import { plain } from '../dom/text.js';
 import { isWithin, parentOf } from '../dom/tree.js';
 import { LOAD, OWN } from '../watcher/protocol.js';
 import { isOfAction, lastAction } from './changes.js';
+import { isCalled } from './phrases.js';
 import { readPage } from './snapshot.js';
 import { textOf } from './text.js';
 import { difference, wasShown } from './transient.js';
@@ -174,6 +175,16 @@ export function forgetTransients() {
 /** Null until the document has had an action. */
 export function beforeAction() {
   return baseline;
+}
+
+/**
+ * Whether an element had this text before the last action.
+ * @param {string} wanted
+ */
+export function showedBefore(wanted) {
+  const reads = (/** @type {Entry} */ { text }) =>
+    text.length <= LONGEST_MESSAGE && isCalled([plain(text).toUpperCase()], wanted.toUpperCase());
+  return [...(baseline?.entries.values() ?? [])].some(reads);
 }
 
 /**

@@ -2,15 +2,17 @@
 import { fold, plain } from '../dom/text.js';
 import { innermost, isWithin } from '../dom/tree.js';
 import { withChangedAttributes } from './changes.js';
+import { wholeValueOf } from './companions.js';
 import { sheetOver } from './cover.js';
+import { nameIn } from './find.js';
 import { beforeAction, earlierTextOf, hasEditedFields, phraseHasMoved, wasRewritten } from './history.js';
 import { idOf } from './ids.js';
 import { describe } from './names.js';
 import { readControl } from './read.js';
-import { standInFor } from './surfaces.js';
+import { codeEditors, standInFor } from './surfaces.js';
 import { sideText, textOf } from './text.js';
 
-/** @import { Read, Reading, Subject } from './messages.js' */
+/** @import { Read, Reading, Search, Subject } from './messages.js' */
 /** @typedef {{ reading: Reading, element: Element | null }} Inspection */
 
 const LONGEST_SUBJECT = 5000;
@@ -40,7 +42,11 @@ export function holdersOf(phrase, scope = document.documentElement) {
  * @returns {Inspection}
  */
 function inspectPhrase(phrase, negative) {
-  const holders = holdersOf(phrase);
+  const drawn = holdersOf(phrase);
+  // A code editor cuts its long lines off, and a person scrolls to their ends.
+  const holders = drawn.length
+    ? drawn
+    : codeEditors().filter((editor) => plain(Reflect.get(editor, 'innerText')).includes(phrase));
   // Of two like messages, the one that the last action brought is meant.
   const newest = holders.filter((holder) => earlierTextOf(holder) === null);
   const element = [...newest, ...holders].find((holder) => negative || !sheetOver(holder)) ?? null;
@@ -53,9 +59,10 @@ function inspectPhrase(phrase, negative) {
  * @param {Read} read
  * @param {Element[]} matches
  * @param {boolean} negative What lies under a sheet satisfies no check of either kind.
+ * @param {Search | null} search What has found the matches.
  * @returns {Inspection | null}
  */
-export function inspect(read, matches, negative) {
+export function inspect(read, matches, negative, search) {
   /** @type {(spellings: string[]) => Inspection} */
   const ofPage = (spellings) => ({ element: null, reading: { is: 'text', spellings } });
   switch (read.is) {
@@ -84,7 +91,10 @@ export function inspect(read, matches, negative) {
   const [element] = matches;
   const sheet = negative ? null : sheetOver(standInFor(element) ?? element);
   if (sheet) return { element, reading: { is: 'unreadable', reason: `is covered by ${describe(sheet)}` } };
-  return { element, reading: readControl(element, read) };
+  const reading = readControl(element, read);
+  const term = read.is === 'text' && search && nameIn(search.steps[search.steps.length - 1]);
+  if (term && reading.is === 'text') reading.spellings.push(...wholeValueOf(element, term));
+  return { element, reading };
 }
 
 /**

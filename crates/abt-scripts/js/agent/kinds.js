@@ -127,6 +127,23 @@ export function isOperable(element) {
 }
 
 /**
+ * A click on it would send a form or follow a link, and nothing says that it opens a list.
+ * @param {Element} element
+ */
+export function leavesPage(element) {
+  const pressed = element.closest('a[href], button, input');
+  if (!pressed || pressed.matches(`${OPENERS}, ${CHOOSERS}`) || labelsFor(pressed).length) return false;
+  const leaves =
+    pressed instanceof HTMLAnchorElement
+      ? !/^(#|javascript:|$)/.test(pressed.getAttribute('href') ?? '')
+      : !!Reflect.get(pressed, 'form') && /submit|reset|image/.test(Reflect.get(pressed, 'type'));
+  const hasArrow =
+    /[▾▼▽⌄˅]/.test(pressed.textContent ?? '') ||
+    !!pressed.querySelector('[class*=caret i], [class*=down i]:not([class*=download i])');
+  return leaves && !hasArrow && !pressed.querySelector('li');
+}
+
+/**
  * @param {Element} element
  * @param {Purpose} purpose
  */
@@ -134,6 +151,7 @@ function fits(element, purpose) {
   if (purpose === 'enter') return takesValue(element);
   if (purpose === 'select') return element.matches(`${CHOOSERS}, [role=radiogroup]`);
   if (purpose === 'set') return element.matches(TOGGLES);
+  if (purpose === 'items') return !leavesPage(element);
   if (purpose !== 'value') return true;
   return (
     isField(element) || element.matches('input, button, output, progress, meter, [aria-valuenow], [role=radiogroup]')
@@ -207,6 +225,7 @@ export function standInTarget(element, purpose, isOwnName) {
   const box = clickableAround(element) ?? (isBoxed(element) && !isOwnName(element) ? element : null);
   if (
     !box ||
+    (purpose !== 'value' && leavesPage(box)) ||
     (purpose === 'value' && box.matches('a[href]') && !box.matches(OPENERS)) ||
     box.matches(`label, :is(${OPTIONS}):not([aria-haspopup]), [role=tab]`)
   )

@@ -94,7 +94,15 @@ matches: Array<Match>,
 /**
  * Visible matches of the wrong kind.
  */
-unfit: Array<string>, hidden: boolean, counts: Array<number>, };
+unfit: Array<string>, hidden: boolean, counts: Array<number>, 
+/**
+ * Of the headings that it was looked for under, those that are there or were before the last action.
+ */
+headings: Array<string>, 
+/**
+ * Another heading is missing, and the control is on the page all the same. Only negative checks ask.
+ */
+isElsewhere: boolean, };
 export type HasCanvas = null;
 export type KeysResult = { seen: number, typed: number, inserted: boolean, 
 /**

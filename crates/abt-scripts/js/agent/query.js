@@ -8,9 +8,9 @@ import { wasPainted } from './canvas.js';
 import { lastAction, sample, watchForChange } from './changes.js';
 import { sheetOver } from './cover.js';
 import { BadRecognition, matchesDeparted, refuseUnknownKeys } from './filters.js';
-import { find, visibleFrames } from './find.js';
+import { find, isElsewhere, nameIn, visibleFrames } from './find.js';
 import { disarmPointer } from './guard.js';
-import { isUncheckedMessage, noteChecked, phraseWasShown, shownDepartures } from './history.js';
+import { isUncheckedMessage, noteChecked, phraseWasShown, showedBefore, shownDepartures } from './history.js';
 import { hasPossibleHosts } from './hosts.js';
 import { DOCUMENT_ID, idOf } from './ids.js';
 import { holdersOf, inspect, subjectOf } from './inspect.js';
@@ -22,9 +22,9 @@ import { remember, settle, takeRecord, watchedFacts } from './settle.js';
 import { isAboutPresence, isPresent, keepStanding, readAgain, stand, takeChanges } from './standing.js';
 import { marksOf } from './suggest.js';
 import { perform } from './tasks.js';
-import { incomingText } from './text.js';
+import { incomingText, mayHold } from './text.js';
 import { disarmKeys } from './typing.js';
-import { forgetLayout, incomingElements, scrollToFadeIn } from './visible.js';
+import { forgetLayout, incomingElements, scrollToFadeIn, unfoldingElements } from './visible.js';
 import { NO_STAMP, ask } from './watcher.js';
 import { isConcealed } from './widgets/reveal.js';
 
@@ -50,7 +50,7 @@ export function listenToHistory() {
 function examine({ search, read, check }) {
   forgetLayout();
   const found = search && find(search);
-  const inspection = read && inspect(read, found?.matches ?? [], !!check?.negative);
+  const inspection = read && inspect(read, found?.matches ?? [], !!check?.negative, search);
   const isMissing = found
     ? !found.matches.length
     : read?.is === 'phrase' && !!inspection && !isPresent(inspection.reading);
@@ -101,12 +101,15 @@ async function scrollFor(query, turn) {
 }
 
 /**
- * Whether what a negative check is about is fading or sliding in.
+ * Whether what a negative check is about is fading in, sliding in or being unfolded.
  * @param {Query} query
  * @param {Element | null | undefined} hidden
  */
-function isIncoming({ read, check }, hidden) {
+function isIncoming({ read, check, search }, hidden) {
   if (!check?.negative) return false;
+  const text = read?.is === 'phrase' ? read.text : search && nameIn(search.steps[search.steps.length - 1]);
+  if (unfoldingElements().some((panel) => (hidden && isWithin(hidden, panel)) || (text && mayHold(panel, text))))
+    return true;
   if (read?.is === 'phrase') return incomingText().includes(read.text);
   return !!hidden && incomingElements().some((element) => isWithin(hidden, element));
 }
@@ -147,7 +150,11 @@ function noteCheck({ check, search, read, timeout }, inspection, isBroken) {
  */
 function viewOf(query, { found, inspection, isMissing }) {
   const { search, task, read, check, acts } = query;
-  const { matches = [], rank = 0, unfit = [], hidden = null, counts = [] } = found ?? {};
+  const { matches = [], rank = 0, unfit = [], hidden = null, counts = [], headings = new Map() } = found ?? {};
+  const isDenied = isMissing && isAboutPresence({ ...check, read });
+  const knownHeadings = [...headings.keys()].filter(
+    (text) => headings.get(text) || (isDenied && showedBefore(plain(text))),
+  );
   const isTop = window === window.top;
   const frames = (found?.frames ?? visibleFrames().map((element) => ({ element, entries: [] })))
     .filter(({ element }) => !check || check.negative || !sheetOver(element))
@@ -186,6 +193,8 @@ function viewOf(query, { found, inspection, isMissing }) {
       unfit: unfit.slice(0, 1).map(describe),
       hidden: !!hidden,
       counts,
+      headings: knownHeadings,
+      isElsewhere: isDenied && !!search && knownHeadings.length < headings.size && isElsewhere(search),
     },
     reading: concealed ? { is: 'concealed' } : (inspection?.reading ?? null),
     subject,

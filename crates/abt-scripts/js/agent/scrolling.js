@@ -5,6 +5,7 @@ import { SCROLLING } from './bounds.js';
 import { countChanges } from './changes.js';
 import { nextFrame, nextTask } from './pause.js';
 import { isGivenUp, noteWait, settleAgain, watchedFacts } from './settle.js';
+import { codeEditors } from './surfaces.js';
 import { mayHold } from './text.js';
 import { drawnPartOf, isViewBlank, sidewaysScrollerOf } from './virtual.js';
 import { allElements, boxOf, forgetLayout, isShown } from './visible.js';
@@ -17,7 +18,7 @@ const MOST_GROWTHS = { unknown: 12, endless: 3 };
 const QUIET_STEPS = 12;
 /** In pixels, so that a row at the edge is not lost. */
 const OVERLAP = 60;
-/** A scroll bar that the page draws itself scrolls nothing of its own. */
+/** A scroll bar that the page draws itself scrolls nothing of its own, unless it is all that moves a code editor. */
 const WIDEST_BAR = 30;
 const MOST_FRAMES = 6;
 /** How long a list has to draw the rows that have come into view. */
@@ -58,12 +59,13 @@ function scrollers() {
   const popUps = allElements().filter((part) => part.matches(POP_UPS) && isShown(part) && floats(part));
   const page = document.scrollingElement ?? document.documentElement;
   const scrolls = (/** @type {Element} */ part) => boxOf(part).scrolls || boxOf(part).scrollsByScript;
+  const editors = codeEditors();
   const parts = allElements().filter(
     (part) =>
       part !== page &&
       scrolls(part) &&
       !part.matches('textarea, select') &&
-      part.clientWidth > WIDEST_BAR &&
+      (part.clientWidth > WIDEST_BAR || editors.some((editor) => isWithin(part, editor))) &&
       isShown(part),
   );
   const isInFront = (/** @type {Element} */ part) =>
@@ -118,7 +120,7 @@ async function isDrawnAtOnce(scroller) {
 export async function* screenfulsOf(scroller, until, goesSideways = () => true) {
   const isAtEnd = () => scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 2;
   const sideways = sidewaysScrollerOf(scroller);
-  let isVirtual = interestIn(scroller).isHeard && !!drawnPartOf(scroller);
+  let isVirtual = scroller.clientWidth > WIDEST_BAR && interestIn(scroller).isHeard && !!drawnPartOf(scroller);
   /** @type {(moved: Element, place: ScrollToOptions) => Promise<boolean>} */
   const move = async (moved, place) => {
     const before = countChanges();

@@ -2,6 +2,7 @@
 import { plain } from '../dom/text.js';
 import { innermost } from '../dom/tree.js';
 import { cellsUnder } from './columns.js';
+import { fieldsInColumn, fieldsKeyed, unitsOf } from './companions.js';
 import { iconsDrawnAs, isIconFor, withoutSigns } from './icons.js';
 import { isField, isSecret, isTypable, segmentsOf } from './kinds.js';
 import { fieldLabelledBy, fieldsLabelled, holderOf, isTiedWrongly, textsCalled, valuesLabelled } from './labels.js';
@@ -17,7 +18,7 @@ import {
   visibleNames,
 } from './names.js';
 import { isCalled, possibleHolders, startsOf } from './phrases.js';
-import { PRESSABLE, TABLES, TABLE_ROWS, TOGGLES } from './roles.js';
+import { CHOOSERS, HEADINGS, OPENERS, PRESSABLE, TABLES, TABLE_ROWS, TOGGLES } from './roles.js';
 import { rowAround } from './rows.js';
 import { listsUnder, namelessFieldsUnder, tablesUnder } from './sections.js';
 import { faceOf } from './surfaces.js';
@@ -120,7 +121,9 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
   const called = withSegments.filter((element) => !segments.includes(element));
   const mislabelled = called.filter(isMislabelled);
   const moved = mislabelled.length ? fieldsLabelled(pool, wanted, purpose) : [];
-  const seen = [...called.filter((element) => !mislabelled.includes(element)), ...moved];
+  const seen = [...called.filter((element) => !mislabelled.includes(element)), ...moved].map(
+    (field) => (/^(select|items)$/.test(purpose) && unitsOf(field)) || field,
+  );
   // A search box and its button often share a name, and a click means the button.
   const pressed = purpose === 'click' || purpose === 'upload';
   const pointed = pressed || purpose === 'any';
@@ -153,12 +156,18 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
     );
   const inPool = (/** @type {Element[]} */ found) => found.filter((element) => pool.includes(element));
   const isBlock = purpose === 'table' || purpose === 'items';
+  // A heading's id, or the tooltip of its Edit button, does not make either the list below it.
+  const namesOnlyItsSection = (/** @type {Element} */ element) =>
+    purpose === 'items' &&
+    element.matches(`${HEADINGS}, ${PRESSABLE}`) &&
+    !element.matches(`${OPENERS}, ${CHOOSERS}`) &&
+    listsUnder(wanted).length > 0;
   const first = [
     () => (pressed ? seen.filter((element) => element.matches(`${PRESSABLE}, [type=file]`)) : seen),
     () => named.filter((element) => pressed && element.matches(PRESSABLE) && spoken(element)),
     () => seen,
     () => named.filter(spoken),
-    () => byAttribute().filter((element) => !pointed || isControl(element)),
+    () => byAttribute().filter((element) => (pointed ? isControl(element) : !namesOnlyItsSection(element))),
   ];
   if (pointed) {
     // A label that is tied to nothing passes no click on.
@@ -217,6 +226,8 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
           ? valuesLabelled(pool, wanted)
           : [],
     () => (/^(enter|value)$/.test(purpose) ? inPool(namelessFieldsUnder(wanted)) : []),
+    () => (/^(enter|select|value)$/.test(purpose) ? inPool(fieldsInColumn(pool, wanted)) : []),
+    () => (/^(enter|select|value|set)$/.test(purpose) ? inPool(fieldsKeyed(pool, wanted)) : []),
     holding,
     () => (purpose === 'text' ? [] : own()),
     icons,

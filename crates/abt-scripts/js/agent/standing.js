@@ -148,7 +148,12 @@ function inspectAgain({ watch, wasBroken, place }) {
   const why = negative && !wasBroken && window === window.top ? whyBroken() : null;
   if (why) return { element: null, reading: { is: 'broken', why } };
   const matches = search ? find(search).matches : [];
-  const inspection = inspect(read, search?.single && matches.includes(place[0]) ? [place[0]] : matches, negative);
+  const inspection = inspect(
+    read,
+    search?.single && matches.includes(place[0]) ? [place[0]] : matches,
+    negative,
+    search,
+  );
   if (negative && read.is === 'phrase' && !inspection?.element && incomingText().includes(read.text)) {
     return { element: null, reading: { is: 'text', spellings: [read.text] } };
   }

@@ -3,7 +3,7 @@ import { plain } from '../dom/text.js';
 import { blocksIn, closest, elementsIn, parentOf } from '../dom/tree.js';
 import { distance, isBoxed, isClickable, rectOf } from './looks.js';
 import { CHOOSERS } from './roles.js';
-import { isShown, isTuckedAway, labelsFor } from './visible.js';
+import { elementsMatching, isShown, isTuckedAway, labelsFor } from './visible.js';
 
 const TEXT_FIELDS =
   'input:not([type=hidden], [type=checkbox], [type=radio], [type=file]), textarea, [contenteditable]:not([contenteditable=false])';
@@ -69,6 +69,10 @@ export function editorOf(field) {
     isPlaced ||= position === 'absolute';
   }
   return null;
+}
+
+export function codeEditors() {
+  return elementsMatching('textarea, [role=textbox]').flatMap((field) => editorOf(field) ?? []);
 }
 
 /**

@@ -4,7 +4,7 @@ import { isOn, isToggle } from './kinds.js';
 import { rectOf, shareLine } from './looks.js';
 import { tooltipNames } from './names.js';
 import { Unreadable } from './outcome.js';
-import { CELLS, HEADERS, HEADINGS, TABLES, TABLE_ROWS } from './roles.js';
+import { CELLS, HEADERS, HEADINGS, PRESSABLE, TABLES, TABLE_ROWS } from './roles.js';
 import { recordsIn } from './sections.js';
 import { surfacesOf } from './surfaces.js';
 import { spellingsOf, textNodesIn, textOf } from './text.js';
@@ -50,6 +50,12 @@ function isHeading(row, cells, isFirst) {
   if (row.parentElement?.matches('thead') || cells.every(isHeader)) return true;
   // The corner is often a plain cell, empty or with a checkbox.
   return isFirst && isHeader(cells[cells.length - 1]) && cells.every((cell) => isHeader(cell) || !textOf(cell)[0]);
+}
+
+/** @param {Element} row */
+function holdsOnlyButtons(row) {
+  const isButton = (/** @type {Element} */ part) => part.matches('button, [role=button], [type=submit], [type=button]');
+  return elementsIn(row).some(isButton) && !textOf(row, { values: true, skip: (part) => part.matches(PRESSABLE) })[0];
 }
 
 /**
@@ -191,8 +197,8 @@ export function drawnRowsOf(table) {
   for (const [top, row] of rows.entries()) {
     const cells = partsOf(row, CELLS, takesUpColumn);
     grid[top].heading = isHeading(row, cells, top === 0);
-    grid[top].footer = !!row.parentElement?.matches('tfoot');
     grid[top].remark = cells.length === 1 && Number(cells[0].getAttribute('colspan') ?? cells[0].ariaColSpan) > 1;
+    grid[top].footer = !!row.parentElement?.matches('tfoot') || (grid[top].remark && holdsOnlyButtons(row));
     let left = 0;
     for (const cell of cells) {
       while (grid[top].cells[left]) left++;

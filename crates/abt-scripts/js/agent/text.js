@@ -19,8 +19,9 @@ import { allElements, alphaOf, boxOf, incomingElements, isPageFlat, isShown } fr
  * @property {boolean} [exact] Keeps the typography, for a text that the tester gets to see.
  */
 
-/** Icon fonts and help buttons add text that nobody reads as part of a name. */
-const ORNAMENTS = 'button, [aria-hidden=true], [class*=material-icons], [class*=material-symbols]';
+/** Icon fonts, help buttons and footnote marks add text that nobody reads as part of a name. */
+const ORNAMENTS =
+  'button, [aria-hidden=true], [class*=material-icons], [class*=material-symbols], sup > a[href^="#"], a[href^="#"] > sup';
 const MOST_BLANKS = 50;
 const FAINTEST = 0.03;
 const NO_TEXT = /^(script|style|noscript|template|iframe|canvas|video|audio|title|desc|defs|datalist)$/;

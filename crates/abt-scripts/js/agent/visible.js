@@ -326,3 +326,16 @@ export function incomingElements() {
     .filter(isComing)
     .map(({ target }) => target);
 }
+
+/** The panels that are growing, and so may cut off what they will show in a moment. */
+export function unfoldingElements() {
+  const grows = (/** @type {ReturnType<typeof finiteAnimations>[number]} */ { effect, end }) => {
+    const frames = effect.getKeyframes();
+    const sizeAt = (/** @type {number} */ at, /** @type {string} */ name) => parseFloat(String(frames.at(at)?.[name]));
+    const isLarger = (/** @type {string} */ name) => sizeAt(0, name) === 0 || sizeAt(-1, name) > sizeAt(0, name);
+    return end <= LONGEST_ENTRANCE && ['height', 'maxHeight', 'gridTemplateRows'].some(isLarger);
+  };
+  return finiteAnimations()
+    .filter(grows)
+    .map(({ target }) => target);
+}

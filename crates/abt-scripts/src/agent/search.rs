@@ -94,6 +94,10 @@ messages! {
         pub unfit: Vec<String>,
         pub hidden: bool,
         pub counts: Vec<usize>,
+        /// Of the headings that it was looked for under, those that are there or were before the last action.
+        pub headings: Vec<String>,
+        /// Another heading is missing, and the control is on the page all the same. Only negative checks ask.
+        pub is_elsewhere: bool,
     }
 
     pub struct Match {

@@ -11,6 +11,8 @@ import { linesOf, spellingsOf, textNodesIn, textOf } from '../text.js';
 import { boxOf, isShown } from '../visible.js';
 
 const MOST_OFFERED = 20;
+/** A class that tells a row's state makes it no other kind of row. */
+const STATES = /(^|[-_])(active|selected|current|checked|disabled)$/i;
 
 /**
  * The options that a `<select>` shows when it is open.
@@ -112,9 +114,10 @@ function unmarkedOptions(texts, roots) {
   const [model] = stacks.sort((a, b) => b.length - a.length)[0] ?? [];
   /** @type {(part: Element | null) => number} */
   const depthOf = (part) => (part ? 1 + depthOf(parentOf(part)) : 0);
+  const kindOf = (/** @type {Element} */ row) => [...row.classList].find((name) => !STATES.test(name));
   const isRow = (/** @type {Element} */ up) =>
     (areAlike(up, model) && (up.classList.length > 0 || depthOf(up) === depthOf(model))) ||
-    (up.parentNode === model.parentNode && up.localName === model.localName && up.classList[0] === model.classList[0]);
+    (up.parentNode === model.parentNode && up.localName === model.localName && kindOf(up) === kindOf(model));
   const isBlock = (/** @type {Element} */ up) => roots.includes(up) || !/^(inline|contents)/.test(boxOf(up).display);
   const rows = texts.map((text) => (model && closest(text, (up) => roots.includes(up) || isRow(up))) || null);
   // A row that is drawn in another way, as a chosen one may be, is an option too. The title of a group is not.

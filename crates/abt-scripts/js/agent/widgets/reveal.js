@@ -4,7 +4,7 @@ import { beginAction } from '../actions.js';
 import { sample } from '../changes.js';
 import { isHeaderOf } from '../columns.js';
 import { forgetTransients } from '../history.js';
-import { isTypable, radiosIn } from '../kinds.js';
+import { isTypable, leavesPage, radiosIn } from '../kinds.js';
 import { clickableAround, rectOf } from '../looks.js';
 import { Unreadable } from '../outcome.js';
 import { itemsOf } from '../read.js';
@@ -42,6 +42,7 @@ function openerOf(element) {
     return element;
   const box = clickableAround(element);
   return box &&
+    !leavesPage(box) &&
     !box.matches('ul, ol, [role=list], [role=tablist]') &&
     !box.querySelector('li:not([hidden])')?.checkVisibility() &&
     textNodesIn(box).length <= (box.matches('[role=listbox], [role=menu]') ? 10 : 2) &&
