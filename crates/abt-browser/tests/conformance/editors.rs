@@ -72,17 +72,21 @@ fn a_zone_that_takes_only_drops_gets_the_file() {
 
 #[test]
 fn the_lines_that_a_code_editor_has_not_drawn_are_not_absent() {
-    let html = "<div style='position:relative;height:100px;width:300px;overflow:hidden'>
-        <textarea style='position:absolute;width:0;height:0;padding:0;border:0'></textarea>
-        <pre id=view style='position:absolute;margin:0;line-height:20px'></pre>
-        <div id=bar style='position:absolute;right:0;width:20px;height:100px;overflow-y:scroll'><div style='height:800px'></div></div></div>
-        <script>const draw = () => view.innerHTML = [0, 1, 2, 3, 4, 5].map(at => at + Math.floor(bar.scrollTop / 20))
-            .map(n => `<div>line ${n}.${' '.repeat(80)}<span>end ${n}.</span></div>`).join('');
-        bar.addEventListener('scroll', draw); draw()</script>";
+    let by_bar = "<div style='position:absolute;right:0;width:20px;height:100px;overflow-y:scroll' onscroll='draw(scrollTop)'><div style='height:800px'></div></div>";
+    let by_wheel = "<script>view.onwheel = ({ deltaY }) => draw(Math.min(Math.max(offset + deltaY / 2, 0), 700))</script>";
     RUNTIME.block_on(async {
-        passes(html, "lacks | line 50.; contains | line 33.").await;
-        for text in ["line 22.", "end 1.", "end 38."] {
-            is_red_at_once(html, &format!("lacks | {text}"), "shows").await;
+        for mover in [by_bar, by_wheel] {
+            let html = format!(
+                "<div style='position:relative;height:100px;width:300px;overflow:hidden'>
+                <textarea style='position:absolute;width:0;height:0;padding:0;border:0'></textarea>
+                <pre id=view style='position:absolute;margin:0;line-height:20px'></pre>{mover}</div>
+                <script>let offset; const draw = to => view.innerHTML = [0, 1, 2, 3, 4, 5].map(at => at + Math.floor((offset = to) / 20))
+                    .map(n => `<div>line ${{n}}.${{' '.repeat(80)}}<span>end ${{n}}.</span></div>`).join(''); draw(0)</script>"
+            );
+            passes(&html, "lacks | line 50.; exists | text=line 0.; contains | line 33.").await;
+            for text in ["line 22.", "end 1.", "end 38."] {
+                is_red_at_once(&html, &format!("lacks | {text}"), "shows").await;
+            }
         }
     });
 }

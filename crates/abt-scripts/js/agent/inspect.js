@@ -42,11 +42,11 @@ export function holdersOf(phrase, scope = document.documentElement) {
  * @returns {Inspection}
  */
 function inspectPhrase(phrase, negative) {
-  const drawn = holdersOf(phrase);
+  const holders = holdersOf(phrase);
   // A code editor cuts its long lines off, and a person scrolls to their ends.
-  const holders = drawn.length
-    ? drawn
-    : codeEditors().filter((editor) => plain(Reflect.get(editor, 'innerText')).includes(phrase));
+  const holdsIt = (/** @type {Element} */ editor) => plain(Reflect.get(editor, 'innerText')).includes(phrase);
+  const editor = !holders.length && codeEditors().find((each) => holdsIt(each) && (negative || !sheetOver(each)));
+  if (editor) return { element: editor, reading: { is: 'text', spellings: [phrase] } };
   // Of two like messages, the one that the last action brought is meant.
   const newest = holders.filter((holder) => earlierTextOf(holder) === null);
   const element = [...newest, ...holders].find((holder) => negative || !sheetOver(holder)) ?? null;

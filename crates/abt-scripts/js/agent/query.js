@@ -213,7 +213,7 @@ function viewOf(query, { found, inspection, isMissing }) {
  */
 function doubtOfAbsence({ check, read, search }, isUnfinished) {
   if (isUnfinished)
-    return 'A list on the page could not be scrolled to its end within the timeout, so this may be further down.';
+    return 'A list or an editor on the page could not be scrolled to its end within the timeout, so this may be further down.';
   const [name] =
     search?.steps.length === 1 ? search.steps[0].filters.filter(({ by }) => by === 'seen' || by === 'text') : [];
   const text = read?.is === 'phrase' ? read.text : name && plain(name.value);

@@ -10,6 +10,7 @@ import { mayHold } from './text.js';
 import { drawnPartOf, isViewBlank, sidewaysScrollerOf } from './virtual.js';
 import { allElements, boxOf, forgetLayout, isShown } from './visible.js';
 import { ask, pointOut } from './watcher.js';
+import { editorsMovedByWheel, screenfulsByWheel } from './wheel.js';
 
 const MOST_SCROLLERS = 6;
 /** How often a feed may grow before it is taken for endless, and how often once it is known to be. */
@@ -196,7 +197,9 @@ export function notePlace(scroller) {
 export async function* scrollThrough(find, needle, isRow, negative, timeout) {
   const before = countChanges();
   const all = negative && before === quietAt ? [] : scrollers();
-  if (!all.length) return 'unchanged';
+  // An editor holds text, and no controls or rows.
+  const editors = needle && !isRow ? editorsMovedByWheel() : [];
+  if (!all.length && !editors.length) return 'unchanged';
   const [began, key] = [now(), `the end of ${location.pathname} at ${location.host}\nscrolling`];
   const isKnownEndless = negative && isGivenUp(key);
   const mostGrowths = negative ? MOST_GROWTHS[isKnownEndless ? 'endless' : 'unknown'] : Infinity;
@@ -230,6 +233,12 @@ export async function* scrollThrough(find, needle, isRow, negative, timeout) {
         yield null;
       }
       await scrollBack();
+    }
+    for (const editor of editors) {
+      for (const screenfuls = screenfulsByWheel(editor); !isUnfinished && !(await screenfuls.next()).done; yield null) {
+        if (mayHold(editor, needle) && find()) return 'changed';
+        isUnfinished = now() > until;
+      }
     }
   } finally {
     ask('probe', false);
