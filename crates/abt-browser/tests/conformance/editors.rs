@@ -73,7 +73,7 @@ fn a_zone_that_takes_only_drops_gets_the_file() {
 #[test]
 fn the_lines_that_a_code_editor_has_not_drawn_are_not_absent() {
     let by_bar = "<div style='position:absolute;right:0;width:20px;height:100px;overflow-y:scroll' onscroll='draw(scrollTop)'><div style='height:800px'></div></div>";
-    let by_wheel = "<script>view.onwheel = ({ deltaY }) => draw(Math.min(Math.max(offset + deltaY / 2, 0), 700))</script>";
+    let by_wheel = "<script>document.body.onwheel = ({ deltaY }) => draw(Math.min(Math.max(offset + deltaY / 2, 0), 700))</script>";
     RUNTIME.block_on(async {
         for mover in [by_bar, by_wheel] {
             let html = format!(

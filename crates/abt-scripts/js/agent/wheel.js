@@ -42,11 +42,7 @@ function linesIn(editor) {
 async function turnWheel(editor, deltaY) {
   forgetLayout();
   const before = linesIn(editor);
-  // The page around it is not to be scrolled.
-  const keepInside = (/** @type {Event} */ event) => event.stopPropagation();
-  editor.addEventListener('wheel', keepInside);
   lineIn(editor).dispatchEvent(new WheelEvent('wheel', { deltaY, bubbles: true, cancelable: true, composed: true }));
-  editor.removeEventListener('wheel', keepInside);
   for (let frames = 0; frames < MOST_FRAMES; frames++) {
     await nextFrame();
     await nextTask();
