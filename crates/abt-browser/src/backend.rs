@@ -9,6 +9,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 use thirtyfour::WebDriver;
 
+use crate::conditions::Conditions;
 use crate::keys::Stroke;
 use crate::{Error, ErrorKind, Result};
 
@@ -77,7 +78,9 @@ pub fn no_answer(url: &str) -> Error {
 /// Names the cause from the browser's error code, such as `net::ERR_CONNECTION_REFUSED` or `dnsNotFound`.
 pub fn not_loaded(url: &str, code: &str) -> Error {
     let has = |parts: &[&str]| parts.iter().any(|part| code.to_lowercase().contains(part));
-    if has(&["cert", "ssl", "nssfailure"]) {
+    if has(&["internet_disconnected", "offline"]) {
+        Error::action(format!("The browser is offline, so it cannot load {url}."))
+    } else if has(&["cert", "ssl", "nssfailure"]) {
         Error::action(format!("The browser does not trust the certificate of {url} ({code})."))
             .with_hint("For a test server, set the capability `acceptInsecureCerts` to true.")
     } else if has(&["name_not_resolved", "dnsnotfound"]) {
@@ -305,6 +308,9 @@ pub trait Backend: Send + Sync {
     fn download_type(&self, name: &str) -> Option<String>;
     /// Reads a download and removes it.
     async fn take_download(&self, name: &str) -> Reply<Vec<u8>>;
+
+    /// None where there is neither DevTools nor BiDi.
+    fn conditions(&self) -> Option<&dyn Conditions>;
 
     async fn webdriver(&self) -> Reply<WebDriver>;
     /// Sends the current tab a DevTools command. None where there is no DevTools socket.

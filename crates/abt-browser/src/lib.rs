@@ -6,6 +6,7 @@
 
 mod backend;
 mod content_types;
+mod conditions;
 mod control;
 mod cookies;
 mod devtools;
@@ -25,6 +26,7 @@ mod scripts;
 mod socket;
 mod stalls;
 mod standing;
+mod traffic;
 mod w3c;
 
 pub use backend::{Cookie, DocumentResponse, Download, Screen, Tab};
@@ -35,10 +37,11 @@ pub use keys::Keys;
 pub use known::KnownControls;
 pub use launch::{http_client_builder, http_client_for, is_loopback};
 pub use locator::Locator;
-pub use options::{BrowserKind, LaunchOptions, PageOptions};
+pub use options::{BrowserKind, LaunchOptions, PageOptions, Region};
 pub use page::{Evidence, Frame, Page, SavedState, Scroll};
 pub use pool::Browsers;
 pub use standing::CheckId;
+pub use traffic::{AddressPattern, Body, SentRequest};
 pub use {reqwest, thirtyfour};
 
 /// Nothing that these locks guard is left half changed by a panic.

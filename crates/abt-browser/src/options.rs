@@ -60,4 +60,16 @@ pub struct LaunchOptions {
 pub struct PageOptions {
     /// Width and height in CSS pixels; 1280x800 when left out.
     pub viewport: Option<(u32, u32)>,
+    pub region: Region,
+}
+
+/// Where pages take themselves to be. What is left out is the browser's own.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Region {
+    /// Such as `Asia/Tokyo`.
+    pub time_zone: Option<String>,
+    /// Such as `de-DE`.
+    pub language: Option<String>,
+    /// Latitude and longitude, which pages may read without asking.
+    pub location: Option<(f64, f64)>,
 }

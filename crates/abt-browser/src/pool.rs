@@ -12,7 +12,7 @@ use crate::devtools::DevTools;
 use crate::launch::{self, Session};
 use crate::stalls::Stalls;
 use crate::w3c::W3c;
-use crate::{BrowserKind, Error, LaunchOptions, Page, PageOptions, Result, SavedState, locked};
+use crate::{BrowserKind, Error, LaunchOptions, Page, PageOptions, Region, Result, SavedState, locked};
 
 /// How long shutting down waits for a Grid that is still starting a browser for us.
 const SHUTDOWN_LIMIT: Duration = Duration::from_secs(15);
@@ -97,8 +97,12 @@ impl Browsers {
         if let Some((width, height)) = options.viewport {
             page.set_screen(Screen { width, height, phone: false }).await?;
         }
+        if options.region != Region::default() {
+            page.set_region(&options.region).await?;
+        }
         if let Some(saved) = saved {
             page.restore(saved).await?;
+            page.forget_requests();
         }
         Ok(page)
     }

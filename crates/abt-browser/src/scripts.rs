@@ -1,7 +1,7 @@
 //! Expressions that install the page scripts and call them.
 
 use abt_scripts::Request;
-use abt_scripts::agent::{SCRIPT, WATCHER};
+use abt_scripts::agent::{ClockSetting, SCRIPT, WATCHER};
 use serde_json::{Value, json};
 
 /// What a call gives in a document that does not have the agent yet.
@@ -24,6 +24,11 @@ pub fn call(function: &str, request: &Value) -> String {
 
 pub fn storage<R: Request>(request: &R) -> String {
     format!("{}.{}({})", abt_scripts::storage::SCRIPT.trim_end(), R::FUNCTION, json!(request))
+}
+
+/// Gives a new document's watcher the clock, whichever of the two scripts runs first.
+pub fn clock(setting: ClockSetting) -> String {
+    format!("void (window[Symbol.for('abt.clock')] ??= []).push({})", json!(setting))
 }
 
 /// Both scripts, for a browser in which the agent has no world of its own. The agent comes first, so

@@ -43,6 +43,15 @@ pub struct Socket {
     next_id: AtomicU64,
 }
 
+fn command(id: u64, session: &str, method: &str, params: Value) -> String {
+    let mut message = json!({ "id": id, "method": method });
+    message["params"] = params;
+    if !session.is_empty() {
+        message["sessionId"] = session.into();
+    }
+    message.to_string()
+}
+
 impl Socket {
     pub async fn connect(url: &str, listener: Arc<impl Listener>) -> Option<Arc<Self>> {
         let mut url = url::Url::parse(url).ok()?;
@@ -113,12 +122,24 @@ impl Socket {
     }
 
     fn write(&self, id: u64, session: &str, method: &str, params: Value) {
-        let mut message = json!({ "id": id, "method": method });
-        message["params"] = params;
-        if !session.is_empty() {
-            message["sessionId"] = session.into();
-        }
-        let _ = self.outgoing.send(message.to_string());
+        let _ = self.outgoing.send(command(id, session, method, params));
+    }
+
+    /// Posts a command once `hold` has ended, or at once if there is none.
+    pub fn post_after(
+        &self,
+        hold: Option<impl Future<Output = ()> + Send + 'static>,
+        session: &str,
+        method: &str,
+        params: Value,
+    ) {
+        let Some(hold) = hold else { return self.post(session, method, params) };
+        let message = command(self.next_id.fetch_add(1, Ordering::Relaxed), session, method, params);
+        let outgoing = self.outgoing.downgrade();
+        tokio::spawn(async move {
+            hold.await;
+            outgoing.upgrade().map(|outgoing| outgoing.send(message))
+        });
     }
 
     /// Sends a command whose reply does not matter.

@@ -13,8 +13,11 @@ use tokio::time::Instant;
 
 use super::context::{Context, World};
 use super::input::{key_commands, pointer_commands, screen_commands};
+use super::overrides::language_command;
+use super::requests::fetch_command;
 use super::state::{Failure, Navigation, State};
 use crate::backend::*;
+use crate::conditions::Conditions;
 use crate::json::{items, text};
 use crate::keys::Stroke;
 use crate::{Error, locked, scripts};
@@ -75,6 +78,11 @@ impl Context {
         self.command(&session, method, params).await.map(drop)
     }
 
+    async fn update_fetch(&self, session: &str) -> Reply<()> {
+        let (method, params) = fetch_command(&self.state());
+        self.command(session, method, params).await.map(drop)
+    }
+
     fn check_not_handed_on(&self) -> Reply<()> {
         let state = self.state();
         self.failure(&state).filter(|_| state.failure == Some(Failure::HandedOn)).map_or(Ok(()), Err)
@@ -101,7 +109,8 @@ impl Backend for Context {
         if result["value"] == scripts::ABSENT {
             // In a document that is older than our scripts, as a pop-up's first one is.
             self.run(&frame, World::Agent, &format!("void {SCRIPT}"), true, HANG_LIMIT).await?;
-            match self.run(&frame, World::Main, &format!("void {WATCHER}"), true, HANG_LIMIT).await {
+            let clock = self.state().clock_script.clone().unwrap_or_default();
+            match self.run(&frame, World::Main, &format!("void {WATCHER};{clock}"), true, HANG_LIMIT).await {
                 Ok(_) | Err(Fault::Unreachable) => {}
                 Err(fault) => return Err(fault),
             }
@@ -169,13 +178,7 @@ impl Backend for Context {
             Destination::WithLogin(url, login) => {
                 self.rule_out_reuse("an HTTP sign-in");
                 self.state().login = Some(login.clone());
-                let patterns = json!([{ "urlPattern": format!("{}/*", login.origin) }]);
-                self.command(
-                    &self.tab()?.1,
-                    "Fetch.enable",
-                    json!({ "handleAuthRequests": true, "patterns": patterns }),
-                )
-                .await?;
+                self.update_fetch(&self.tab()?.1).await?;
                 self.navigate(url).await
             }
             Destination::Origin(origin) => {
@@ -184,12 +187,12 @@ impl Backend for Context {
                 let post = |method, params| self.post(&session, method, params);
                 post("Network.setBypassServiceWorker", json!({ "bypass": true }));
                 self.state().is_faking = true;
-                self.command(&session, "Fetch.enable", json!({})).await?;
+                self.update_fetch(&session).await?;
                 let arrived =
                     async { self.navigate(origin).await.and(self.arrive(&[]).await.map(drop)) }.await;
                 self.state().is_faking = false;
                 post("Network.setBypassServiceWorker", json!({ "bypass": false }));
-                self.command(&session, "Fetch.disable", json!({})).await.and(arrived)
+                self.update_fetch(&session).await.and(arrived)
             }
             Destination::Back => self.traverse(-1).await,
             Destination::Forward => self.traverse(1).await,
@@ -319,7 +322,8 @@ impl Backend for Context {
             (std::mem::replace(&mut state.screen, screen), sessions)
         };
         for session in sessions.iter().filter(|_| before != screen) {
-            for (method, params) in screen_commands(screen, before.phone) {
+            let language = language_command(&self.state());
+            for (method, params) in screen_commands(screen, before.phone).into_iter().chain(language) {
                 self.command(session, method, params).await?;
             }
         }
@@ -360,6 +364,10 @@ impl Backend for Context {
     async fn take_download(&self, name: &str) -> Reply<Vec<u8>> {
         self.check_not_handed_on()?;
         Ok(self.downloads.take(name).await?)
+    }
+
+    fn conditions(&self) -> Option<&dyn Conditions> {
+        Some(self)
     }
 
     async fn webdriver(&self) -> Reply<WebDriver> {

@@ -8,6 +8,8 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use super::input::screen_commands;
+use super::overrides::{for_new_session, region_commands};
+use super::requests::{network_options, note_sent, on_fetch};
 use super::state::{Dialog, Failure, Frame, Navigation, Shared, State};
 use super::traces::{BINDING, REPORTER};
 use crate::backend::{DocumentResponse, LEAVE_DIALOG, LogEntry, note};
@@ -92,7 +94,8 @@ impl Listener for Router {
         } else if let Some(context) = &owner {
             let mut state = locked(&context.state);
             match event.method.split('.').next() {
-                Some("Network") => on_network(&mut state, &event),
+                Some("Network") => on_network(socket, &mut state, &event),
+                Some("Fetch") => on_fetch(socket, &mut state, &event),
                 Some("Runtime") => on_runtime(&mut state, &event),
                 _ => on_page(socket, &mut state, &event),
             }
@@ -118,10 +121,7 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
     let post = |method, params| socket.post(&session, method, params);
     post("Page.enable", json!({}));
     post("Runtime.enable", json!({}));
-    post(
-        "Network.enable",
-        json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 }),
-    );
+    post("Network.enable", network_options());
     post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": SCRIPT, "worldName": WORLD }));
     post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": WATCHER }));
     post("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD }));
@@ -139,6 +139,9 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
         }
         state.tabs.push(id.clone());
     }
+    for (method, params) in for_new_session(state) {
+        post(method, params);
+    }
     state.sessions.insert(session.clone(), tab.clone());
     let frame = state.frames.entry(id).or_default();
     (frame.tab, frame.session, frame.main_world, frame.agent_world) = (tab, session, None, None);
@@ -147,6 +150,10 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
 fn attach_worker(socket: &Socket, state: &mut State, event: &Event) {
     let session = text(&event.params["sessionId"]);
     socket.post(&session, "Runtime.enable", json!({}));
+    socket.post(&session, "Network.enable", network_options());
+    for (method, params) in for_new_session(state) {
+        socket.post(&session, method, params);
+    }
     state.workers.insert(session);
 }
 
@@ -209,29 +216,6 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
                 Some(Dialog { session: event.session.clone(), text: said, default_answer, asks_to_leave });
         }
         "Page.javascriptDialogClosed" => drop(state.dialog.take_if(|dialog| dialog.session == event.session)),
-        "Fetch.authRequired" => {
-            let is_first = state.logged_in.insert(text(&params["requestId"]));
-            let login = state
-                .login
-                .as_ref()
-                .filter(|login| is_first && login.is_for(&text(&params["request"]["url"])));
-            let answer = match login.filter(|_| params["authChallenge"]["source"] != "Proxy") {
-                Some(login) => {
-                    json!({ "response": "ProvideCredentials", "username": login.user, "password": login.password })
-                }
-                None => json!({ "response": "CancelAuth" }),
-            };
-            let answer = json!({ "requestId": params["requestId"], "authChallengeResponse": answer });
-            socket.post(&event.session, "Fetch.continueWithAuth", answer);
-        }
-        "Fetch.requestPaused" if !state.is_faking => {
-            socket.post(&event.session, "Fetch.continueRequest", json!({ "requestId": params["requestId"] }));
-        }
-        "Fetch.requestPaused" => {
-            let headers = json!([{ "name": "Content-Type", "value": "text/html" }]);
-            let empty = json!({ "requestId": params["requestId"], "responseCode": 200, "responseHeaders": headers, "body": "" });
-            socket.post(&event.session, "Fetch.fulfillRequest", empty);
-        }
         "Inspector.targetCrashed" if !state.workers.contains(&event.session) => {
             state.failure = Some(Failure::Crashed)
         }
@@ -243,6 +227,10 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
             state.visited.retain(|tab| *tab != id);
             state.frames.retain(|_, frame| frame.session != session && frame.tab != id);
             state.dialog.take_if(|dialog| dialog.session == session);
+            // The time zone and the locale belong to a process, and end with the session that set them first.
+            for (method, params) in region_commands(state) {
+                state.sessions.keys().for_each(|other| socket.post(other, method, params.clone()));
+            }
         }
         _ => {}
     }
@@ -300,7 +288,11 @@ pub fn thrown(details: &Value) -> String {
         .into()
 }
 
-fn on_network(state: &mut State, event: &Event) {
+fn on_network(socket: &Socket, state: &mut State, event: &Event) {
+    note_sent(socket, state, event);
+    if state.workers.contains(&event.session) {
+        return;
+    }
     let params = &event.params;
     let id = text(&params["requestId"]);
     if matches!(event.method.as_str(), "Network.loadingFinished" | "Network.loadingFailed") {

@@ -7,7 +7,7 @@ use crate::keys::{Key, Stroke};
 
 type Command = (&'static str, Value);
 
-const PHONE_AGENT: &str = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36";
+pub const PHONE_AGENT: &str = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36";
 const SHIFT: u32 = 8;
 
 /// `was_phone` tells whether a phone's settings have to be taken back.

@@ -3,10 +3,13 @@
 
 mod backend;
 mod cleaning;
+mod conditions;
 mod context;
 mod downloads;
 mod events;
 mod input;
+mod overrides;
+mod requests;
 mod roots;
 mod state;
 mod traces;

@@ -12,7 +12,8 @@ use tokio::time::Instant;
 use super::traces::Traces;
 use crate::backend::{DocumentResponse, LOAD_LIMIT, LogEntry, Login, Screen};
 use crate::loading::Loads;
-use crate::locked;
+use crate::traffic::SharedTraffic;
+use crate::{Region, locked};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Failure {
@@ -70,13 +71,17 @@ pub struct State {
     pub screen: Screen,
     pub log: Vec<LogEntry>,
     pub loads: Loads,
-    /// The sessions of workers, of which only the console is heard.
+    /// The sessions of workers, of which only the console and the requests are heard.
     pub workers: HashSet<String>,
     pub login: Option<Login>,
     /// The requests that have been given it.
     pub logged_in: HashSet<String>,
     /// Every request is answered with an empty page.
     pub is_faking: bool,
+    pub traffic: SharedTraffic,
+    pub region: Region,
+    /// Gives a new document the clock that a row has set.
+    pub clock_script: Option<String>,
     pub traces: Traces,
     /// How many cases have been cleaned away.
     pub cleanings: u32,

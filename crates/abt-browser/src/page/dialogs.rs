@@ -103,12 +103,16 @@ impl Page {
         if !self.notes().navigated {
             return Ok(());
         }
-        let is_guarded = !self.notes().standing.ids().is_empty() || !self.notes().rechecks.is_empty();
+        let is_standing = !self.notes().standing.ids().is_empty();
+        let is_guarded = is_standing || !self.notes().rechecks.is_empty() || self.has_unmet_rules();
         let question = Question { top_only: !is_guarded, ..Question::after(Wait::End) };
         let mut here = self.until(|| self.query(question)).await;
         // The work of a frame may have changed the page around it.
         if here.as_ref().is_ok_and(|findings| findings.0.len() > 1) {
             here = self.until(|| self.query(question)).await;
+        }
+        if here.is_ok() {
+            self.await_unmet_rules().await;
         }
         match self.backend.dismiss_other_dialogs().await {
             Ok(Some(text)) if here.is_ok() => Err(Fault::Dialog(text).into()),
@@ -116,15 +120,16 @@ impl Page {
         }
     }
 
-    /// Lets what the case started come to an end, and settles its standing checks. An error if it left a dialog
-    /// open, which is then dismissed.
+    /// Lets what the case started come to an end, settles its standing checks, and puts the network back as it was.
+    /// An error if it left a dialog open, which is then dismissed.
     pub async fn end_case(&self) -> Result<()> {
         let ended = if self.is_broken() { Ok(()) } else { self.come_to_end().await };
         self.conclude_checks().await;
         if !self.is_broken() {
             self.read_log().await;
         }
+        let restored = self.restore_network().await;
         self.notes().case_ended = true;
-        ended
+        ended.and(restored)
     }
 }

@@ -8,7 +8,7 @@ use futures_util::future::BoxFuture;
 use super::Page;
 use super::query::{Document, Findings, Question};
 use super::wait::{Attempt, Stop};
-use crate::standing::{CheckId, Judge, Row, Standing, broken_page};
+use crate::standing::{AHEAD_OF_REPLY, CheckId, Judge, Row, Standing, broken_page};
 use crate::{Error, Expected, Locator, Result, locked};
 
 const CAME_AND_WENT: &str =
@@ -111,6 +111,8 @@ impl Page {
             read: Some(&claim.read),
             check: Some(&check),
             top_only,
+            // Only a check that can stand is safe to judge before the reply.
+            goes_ahead: !claim.is_reading && !self.timeout.is_zero(),
             ..Question::after(self.wait_for(&claim))
         };
         // What a reply brought up, and its page. To go with that page is to go by itself.
@@ -126,6 +128,11 @@ impl Page {
             if let Some((_, error)) = locked(&message).take().filter(|(earlier, _)| earlier != page) {
                 return Err(error.with_hint(CAME_AND_WENT).into());
             }
+            let can_stand = (claim.is_about_presence() || source.is_whole)
+                && !matches!(source.reading, Reading::Concealed);
+            if findings.is_ahead() && !can_stand {
+                return Err(Stop::Unsettled("a delayed reply".into()));
+            }
             self.refuse_broken_page(&claim, &findings)?;
             if let Some((locator, _)) = control {
                 self.refuse_unknown_heading(locator, &findings)?;
@@ -138,7 +145,8 @@ impl Page {
                 judge(&reading).map_err(|error| error.with_hint(CAME_AND_WENT))?;
             }
             let judge = judge.clone();
-            self.stand(question, &claim, &check, source, Arc::new(move |reading| judge(reading).map(drop)));
+            let judge = Arc::new(move |reading: &Reading| judge(reading).map(drop));
+            self.stand(question, &claim, &check, source, judge, findings.is_ahead());
             Ok(held)
         })
         .await
@@ -174,7 +182,15 @@ impl Page {
         Err(Stop::Wait(Error::mismatch(message, format!("a heading \"{heading}\""), "none").with_hint(cure)))
     }
 
-    fn stand(&self, question: Question<'_>, claim: &Claim, check: &Check, source: Source<'_>, judge: Judge) {
+    fn stand(
+        &self,
+        question: Question<'_>,
+        claim: &Claim,
+        check: &Check,
+        source: Source<'_>,
+        judge: Judge,
+        is_ahead: bool,
+    ) {
         let view = &source.document.view;
         let row = Row {
             control: question.control.map(|(locator, _)| locator.to_string()),
@@ -182,11 +198,13 @@ impl Page {
             text: claim.text.clone(),
             negative: claim.negative,
             check: Some((claim.read.clone(), judge)),
+            is_ahead,
         };
         if claim.is_reading || matches!(source.reading, Reading::Concealed) {
             return;
         }
         let mut notes = self.notes();
+        notes.is_ahead = is_ahead;
         notes.standing.note_row(&row);
         let part = claim.text.as_deref().unwrap_or_default();
         let has_part =
@@ -194,7 +212,7 @@ impl Page {
         let is_untouched = claim.negative || !view.subject.changed || has_part;
         let is_everywhere = claim.is_about_presence();
         if self.timeout.is_zero()
-            || !(is_untouched || view.provisional)
+            || !(is_untouched || view.provisional || is_ahead)
             || !(is_everywhere || source.is_whole)
         {
             return;
@@ -212,7 +230,8 @@ impl Page {
             row,
             held: source.reading,
             document,
-            only_answers: !is_untouched,
+            only_answers: !is_untouched && !is_ahead,
+            is_interim: !is_untouched && is_ahead,
         });
         notes.new_standing.push(CheckId(check.id));
     }
@@ -231,7 +250,6 @@ impl Page {
         let mut notes = self.notes();
         notes.rechecks.retain(|earlier| earlier.topic != topic);
         if !self.timeout.is_zero() {
-            notes.checks += 1;
             let judge = move |page: Page| -> BoxFuture<'static, Result<()>> {
                 let attempt = attempt(page);
                 Box::pin(async {
@@ -243,9 +261,8 @@ impl Page {
                     }
                 })
             };
-            let id = CheckId(notes.checks);
+            let id = notes.add_standing_row();
             notes.rechecks.push(Recheck { id, topic, judge: Arc::new(judge) });
-            notes.new_standing.push(id);
         }
         Ok(())
     }
@@ -255,7 +272,12 @@ impl Page {
         let subject =
             findings.matching().next().map(|document| document.view.subject.clone()).unwrap_or_default();
         let mut notes = self.notes();
-        notes.standing.note_row(&Row { control: control.map(Locator::to_string), subject, ..Row::default() });
+        notes.standing.note_row(&Row {
+            control: control.map(Locator::to_string),
+            subject,
+            is_ahead: findings.is_ahead(),
+            ..Row::default()
+        });
         notes.rechecks.clear();
     }
 
@@ -286,8 +308,9 @@ impl Page {
         }
         let late = |(id, mut error): (CheckId, Error)| {
             error.kind = crate::ErrorKind::Mismatch;
-            (id, error.with_hint(LATE))
+            (id, if error.hint.as_deref() == Some(AHEAD_OF_REPLY) { error } else { error.with_hint(LATE) })
         };
-        self.notes().failed_checks = failed.into_iter().map(late).collect();
+        let unmet = if self.is_broken() { vec![] } else { self.unmet_rules() };
+        self.notes().failed_checks = failed.into_iter().map(late).chain(unmet).collect();
     }
 }

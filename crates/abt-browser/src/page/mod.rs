@@ -1,10 +1,12 @@
 //! A fresh browser state with its tabs, and the steps that act on the page as a whole.
 
 mod checks;
+mod clock;
 mod dialogs;
 mod evidence;
 pub(crate) mod judge;
 mod navigation;
+mod network;
 pub(crate) mod query;
 mod script;
 mod state;
@@ -15,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 pub use abt_scripts::agent::Scroll;
-use abt_scripts::agent::{FocusedFrame, ScrollPage, Wait};
+use abt_scripts::agent::{ClockSetting, FocusedFrame, ScrollPage, Wait};
 use thirtyfour::WebDriver;
 
 pub use self::evidence::Evidence;
@@ -26,7 +28,7 @@ pub use self::state::SavedState;
 use crate::backend::{Backend, Fault, Loan, LogEntry, Screen};
 use crate::stalls::Stalls;
 use crate::standing::{CheckId, StandingChecks};
-use crate::{Error, Keys, KnownControls, Result, locked};
+use crate::{Error, Keys, KnownControls, Region, Result, locked};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_SCREEN: u32 = 10_000;
@@ -67,6 +69,18 @@ pub(crate) struct Notes {
     known_controls: KnownControls,
     /// Those that a step has looked under and found, so their spelling is right.
     headings: BTreeSet<String>,
+    /// The last check was made while a delayed reply was held, so the next action does not wait for that either.
+    is_ahead: bool,
+    clock: ClockSetting,
+}
+
+impl Notes {
+    /// Names the running row as one that can fail when its case ends.
+    fn add_standing_row(&mut self) -> CheckId {
+        self.checks += 1;
+        self.new_standing.push(CheckId(self.checks));
+        CheckId(self.checks)
+    }
 }
 
 impl Page {
@@ -152,6 +166,10 @@ impl Page {
         .await?;
         self.notes().screen = screen;
         Ok(())
+    }
+
+    pub(crate) async fn set_region(&self, region: &Region) -> Result<()> {
+        Ok(self.conditions("be given a time zone, a language or a location")?.set_region(region).await?)
     }
 
     /// Changes the size of the viewport, and keeps a phone a phone.

@@ -119,7 +119,10 @@ impl Page {
     /// A dialog that the page opens as it loads is for the next row to answer.
     async fn loaded(&self) -> Result<()> {
         self.until(|| async {
-            match self.query_top(Wait::Action).await {
+            match self
+                .query(Question { top_only: true, goes_ahead: true, ..Question::after(Wait::Action) })
+                .await
+            {
                 Ok(_) | Err(Stop::Fault(Fault::Dialog(_))) => Ok(()),
                 Err(stop) => Err(stop),
             }
@@ -129,6 +132,9 @@ impl Page {
 
     /// The error for a step that finds the browser's own error page.
     pub(super) async fn error_page(&self) -> Error {
+        if self.with_traffic(|traffic| traffic.is_offline) {
+            return Error::action("The browser is offline, and shows its error page.");
+        }
         self.read_log().await;
         let request = self.notes().log.iter().rev().find_map(|entry| match entry {
             LogEntry::FailedRequest(request) => Some(format!(": {request}")),

@@ -25,6 +25,8 @@ pub struct Question<'a> {
     pub top_only: bool,
     /// It only tries a name out, which needs one control as an action does.
     pub is_trial: bool,
+    /// It does not wait for a reply that a row has delayed.
+    pub goes_ahead: bool,
 }
 
 impl Question<'_> {
@@ -71,6 +73,11 @@ impl Findings {
         found.filter(move |document| Some(document.view.found.rank) == best)
     }
 
+    /// A delayed reply that would have been waited for is still held.
+    pub fn is_ahead(&self) -> bool {
+        self.0.iter().any(|document| document.view.is_ahead)
+    }
+
     pub fn count(&self) -> usize {
         self.matching().map(|document| document.view.found.count).sum()
     }
@@ -100,11 +107,14 @@ impl Page {
         search: Option<Search>,
     ) -> Attempt<Document> {
         let is_top = frame.is_empty();
+        let (delays, delay) = self.with_traffic(|traffic| (traffic.delays(), traffic.longest_delay()));
+        let timeout = if self.timeout.is_zero() { self.timeout } else { self.timeout + delay };
+        let has_unmet_rules = matches!(question.wait, Wait::End) && self.has_unmet_rules();
         let query = {
             let notes = self.notes();
             Query {
                 wait: question.wait,
-                timeout: self.timeout.as_secs_f64() * 1000.0,
+                timeout: timeout.as_secs_f64() * 1000.0,
                 acts: question.acts,
                 search,
                 task: question.task.filter(|_| is_top).cloned(),
@@ -114,7 +124,11 @@ impl Page {
                 given_up: locked(&self.stalls).keys(),
                 standing: notes.standing.ids(),
                 inherited: notes.standing.inherited(),
-                is_guarded: notes.standing.guards_last_action() || !notes.rechecks.is_empty(),
+                is_guarded: notes.standing.guards_last_action()
+                    || !notes.rechecks.is_empty()
+                    || has_unmet_rules,
+                delays,
+                goes_ahead: question.goes_ahead || (matches!(question.wait, Wait::Action) && notes.is_ahead),
             }
         };
         let answer = self.call(&frame, &query).await?;
@@ -191,6 +205,9 @@ impl Page {
         }
         let findings = Findings(documents);
         self.judgeable(question.wait, findings.top())?;
+        if !findings.is_ahead() && !question.top_only {
+            self.notes().is_ahead = false;
+        }
         self.note_marks(
             question.control.filter(|_| !question.is_trial).map(|(locator, _)| locator),
             &findings,

@@ -12,6 +12,8 @@ use crate::{Error, ErrorKind, Result};
 /// Input that missed is tried again for this long, even under a shorter timeout.
 const RETRY_GRACE: Duration = Duration::from_secs(3);
 const MOST_REASONS: usize = 12;
+/// The time in which replies are held back does not count, up to so many delays in a row. A poll's have no end.
+const MOST_DELAYS: u32 = 4;
 
 /// Why an attempt did not finish.
 pub enum Stop {
@@ -51,9 +53,9 @@ pub struct Waiter<'a> {
 
 impl Page {
     pub(crate) fn waiter(&self) -> Waiter<'_> {
-        let mut notes = self.notes();
-        if std::mem::take(&mut notes.case_ended) {
-            notes.log.clear();
+        if std::mem::take(&mut self.notes().case_ended) {
+            self.notes().log.clear();
+            self.forget_requests();
         }
         Waiter {
             page: self,
@@ -84,6 +86,13 @@ impl Waiter<'_> {
     pub async fn after(&mut self, stop: Stop) -> Result<()> {
         self.rounds += 1;
         let timeout = self.page.timeout;
+        let waited = self.began.elapsed();
+        if self
+            .page
+            .with_traffic(|traffic| traffic.is_holding() && waited < traffic.longest_delay() * MOST_DELAYS)
+        {
+            (self.first_judged, self.unsettled_since) = (None, None);
+        }
         let waited = match stop {
             Stop::Wait(error) => self.not_yet(error, timeout).await,
             Stop::Retry(error) => self.not_yet(error, timeout.max(RETRY_GRACE)).await,

@@ -12,6 +12,8 @@ use crate::{Error, Result};
 #[cfg(test)]
 mod tests;
 
+pub const AHEAD_OF_REPLY: &str = "The check held while the reply was delayed, and not after it. If that is right, add a row that checks what the reply brings.";
+
 /// Names a check that stands, among those of one page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CheckId(pub(crate) u32);
@@ -29,6 +31,8 @@ pub struct Row {
     pub negative: bool,
     /// None for an action.
     pub check: Option<(Read, Judge)>,
+    /// It went ahead while a delayed reply was held.
+    pub is_ahead: bool,
 }
 
 pub struct Standing {
@@ -39,6 +43,9 @@ pub struct Standing {
     pub document: Option<String>,
     /// It is about something that the action showed before it was confirmed, so only an answer can take it back.
     pub only_answers: bool,
+    /// It is about what the action shows while its reply is delayed, such as a spinner. That may go if a later row
+    /// is about the outcome.
+    pub is_interim: bool,
 }
 
 /// How a check is untrue in one document.
@@ -173,6 +180,12 @@ impl StandingChecks {
             entry
                 .breaches
                 .retain(|document, breach| breach.is_final || breach.is_message || *document != left);
+            if entry.standing.row.is_ahead && !entry.is_about_presence() && !entry.is_released {
+                let error = Error::mismatch("The action led to another page.", "this page", "another page");
+                let breach = Breach { error, subject: Subject::default(), is_final: true, is_message: false };
+                entry.breaches.insert(left.clone(), breach);
+                entry.standing.is_interim = true;
+            }
             entry.is_released |= !entry.is_about_presence();
         }
         self.entries.iter_mut().for_each(|entry| entry.is_released |= entry.is_followed);
@@ -183,7 +196,10 @@ impl StandingChecks {
     pub fn note_row(&mut self, row: &Row) {
         for entry in &mut self.entries {
             entry.is_followed |= row.check.is_none();
-            if entry.breaches.values().any(|breach| entry.is_expected_by(row, breach)) {
+            let is_about_outcome = !row.is_ahead && (row.check.is_some() || row.control.is_some());
+            if (entry.standing.is_interim && is_about_outcome)
+                || entry.breaches.values().any(|breach| entry.is_expected_by(row, breach))
+            {
                 tracing::debug!(
                     "standing check {} is released: a later row expects the change",
                     entry.standing.watch.id
@@ -212,7 +228,9 @@ impl StandingChecks {
     /// Ends them all, and gives those that failed.
     pub fn take_failed(&mut self) -> Vec<(CheckId, Error)> {
         let failed = |entry: Entry| {
-            Some((CheckId(entry.standing.watch.id), entry.breaches.into_values().next()?.error))
+            let error = entry.breaches.into_values().next()?.error;
+            let error = if entry.standing.is_interim { error.with_hint(AHEAD_OF_REPLY) } else { error };
+            Some((CheckId(entry.standing.watch.id), error))
         };
         self.entries.drain(..).filter_map(failed).collect()
     }

@@ -19,6 +19,7 @@ fn row(read: Read, control: Option<&str>, named: &str, negative: bool) -> Row {
     };
     let subject = subject(if negative { "" } else { named });
     Row {
+        is_ahead: false,
         control: control.map(Into::into),
         subject,
         text: Some(named.into()),
@@ -40,7 +41,7 @@ fn standing(row: Row) -> StandingChecks {
     checks.note_page("page");
     let watch = Watch { id: 1, negative: row.negative, search: None, read: row.check.clone().unwrap().0 };
     let (held, document) = (text(&row.subject.text), (!row.negative).then(|| "page".into()));
-    checks.add(Standing { watch, row, held, document, only_answers: false });
+    checks.add(Standing { watch, row, held, document, only_answers: false, is_interim: false });
     checks
 }
 

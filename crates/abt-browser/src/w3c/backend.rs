@@ -14,6 +14,7 @@ use super::cookies;
 use super::input::{key_actions, pointer_actions};
 use super::windows::{COMMAND_LIMIT, Windows};
 use crate::backend::*;
+use crate::conditions::Conditions;
 use crate::json::{items, text, without_nulls};
 use crate::keys::Stroke;
 use crate::launch::Refusal;
@@ -115,7 +116,9 @@ impl Backend for Windows {
     }
 
     async fn evaluate(&self, frame: &FramePath, expression: &str, limit: Duration) -> Reply<Value> {
-        self.run(frame, expression, limit + COMMAND_LIMIT).await
+        // Firefox runs scripts in a sandbox, whose own clock and language are not the page's.
+        let expression = format!("(({{ Date, Intl, Temporal }}) => ({expression}\n))(window)");
+        self.run(frame, &expression, limit + COMMAND_LIMIT).await
     }
 
     /// chromedriver waits for navigations by itself, and in other browsers the agent sees them start.
@@ -378,6 +381,10 @@ impl Backend for Windows {
         Ok(self.downloads.take(name).await?)
     }
 
+    fn conditions(&self) -> Option<&dyn Conditions> {
+        Some(self.conditions.as_ref()?)
+    }
+
     async fn webdriver(&self) -> Reply<WebDriver> {
         self.enter_frame(&[]).await?;
         // The handler may take the session anywhere.
@@ -391,10 +398,9 @@ impl Backend for Windows {
     }
 
     async fn discard(&self) {
-        let Some((bidi, context)) = &self.bidi else { return };
+        let Some(context) = &self.conditions else { return };
         let _ = self.send(Method::DELETE, "/actions", None, COMMAND_LIMIT).await;
-        if let Err(fault) = bidi.command("browser.removeUserContext", json!({ "userContext": context })).await
-        {
+        if let Err(fault) = context.remove().await {
             self.position().failure = Some(fault.into());
         }
         self.downloads.clear().await;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use abt_scripts::agent::ResourceKind;
 use serde_json::{Value, json};
 
+use super::requests::Requests;
 use crate::backend::{
     Destination, DocumentResponse, Fault, HANG_LIMIT, LOAD_LIMIT, LogEntry, Login, Reply, hung, note,
 };
@@ -16,6 +17,7 @@ use crate::json::{items, text};
 use crate::launch::Session;
 use crate::loading::Loads;
 use crate::socket::{Event, Listener, Socket, SocketError};
+use crate::traffic::LONGEST_BODY;
 use crate::{Error, locked, scripts};
 
 #[derive(Default)]
@@ -26,6 +28,7 @@ pub struct Heard {
     /// A navigation has ended without a new document.
     pub stayed: bool,
     pub loads: Loads,
+    pub requests: Requests,
     /// Of the documents that have come.
     pub origins: BTreeSet<String>,
     has_dialog: bool,
@@ -67,6 +70,9 @@ impl Bidi {
         let _ = bidi
             .command("session.subscribe", json!({ "events": ["browsingContext.downloadWillBegin"] }))
             .await;
+        // Nor this one, and they then tell no bodies. The browser bounds how many it keeps.
+        let bodies = json!({ "dataTypes": ["request"], "maxEncodedDataSize": LONGEST_BODY });
+        let _ = bidi.command("network.addDataCollector", bodies).await;
         bidi.command("browser.getUserContexts", json!({})).await.ok()?;
         let preload = format!("() => {{ {} }}", scripts::for_main_world(false, true));
         bidi.command("script.addPreloadScript", json!({ "functionDeclaration": preload })).await.ok()?;
@@ -155,6 +161,7 @@ impl Listener for Mutex<Heard> {
         }
         match method.as_str() {
             "network.beforeRequestSent" => {
+                heard.requests.before_sent(socket, &params);
                 let kind = match params["request"]["destination"].as_str() {
                     Some("script") => ResourceKind::Script,
                     Some("iframe" | "frame" | "object" | "embed") => ResourceKind::Frame,
@@ -188,6 +195,7 @@ impl Listener for Mutex<Heard> {
                 LogEntry::Console { level: text(&params["level"]), text: text(&params["text"]) },
             ),
             "network.responseStarted" => {
+                heard.requests.response_started(socket, &params);
                 let response = &params["response"];
                 let status = response["status"].as_u64().unwrap_or_default() as u16;
                 if status >= 400 && !request.ends_with("/favicon.ico") {

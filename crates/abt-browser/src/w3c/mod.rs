@@ -5,9 +5,11 @@
 
 mod backend;
 mod bidi;
+mod conditions;
 mod cookies;
 mod downloads;
 mod input;
+mod requests;
 mod windows;
 
 use std::sync::Arc;

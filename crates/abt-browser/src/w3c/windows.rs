@@ -7,6 +7,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::bidi::Bidi;
+use super::conditions::UserContext;
 use crate::backend::*;
 use crate::devtools::screen_commands;
 use crate::downloads::Downloads;
@@ -39,6 +40,7 @@ pub struct Windows {
     pub session: Arc<Session>,
     /// With the user context that holds this state.
     pub bidi: Option<(Arc<Bidi>, String)>,
+    pub conditions: Option<UserContext>,
     pub downloads: Downloads,
     /// The prefix of the vendor's own commands, if the browser is a Chromium.
     pub chromium: Option<&'static str>,
@@ -58,11 +60,13 @@ impl Windows {
             downloads: Downloads::of(&session, ""),
             session,
             bidi: None,
+            conditions: None,
             position: Mutex::default(),
         };
         if let Some(bidi) = bidi {
             let context = text(&bidi.command("browser.createUserContext", json!({})).await?["userContext"]);
             *locked(&bidi.heard) = Default::default();
+            windows.conditions = Some(UserContext::new(bidi.clone(), context.clone()));
             windows.bidi = Some((bidi, context));
             windows.open_tab().await?;
         } else {

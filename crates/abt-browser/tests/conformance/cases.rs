@@ -64,6 +64,11 @@ async fn run_row(page: &Page, row: &str) -> Result<()> {
         ["back"] => page.back().await,
         ["forward"] => page.forward().await,
         ["refresh"] => page.refresh().await,
+        ["fake", path, body] => page.fake_reply(address(path), body, 200).await,
+        ["delay", path, ms] => {
+            page.delay_reply(address(path), Duration::from_millis(ms.parse().unwrap())).await
+        }
+        ["advance", seconds] => page.advance_clock(Duration::from_secs(seconds.parse().unwrap())).await,
         ["wait", ms] => {
             tokio::time::sleep(Duration::from_millis(ms.parse().unwrap())).await;
             Ok(())

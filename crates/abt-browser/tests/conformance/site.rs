@@ -78,6 +78,21 @@ fn routes() -> Router {
         .route("/stream", get(endless))
         .route("/cookies", get(cookies))
         .route(
+            "/language",
+            get(async |headers: HeaderMap| {
+                headers.get("accept-language").map_or(vec![], |tags| tags.as_bytes().into())
+            }),
+        )
+        .route(
+            "/kept.js",
+            get(async || {
+                (
+                    [(header::CACHE_CONTROL, "max-age=999"), (header::CONTENT_TYPE, "text/javascript")],
+                    "document.title = 'Real'",
+                )
+            }),
+        )
+        .route(
             "/sign-in",
             get(async || ([(header::SET_COOKIE, "session=abc; HttpOnly; Path=/")], "Signed in")),
         )

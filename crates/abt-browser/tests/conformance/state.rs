@@ -51,7 +51,9 @@ fn a_fresh_state_is_empty_and_a_saved_one_comes_back() {
         page.check_contains("Cookies: []").await?;
         page.close().await;
 
-        let page = BROWSERS.open(&PageOptions { viewport: Some((700, 500)) }, Some(&saved)).await?;
+        let page = BROWSERS
+            .open(&PageOptions { viewport: Some((700, 500)), ..Default::default() }, Some(&saved))
+            .await?;
         assert_eq!(stored(&page, &there).await?, json!(["localhost", "c=3", 12, 0]));
         assert_eq!(stored(&page, &here).await?, json!(["127.0.0.1", "c=3", 12, 0]));
         assert_eq!(

@@ -46,6 +46,11 @@ pub async fn open(html: &str) -> Result<Page> {
     Ok(page)
 }
 
+/// A path is on the tests' own site.
+pub fn address(text: &str) -> AddressPattern {
+    AddressPattern::parse(&if text.starts_with('/') { site::url(text) } else { text.into() }).unwrap()
+}
+
 pub fn is(text: &str) -> Expected {
     Expected::Exactly(text.into())
 }

@@ -65,6 +65,7 @@ function merged(first, second) {
     answer: answered.answer,
     isReply: answered.isReply,
     at: Math.max(main.at, other.at),
+    skipped: second.skipped ?? first.skipped,
     busy,
   };
 }

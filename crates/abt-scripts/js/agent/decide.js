@@ -117,7 +117,7 @@ function forTimer(fact, wait) {
  */
 function beforeStep(fact, situation) {
   const { wait, lastAction } = situation;
-  if (fact.kind === 'navigation') return natural(fact, Infinity);
+  if (fact.kind === 'navigation' || fact.kind === 'clock') return natural(fact, Infinity);
   if (fact.kind === 'load') return wait === 'leave' ? null : bounded(fact, situation, bounds.LOAD - fact.age, 'load');
   if (fact.action === LOADING && (wait === 'leave' || (lastAction !== LOADING && !fact.joins))) return null;
   switch (fact.kind) {

@@ -124,7 +124,16 @@ export function loadingFacts(resources, action) {
   return refreshFacts().concat(
     called.map(({ id, kind, url, age }) => {
       const [what, foreign] = [`the ${kind} ${nameOf(url)}`, isForeign(urlOf(url))];
-      return { id: `resource ${id}`, kind: 'resource', what, key: `${what} at ${location.host}`, action, age, foreign };
+      return {
+        id: `resource ${id}`,
+        kind: 'resource',
+        what,
+        key: `${what} at ${location.host}`,
+        action,
+        age,
+        foreign,
+        href: url,
+      };
     }),
   );
 }

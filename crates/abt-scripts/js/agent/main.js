@@ -1,6 +1,7 @@
 // The functions that the host can call in a document. Every back end calls the same ones.
 import { focusedElement } from '../dom/tree.js';
 import { listenToInput } from './actions.js';
+import { moveClock, timeUntil } from './advancing.js';
 import { canvases } from './canvas.js';
 import { change, listenToChanges, observe } from './changes.js';
 import { find } from './find.js';
@@ -34,6 +35,9 @@ const api = {
   commit,
   confirmClick,
   confirmKeys,
+  moveClock,
+  timeUntil,
+  takeLeftOut: () => !!ask('takeLeftOut'),
   probe: ({ on }) => void ask('probe', on),
   awaitChange: ({ ms }) => change(ms),
 

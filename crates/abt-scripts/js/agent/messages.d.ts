@@ -48,6 +48,15 @@ chosen: boolean,
  * Whether the control is checked now, if it is still there and is wholly on or off.
  */
 on: boolean | null, };
+export type ClockSetting = { 
+/**
+ * Counts up, so that a document takes each setting once, and none after a later one.
+ */
+turn: number, 
+/**
+ * Of the machine's clock, in milliseconds.
+ */
+ahead: number, };
 export type Commit = null;
 export type ConfirmClick = null;
 export type ConfirmKeys = { 
@@ -59,6 +68,11 @@ insert: string,
  * How many were still to be typed before this run.
  */
 keys: number, };
+export type Delay = { 
+/**
+ * A regular expression.
+ */
+pattern: string, ms: number, };
 export type Documents = "top" | "any";
 export type Ending = "ended" | "runEarly" | "quiet" | "givenUp";
 export type EventKey = { key: string, code: string, keyCode: number, which: number, };
@@ -139,6 +153,11 @@ export type Match = { id: string, description: string, secret: boolean,
 marks: Marks | null, };
 export type Mode = "exact" | "contains" | "pattern";
 export type Move = { "is": "click", point: Point, double: boolean, } | { "is": "hover", point: Point, } | { "is": "drag", from: Point, to: Point, } | { "is": "press", keys: string, } | { "is": "type", text: string, } | { "is": "settle", wait: Wait, } | { "is": "end", outcome: Outcome, };
+export type MoveClock = { setting: ClockSetting, 
+/**
+ * So many milliseconds of the change pass with their timers.
+ */
+by: number, };
 export type Names = { element: string, seen: string | null, id: string | null, name: string | null, };
 export type Outcome = { "is": "done" } | { "is": "aimed", point: Point, } | { "is": "mixed", point: Point, } | { "is": "field", field: Field, } | { "is": "focused" } | { "is": "procedure" } | { "is": "read", reading: Reading, } | { "is": "prepared" } | { "is": "blocked", reason: string, away: Point | null, } | { "is": "refused", reason: string, };
 export type Perform = { id: string, task: Task, 
@@ -178,7 +197,15 @@ inherited: Array<Watch>,
 /**
  * Some check of the last action stands, perhaps in another document.
  */
-isGuarded: boolean, };
+isGuarded: boolean, 
+/**
+ * The first that matches counts.
+ */
+delays: Array<Delay>, 
+/**
+ * The step does not wait for a reply that is being held back.
+ */
+goesAhead: boolean, };
 export type ReachThrough = { id: string, point: Point, };
 export type Read = { "is": "text" } | { "is": "value" } | { "is": "attribute", name: string, } | { "is": "style", name: string, } | { "is": "state", name: string, } | { "is": "items", item: string | null, } | { "is": "table", cell: Cell | null, onlyRows: boolean, } | { "is": "count" } | { "is": "phrase", text: string, } | { "is": "pageText" } | { "is": "title" } | { "is": "address" };
 export type Reading = { "is": "text", spellings: Array<string>, } | { "is": "value", kind: string, spellings: Array<string>, } | { "is": "items", items: Array<Array<string>>, } | { "is": "table", rows: Array<TableRow>, } | { "is": "count", count: number, first: string, } | { "is": "unreadable", reason: string, } | { "is": "concealed" } | { "is": "broken", why: string, };
@@ -228,6 +255,7 @@ remark: boolean,
  * Each cell as shown, and then its other spellings.
  */
 cells: Array<Array<string>>, };
+export type TakeLeftOut = null;
 export type Task = { "do": "signal", event: string, } | { "do": "reach" } | { "do": "scroll" } | { "do": "hover" } | { "do": "focus" } | { "do": "send", event: string, key: EventKey | null, } | { "do": "click", offset: Point | null, } | { "do": "set", on: boolean, mayBeMixed: boolean, } | { "do": "enter", text: string, 
 /**
  * The text as each type of date field takes it.
@@ -237,6 +265,11 @@ dates: { [key in string]: string },
  * What the field held when typing was interrupted.
  */
 resume: string | null, erase: boolean, left: number, hasWaited: boolean, } | { "do": "select", option: string, on: boolean, } | { "do": "type", text: string, } | { "do": "read", read: Read, } | { "do": "upload", uploads: Array<Upload>, } | { "do": "dropFiles", uploads: Array<Upload>, } | { "do": "lift" } | { "do": "drop" };
+export type TimeUntil = { 
+/**
+ * In ISO 8601. Without an offset it is in the page's time zone.
+ */
+moment: string, };
 export type Turn = { next: Move, 
 /**
  * With this move the task is done, so a dialog or a new page may end the procedure.
@@ -267,7 +300,11 @@ broken: string | null,
 /**
  * The action's message has had no answer that changed the page, so what shows may yet be taken back.
  */
-provisional: boolean, };
+provisional: boolean, 
+/**
+ * A reply that the step would have waited for is being held back.
+ */
+isAhead: boolean, };
 export type Wait = "action" | "check" | "negative" | "rest" | "leave" | "end";
 export type Waited = { what: string, ms: number, ending: Ending, 
 /**
@@ -290,6 +327,9 @@ export interface Api {
   advance(request: Advance): Reply<Turn | null>;
   awaitChange(request: AwaitChange): Reply<null>;
   probe(request: Probe): Reply<null>;
+  timeUntil(request: TimeUntil): Reply<number>;
+  moveClock(request: MoveClock): Reply<null>;
+  takeLeftOut(request: TakeLeftOut): Reply<boolean>;
   linger(request: Linger): Reply<null>;
   stopLoading(request: StopLoading): Reply<null>;
   focusedFrame(request: FocusedFrame): Reply<string | null>;

@@ -18,7 +18,7 @@ import { isSecret } from './kinds.js';
 import { describe } from './names.js';
 import { nextFrame } from './pause.js';
 import { scrollThrough } from './scrolling.js';
-import { remember, settle, takeRecord, watchedFacts } from './settle.js';
+import { isAheadOfReply, remember, settle, takeRecord, watchedFacts } from './settle.js';
 import { isAboutPresence, isPresent, keepStanding, readAgain, stand, takeChanges } from './standing.js';
 import { marksOf } from './suggest.js';
 import { perform } from './tasks.js';
@@ -202,6 +202,7 @@ function viewOf(query, { found, inspection, isMissing }) {
     isMessage: isAboutPresence({ ...check, read }) && !!inspection?.element && isUncheckedMessage(inspection.element),
     broken,
     provisional: !!check && watchedFacts().some(isUnconfirmed),
+    isAhead: isAheadOfReply(),
     outcome: isOnly && task && search ? perform(matches[0], task, search) : null,
   };
 }

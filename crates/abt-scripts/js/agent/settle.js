@@ -1,7 +1,9 @@
 // Carries out the decisions on what to wait for, and keeps a record of them.
 import { now } from '../dom/clock.js';
+import { clockFacts } from './advancing.js';
 import { lastAction, sample } from './changes.js';
 import { decide } from './decide.js';
+import { isHeld, withoutDelays } from './delays.js';
 import { loadingFacts } from './loading.js';
 import { finishAnimation, motionFacts } from './motion.js';
 import { nextFrame, nextTask, pause, pauseUntilWoken } from './pause.js';
@@ -92,6 +94,12 @@ function noteEndings(holds) {
 
 /** @type {Query | null} */
 let lastQuery = null;
+let isEarly = false;
+
+/** Whether the step goes on while a delayed reply that it would wait for is held. */
+export function isAheadOfReply() {
+  return isEarly;
+}
 
 /** Of the step that is running. */
 export function timeoutOfStep() {
@@ -103,7 +111,7 @@ export function timeoutOfStep() {
  * @param {Wait} wait
  */
 export async function settleAgain(wait) {
-  return !lastQuery || !(await settle({ ...lastQuery, resources: [] }, wait));
+  return !lastQuery || !(await settle({ ...lastQuery, resources: [], goesAhead: false }, wait));
 }
 
 /**
@@ -113,7 +121,7 @@ export async function settleAgain(wait) {
  * @returns {Promise<State | null>}
  */
 export async function settle(query, wait) {
-  const { timeout, resources, isGuarded } = (lastQuery = query);
+  const { timeout, resources, isGuarded, delays, goesAhead } = (lastQuery = query);
   const began = now();
   const page = location.pathname + location.search;
   let hasRunEarly = false;
@@ -121,9 +129,17 @@ export async function settle(query, wait) {
   let isDrawn = wait === 'action' || wait === 'leave';
   for (;;) {
     const action = lastAction();
-    const facts = [...loadingFacts(resources, action), ...watchedFacts(), ...motionFacts(wait, action)];
+    const facts = withoutDelays(
+      [...loadingFacts(resources, action), ...clockFacts(action), ...watchedFacts(), ...motionFacts(wait, action)],
+      delays,
+    );
+    const held = goesAhead ? facts.filter(isHeld) : [];
     const situation = { wait, timeout, givenUp, page, lastAction: action, guards: guards(isGuarded, timeout) };
-    const { next, reason, holds } = decide(facts, situation);
+    const { next, reason, holds } = decide(
+      facts.filter((fact) => !held.includes(fact)),
+      situation,
+    );
+    isEarly = decide(held, situation).holds.some(({ fact }) => !fact.poll);
     noteEndings(holds);
     if (!reason && wait === 'end' && situation.guards.length && ask('flushQueues')) {
       [isDrawn, hasRunEarly] = [false, true];

@@ -14,7 +14,8 @@ const LONGEST_LINGER = 2000;
  * @param {number[]} loads When scripts arrived, which are answers that the watcher does not see.
  */
 export function wasShown(came, went, loads) {
-  if (came.action === OWN || came.isProbe || went.isProbe || went.at - came.at < SHORTEST_SHOWN) return false;
+  const lasted = went.at - came.at + (went.skipped ?? 0) - (came.skipped ?? 0);
+  if (came.action === OWN || came.isProbe || went.isProbe || lasted < SHORTEST_SHOWN) return false;
   // On a busy machine a spinner may be drawn only after the answer that then takes it away.
   if (went.answer > came.answer) return false;
   // What a reply brings up is no spinner for a later request that has nothing to do with its going.

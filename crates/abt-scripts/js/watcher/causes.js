@@ -5,6 +5,7 @@
 // a timer or a channel, so a task of unknown origin belongs to the last action.
 import { now } from '../dom/clock.js';
 import { LOAD, OWN, emit } from './protocol.js';
+import { skippedTime } from './skipped.js';
 
 /** @import { Stamp } from './protocol.js' */
 
@@ -39,6 +40,7 @@ import { LOAD, OWN, emit } from './protocol.js';
  * @property {boolean} [isAdopted]
  * @property {number} [queuedAt] For a task that frameworks fill with whatever has changed by then.
  * @property {Source} [source]
+ * @property {Cause} [advanced] Of the timer that it descends from, if an advance of the clock ran that.
  */
 
 const LONGEST_TRAIL = 24;
@@ -118,6 +120,7 @@ export function stampOf({ action, loop, isProbe = false, answer, isReply, lead }
     lastReplyAt,
     busy,
     at: now() + lead,
+    skipped: skippedTime(),
   };
 }
 

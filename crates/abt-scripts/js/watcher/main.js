@@ -1,7 +1,9 @@
 // Runs among the page's own scripts, and tells the agent which action each piece of work descends from.
+import { moveClock, runNextTimer, takeLeftOut } from './advancing.js';
 import { textPaintedOn, watchCanvases } from './canvas.js';
 import { beginAction, enter, lastRunCause, latestCause, noteChange, probe, stampOf } from './causes.js';
 import { countUnheard, watchChannels } from './channels.js';
+import { watchDates } from './dates.js';
 import { hearsKeys, isCheckingValidity, mayAskToLeave, noteChangeBy, watchElements } from './elements.js';
 import { emit, on } from './protocol.js';
 import { watchRequests } from './requests.js';
@@ -42,6 +44,9 @@ const api = {
     return mayBeQueued && flushQueues();
   },
   resumeTime,
+  moveClock,
+  runNextTimer,
+  takeLeftOut,
   probe,
   interestInScroller: () => subject && interestIn(subject),
   paintedText: () => (subject ? textPaintedOn(subject) : ''),
@@ -87,6 +92,7 @@ if (!(Symbol.for('abt.watcher') in window)) {
     emit('deferredFetch');
     return call(args);
   });
+  watchDates();
   watchTimers();
   watchRequests();
   watchChannels();

@@ -11,11 +11,12 @@ export const LONGEST_KEY_TIMER = 30;
  * Work that is under way. Times are in milliseconds.
  * @typedef {object} Fact
  * @property {string} id
- * @property {'navigation'|'load'|'resource'|'request'|'stream'|'message'|'push'|'task'|'timer'|'animation'|'grace'} kind
+ * @property {'navigation'|'load'|'resource'|'request'|'stream'|'message'|'push'|'task'|'timer'|'animation'|'clock'|'grace'} kind
  * @property {string} what In a tester's words.
  * @property {string} key The same for the same work in another document or case.
  * @property {number} action The one that it descends from.
  * @property {number} age
+ * @property {string} [href] The address that it asks for.
  * @property {number} [loopAge] For work that repeats what it descends from: how long the loop has run.
  * @property {{ what: string, key: string }} [poll] The request that its loop repeats.
  * @property {boolean} [foreign] It goes to another site.
@@ -48,6 +49,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {number} lastReplyAt
  * @property {number[]} busy The actions whose work has just run. A framework may draw it together with this.
  * @property {number} at Ahead of the clock inside a timer that is run early.
+ * @property {number} [skipped] How far the clock has been advanced.
  */
 
 /**
@@ -60,6 +62,9 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {(id: string) => void} runEarly
  * @property {() => boolean} flushQueues
  * @property {() => void} resumeTime
+ * @property {(request: import('../agent/messages.js').MoveClock) => boolean} moveClock
+ * @property {() => number} runNextTimer
+ * @property {() => boolean} takeLeftOut
  * @property {(isOn: boolean) => void} probe
  * @property {() => { isHeard: boolean, next: number | null } | null} interestInScroller
  * @property {() => boolean} hearsKeys

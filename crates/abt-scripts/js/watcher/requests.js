@@ -49,6 +49,7 @@ function exchangeOf(method, address, body) {
     kind: 'request',
     what: `the reply to ${request}`,
     key,
+    href: url.href.split('#')[0],
     detail,
     foreign,
     saves,

@@ -1,8 +1,10 @@
-// Follows timers, and runs those of an action early when a case ends.
+// Follows timers, and runs them early: an action's when a case ends, and any that fall due as the clock is advanced.
 import { now } from '../dom/clock.js';
-import { currentCause, currentLead, derive, enter, isOwn, latestCause, looping, ownCause } from './causes.js';
+import { currentCause, derive, enter, isOwn, latestCause, looping, ownCause } from './causes.js';
+import { skewDates } from './dates.js';
 import { LOAD, LONGEST_KEY_TIMER, emit } from './protocol.js';
 import { QUEUE_DELAY } from './sending.js';
+import { pageNow } from './skipped.js';
 import { begin } from './work.js';
 import { wrap } from './wrap.js';
 
@@ -11,17 +13,24 @@ import { wrap } from './wrap.js';
 /**
  * @typedef {object} Timer
  * @property {Cause} cause
+ * @property {string} kind
  * @property {string} exact
  * @property {string} workId
- * @property {() => number} dueIn
+ * @property {() => number} due
  * @property {() => void} runEarly
+ * @property {(at: number) => void} runAt As the work of the action that advances the clock.
+ * @property {() => void} stop Takes it from the browser.
+ * @property {() => void} start Has it run when it is due.
  * @property {() => void} forget
  */
 
 const LONGEST_FOCUS_TIMER = 100;
 /** Libraries pass all their brief timers through one function, so two of those in a row are no loop. */
 const SHORTEST_PERIOD = 50;
+/** Browsers take a longer delay for none. */
+const LONGEST_DELAY = 2 ** 31 - 1;
 const { toString } = Function.prototype;
+const { eval: runCode, reportError } = window;
 
 /** @type {Map<unknown, Timer>} */
 const timers = new Map();
@@ -29,7 +38,8 @@ const timers = new Map();
 const restarted = new Set();
 const MOST_KNOWN = 100;
 let isRunningEarly = false;
-let hasSkewedDates = false;
+/** @type {number | null} While the clock is advanced no timer runs by itself, and new ones count from this time. */
+let stoppedAt = null;
 /** The page's own timer that has just been cleared. To set it again is to restart it. */
 let cleared = { exact: '', by: ownCause };
 
@@ -53,9 +63,12 @@ function causeFor(callback, delay, repeats) {
   const kind = `timer ${source.length} ${source.slice(0, 80)}`;
   const exact = `${kind} ${delay}`;
   const isRestart = cleared.exact === exact && cleared.by === currentCause();
-  const cause = derive(kind, delay >= SHORTEST_PERIOD ? exact : '', isRestart ? ownCause : currentCause());
+  const parent = isRestart ? ownCause : currentCause();
+  // A loop stays whose it was, though an advance of the clock has run a round of it.
+  const isNextRound = parent.advanced?.trail.some(([earlier]) => earlier === kind);
+  const cause = derive(kind, delay >= SHORTEST_PERIOD ? exact : '', (isNextRound && parent.advanced) || parent);
   cause.chain += Math.max(delay, 1);
-  return { cause: repeats ? looping(cause) : cause, exact };
+  return { cause: repeats ? looping(cause) : cause, kind, exact };
 }
 
 /**
@@ -63,14 +76,15 @@ function causeFor(callback, delay, repeats) {
  * @param {any[]} args
  * @param {boolean} repeats
  */
-function start(set, [callback, wait, ...rest], repeats) {
+function follow(set, [callback, wait, ...rest], repeats) {
   const [delay, fixed] = [Math.max(Number(wait) || 0, 0), typeof callback !== 'function'];
   const debounces = isForTyping(delay);
-  const { cause, exact } = causeFor(callback, delay, repeats);
-  let due = now() + cause.lead + delay;
+  const { cause, kind, exact } = causeFor(callback, delay, repeats);
+  let due = stoppedAt === null ? pageNow() + cause.lead + delay : stoppedAt + Math.max(delay, 1);
+  let isTaken = false;
   const what = `${repeats ? 'an interval' : 'a timer'} of ${delay} ms`;
   const work = begin(cause, () => {
-    const dueIn = due - now();
+    const dueIn = due - pageNow();
     return {
       kind: 'timer',
       what,
@@ -89,28 +103,48 @@ function start(set, [callback, wait, ...rest], repeats) {
     clearTimeout(second);
     work.end();
   };
-  const run = (/** @type {number} */ lead) => {
-    enter({ ...cause, lead });
-    due = now() + lead + Math.max(delay, 4);
+  const run = (/** @type {Cause} */ as) => {
+    enter(as);
+    due = (stoppedAt ?? pageNow() + as.lead) + Math.max(delay, 4);
     cause.chain += Math.max(delay, 4);
     if (!repeats) forget();
+    else if (isTaken && stoppedAt === null) start();
     if (!fixed) Reflect.apply(callback, window, rest);
+    else if (isTaken) runCode(callback);
   };
   const onTime = () => {
     if (!timers.has(id)) return;
-    const isAhead = isRunningEarly && due - now() > delay / 2 + SHORTEST_PERIOD;
-    if (!isAhead) run(0);
-    else if (!repeats) second = setTimeout(onTime, Math.min(due - now(), SHORTEST_PERIOD));
+    const isAhead = isRunningEarly && due - pageNow() > delay / 2 + SHORTEST_PERIOD;
+    if (!isAhead) run({ ...cause, lead: 0 });
+    else if (!repeats || isTaken) second = setTimeout(onTime, Math.min(due - pageNow(), SHORTEST_PERIOD));
   };
   const runEarly = () => {
     if (!timers.has(id)) return;
     if (!repeats) clearTimeout(id);
-    run(Math.max(due - now(), 0));
+    run({ ...cause, lead: Math.max(due - pageNow(), 0) });
+  };
+  const runAt = (/** @type {number} */ at) => {
+    stoppedAt = at;
+    try {
+      run({ ...derive(kind, '', latestCause()), advanced: cause });
+    } catch (error) {
+      reportError(error);
+    }
+  };
+  const stop = () => {
+    isTaken = true;
+    clearTimeout(id);
+    clearTimeout(second);
+  };
+  const start = () => {
+    clearTimeout(second);
+    second = setTimeout(onTime, Math.min(due - pageNow(), LONGEST_DELAY));
   };
   // Code that is given as text cannot be wrapped, so a timer of ours runs just before it.
   if (fixed) second = set([onTime, wait]);
   const id = /** @type {number} */ (set(fixed ? [callback, wait] : [onTime, wait]));
-  timers.set(id, { cause, exact, workId: work.id, dueIn: () => due - now(), runEarly, forget });
+  timers.set(id, { cause, kind, exact, workId: work.id, due: () => due, runEarly, runAt, stop, start, forget });
+  if (stoppedAt !== null) stop();
   if (debounces && delay <= LONGEST_KEY_TIMER && !isOwn(cause)) emit('keyTimer');
   return id;
 }
@@ -118,7 +152,7 @@ function start(set, [callback, wait, ...rest], repeats) {
 /** @param {string} workId */
 export function runEarly(workId) {
   isRunningEarly = true;
-  if (!hasSkewedDates) skewDates();
+  skewDates();
   const timer = [...timers.values()].find((each) => each.workId === workId);
   setTimeout(() => {
     emit('progress');
@@ -132,7 +166,7 @@ export function runEarly(workId) {
  */
 export function flushQueues() {
   const { action } = latestCause();
-  const isDue = (/** @type {Timer} */ { cause, dueIn }) => isOwn(cause) && dueIn() < QUEUE_DELAY;
+  const isDue = (/** @type {Timer} */ { cause, due }) => isOwn(cause) && due() - pageNow() < QUEUE_DELAY;
   const due = now() - action.at < QUEUE_DELAY ? [...timers.values()].filter(isDue) : [];
   for (const { workId } of due) runEarly(workId);
   return due.length > 0;
@@ -142,17 +176,25 @@ export function resumeTime() {
   isRunningEarly = false;
 }
 
-function skewDates() {
-  hasSkewedDates = true;
-  window.Date = new Proxy(Date, {
-    construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [target.now()], newTarget),
-  });
-  Date.prototype.constructor = Date;
+/** Oldest first. */
+export function allTimers() {
+  return [...timers.values()];
+}
+
+/** @param {number} at */
+export function stopTimers(at) {
+  stoppedAt = at;
+  for (const timer of timers.values()) timer.stop();
+}
+
+export function startTimers() {
+  stoppedAt = null;
+  for (const timer of timers.values()) timer.start();
 }
 
 export function watchTimers() {
-  wrap(window, 'setTimeout', (call, args) => (args.length ? start(call, args, false) : call(args)));
-  wrap(window, 'setInterval', (call, args) => (args.length ? start(call, args, true) : call(args)));
+  wrap(window, 'setTimeout', (call, args) => (args.length ? follow(call, args, false) : call(args)));
+  wrap(window, 'setInterval', (call, args) => (args.length ? follow(call, args, true) : call(args)));
   for (const name of ['clearTimeout', 'clearInterval']) {
     wrap(window, name, (call, args) => {
       const timer = timers.get(Number(args[0]));
@@ -162,7 +204,4 @@ export function watchTimers() {
       return call(args);
     });
   }
-  // A timer that is run early sees the time at which it was due. Debounces would otherwise start over.
-  wrap(Date, 'now', (call, args) => call(args) + Math.ceil(currentLead()));
-  wrap(Performance.prototype, 'now', (call, args) => call(args) + currentLead());
 }

@@ -104,6 +104,30 @@ messages! {
         pub on: bool,
     }
 
+    /// Asks how many milliseconds it is from the machine's time to a moment.
+    pub struct TimeUntil {
+        /// In ISO 8601. Without an offset it is in the page's time zone.
+        pub moment: String,
+    }
+
+    #[derive(Copy, Default)]
+    pub struct ClockSetting {
+        /// Counts up, so that a document takes each setting once, and none after a later one.
+        pub turn: u32,
+        /// Of the machine's clock, in milliseconds.
+        pub ahead: f64,
+    }
+
+    /// It returns at once. Queries then wait until the timers have been run.
+    pub struct MoveClock {
+        pub setting: ClockSetting,
+        /// So many milliseconds of the change pass with their timers.
+        pub by: f64,
+    }
+
+    /// Asks whether advancing the clock has left out rounds of a timer.
+    pub struct TakeLeftOut;
+
     /// Rests in the middle of a drag.
     pub struct Linger;
 
@@ -141,6 +165,9 @@ crate::requests! {
     advance: Advance => Option<Turn>,
     awaitChange: AwaitChange => (),
     probe: Probe => (),
+    timeUntil: TimeUntil => f64,
+    moveClock: MoveClock => (),
+    takeLeftOut: TakeLeftOut => bool,
     linger: Linger => (),
     stopLoading: StopLoading => (),
     focusedFrame: FocusedFrame => Option<String>,

@@ -33,6 +33,13 @@ messages! {
         pub age: f64,
     }
 
+    /// The replies to these addresses are held back.
+    pub struct Delay {
+        /// A regular expression.
+        pub pattern: String,
+        pub ms: f64,
+    }
+
     /// Times are in milliseconds.
     #[derive(Default)]
     pub struct Query {
@@ -55,6 +62,10 @@ messages! {
         pub inherited: Vec<Watch>,
         /// Some check of the last action stands, perhaps in another document.
         pub is_guarded: bool,
+        /// The first that matches counts.
+        pub delays: Vec<Delay>,
+        /// The step does not wait for a reply that is being held back.
+        pub goes_ahead: bool,
     }
 
     pub struct Check {
@@ -126,5 +137,7 @@ messages! {
         pub broken: Option<String>,
         /// The action's message has had no answer that changed the page, so what shows may yet be taken back.
         pub provisional: bool,
+        /// A reply that the step would have waited for is being held back.
+        pub is_ahead: bool,
     }
 }

@@ -1,0 +1,195 @@
+//! The network, the clock and the region of a user context, as BiDi commands.
+
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+
+use super::bidi::Bidi;
+use crate::backend::Reply;
+use crate::conditions::Conditions;
+use crate::json::{items, text};
+use crate::traffic::{Body, SentRequest, SharedTraffic};
+use crate::{Region, locked};
+
+/// Firefox takes only one of the names that a zone has. This finds that one.
+const LISTED_ZONE: &str = "(name) => {
+    const [listed, now] = [Intl.supportedValuesOf('timeZone'), globalThis.Temporal?.Now.instant()];
+    const isSame = (zone) => now?.toZonedDateTimeISO(zone).equals(now.toZonedDateTimeISO(name));
+    return listed.includes(name) ? name : listed.find(isSame) ?? name;
+}";
+
+/// Firefox's override does not reach a frame of another site. It still decides whether the frame may ask.
+const LOCATE_FRAME: &str = "(place) => {
+    if (window === top) return;
+    const coords = { accuracy: 1, altitude: null, altitudeAccuracy: null, heading: null, speed: null, ...place };
+    for (const name of ['getCurrentPosition', 'watchPosition']) {
+        const ask = Geolocation.prototype[name];
+        Geolocation.prototype[name] = function (found, failed, options) {
+            const tell = () => found({ coords, timestamp: Date.now() });
+            return ask.call(this, tell, (error) => (error.code === error.PERMISSION_DENIED ? failed?.(error) : tell()), options);
+        };
+    }
+}";
+
+pub struct UserContext {
+    bidi: Arc<Bidi>,
+    id: String,
+    traffic: SharedTraffic,
+    applied: Mutex<Applied>,
+}
+
+/// What belongs to the session, and so would outlast the user context.
+#[derive(Default)]
+struct Applied {
+    intercept: Option<String>,
+    clock_script: Option<String>,
+    location_script: Option<String>,
+    bypasses_cache: bool,
+    is_offline: bool,
+}
+
+impl UserContext {
+    pub fn new(bidi: Arc<Bidi>, id: String) -> Self {
+        let traffic = locked(&bidi.heard).requests.traffic.clone();
+        Self { bidi, id, traffic, applied: Mutex::default() }
+    }
+
+    async fn set(&self, method: &str, mut params: Value) -> Reply<Value> {
+        params["userContexts"] = json!([self.id]);
+        self.bidi.command(method, params).await
+    }
+
+    /// The browsing contexts of its tabs and frames.
+    async fn documents(&self) -> Reply<Vec<String>> {
+        let tree = self.bidi.command("browsingContext.getTree", json!({})).await?;
+        let mut open: Vec<_> =
+            items(&tree["contexts"]).iter().filter(|tab| tab["userContext"] == *self.id).collect();
+        let mut all = vec![];
+        while let Some(context) = open.pop() {
+            all.push(text(&context["context"]));
+            open.extend(items(&context["children"]));
+        }
+        Ok(all)
+    }
+
+    async fn evaluate(&self, context: &str, expression: &str) -> Reply<Value> {
+        let params =
+            json!({ "expression": expression, "target": { "context": context }, "awaitPromise": false });
+        self.bidi.command("script.evaluate", params).await
+    }
+
+    /// The new intercept comes first, so that no request passes between the two.
+    async fn intercept(&self, phases: &[&str]) -> Reply<()> {
+        let new = match phases {
+            [] => None,
+            _ => Some(text(
+                &self.bidi.command("network.addIntercept", json!({ "phases": phases })).await?["intercept"],
+            )),
+        };
+        let old = std::mem::replace(&mut locked(&self.applied).intercept, new);
+        if let Some(old) = old {
+            self.bidi.command("network.removeIntercept", json!({ "intercept": old })).await?;
+        }
+        Ok(())
+    }
+
+    async fn bypass_cache(&self, bypasses: bool) -> Reply<()> {
+        if std::mem::replace(&mut locked(&self.applied).bypasses_cache, bypasses) != bypasses {
+            let behavior = if bypasses { "bypass" } else { "default" };
+            self.bidi.command("network.setCacheBehavior", json!({ "cacheBehavior": behavior })).await?;
+        }
+        Ok(())
+    }
+
+    async fn add_script(&self, source: &str) -> Reply<String> {
+        let script = json!({ "functionDeclaration": format!("() => {{ {source} }}") });
+        Ok(text(&self.set("script.addPreloadScript", script).await?["script"]))
+    }
+
+    async fn remove_script(&self, script: Option<String>) -> Reply<()> {
+        if let Some(script) = script {
+            self.bidi.command("script.removePreloadScript", json!({ "script": script })).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn remove(&self) -> Reply<()> {
+        locked(&self.traffic).end_case();
+        let scripts = {
+            let mut applied = locked(&self.applied);
+            [applied.clock_script.take(), applied.location_script.take()]
+        };
+        for script in scripts {
+            self.remove_script(script).await?;
+        }
+        self.bidi.command("browser.removeUserContext", json!({ "userContext": self.id })).await?;
+        self.intercept(&[]).await?;
+        self.bypass_cache(false).await
+    }
+}
+
+#[async_trait]
+impl Conditions for UserContext {
+    fn traffic(&self) -> SharedTraffic {
+        self.traffic.clone()
+    }
+
+    async fn apply_traffic(&self) -> Reply<()> {
+        let (has_rules, has_delays, is_offline) = {
+            let traffic = locked(&self.traffic);
+            (!traffic.rules.is_empty(), !traffic.delays().is_empty(), traffic.is_offline)
+        };
+        let is_locatable = locked(&self.bidi.heard).requests.locatable.is_some();
+        let phases = [(has_rules || is_locatable, "beforeRequestSent"), (has_delays, "responseStarted")];
+        let phases: Vec<_> =
+            phases.into_iter().filter_map(|(is_needed, phase)| is_needed.then_some(phase)).collect();
+        self.intercept(&phases).await?;
+        self.bypass_cache(has_rules).await?;
+        if std::mem::replace(&mut locked(&self.applied).is_offline, is_offline) != is_offline {
+            let conditions = is_offline.then(|| json!({ "type": "offline" }));
+            self.set("emulation.setNetworkConditions", json!({ "networkConditions": conditions })).await?;
+        }
+        Ok(())
+    }
+
+    async fn body_of(&self, request: &SentRequest) -> Body {
+        let asked = json!({ "dataType": "request", "request": request.id });
+        let Ok(told) = self.bidi.command("network.getData", asked).await else { return Body::Unreadable };
+        Body::decode(&text(&told["bytes"]["value"]), told["bytes"]["type"] == "base64")
+    }
+
+    async fn set_region(&self, Region { time_zone, language, location }: &Region) -> Reply<()> {
+        if let Some(zone) = time_zone {
+            let tab = self.documents().await?.pop().unwrap_or_default();
+            let listed = self.evaluate(&tab, &format!("({LISTED_ZONE})({})", json!(zone))).await?;
+            let zone = listed["result"]["value"].as_str().unwrap_or(zone);
+            self.set("emulation.setTimezoneOverride", json!({ "timezone": zone })).await?;
+        }
+        if let Some(language) = language {
+            self.set("emulation.setLocaleOverride", json!({ "locale": language })).await?;
+        }
+        if let Some((latitude, longitude)) = location {
+            let coordinates = json!({ "latitude": latitude, "longitude": longitude });
+            self.set("emulation.setGeolocationOverride", json!({ "coordinates": coordinates })).await?;
+            let script = self.add_script(&format!("({LOCATE_FRAME})({coordinates})")).await?;
+            locked(&self.applied).location_script = Some(script);
+            locked(&self.bidi.heard).requests.locatable = Some(self.id.clone());
+            self.apply_traffic().await?;
+        }
+        Ok(())
+    }
+
+    async fn set_clock_script(&self, source: &str) -> Reply<()> {
+        let new = self.add_script(source).await?;
+        let old = locked(&self.applied).clock_script.replace(new);
+        self.remove_script(old).await
+    }
+
+    async fn tell_agents(&self, call: &str) -> Reply<()> {
+        // A document that has gone meanwhile refuses.
+        join_all(self.documents().await?.iter().map(|context| self.evaluate(context, call))).await;
+        Ok(())
+    }
+}
