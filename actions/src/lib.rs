@@ -3,6 +3,7 @@
 mod amounts;
 mod cells;
 mod checks;
+mod clock;
 mod cookies;
 mod databases;
 mod dialogs;
@@ -14,6 +15,7 @@ mod input;
 mod keyboard_audits;
 mod mail;
 mod navigation;
+mod network;
 mod numbers;
 mod one_time_codes;
 mod page_audits;

@@ -17,8 +17,9 @@ pub use rust_decimal::Decimal;
 /// What the methods of [`Context::page`] and of [`Control`] take and give.
 pub mod browser {
     pub use abt_browser::{
-        Cookie, DocumentResponse, Download, Element, Error, ErrorKind, Expected, Frame, Keys, Page, Result,
-        SavedState, Screen, Scroll, State, Tab, TableRow, fold, http_client_for, plain, reqwest,
+        AddressPattern, Body, Cookie, DocumentResponse, Download, Element, Error, ErrorKind, Expected, Frame,
+        Keys, Page, Result, SavedState, Screen, Scroll, SentRequest, State, Tab, TableRow, fold,
+        http_client_for, plain, reqwest,
     };
 }
 

@@ -38,7 +38,7 @@ pub use known::KnownControls;
 pub use launch::{http_client_builder, http_client_for, is_loopback};
 pub use locator::Locator;
 pub use options::{BrowserKind, LaunchOptions, PageOptions, Region};
-pub use page::{Evidence, Frame, Page, SavedState, Scroll};
+pub use page::{Clock, Evidence, Frame, Page, SavedState, Scroll};
 pub use pool::Browsers;
 pub use standing::CheckId;
 pub use traffic::{AddressPattern, Body, SentRequest};

@@ -10,6 +10,7 @@ mod load;
 mod mistake;
 pub mod name;
 mod plan;
+mod region;
 mod routine;
 mod row;
 mod scope;

@@ -48,6 +48,10 @@ pub struct Settings {
     pub retries: Option<u32>,
     pub date_format: Option<String>,
     pub viewport: Option<(u32, u32)>,
+    pub time_zone: Option<String>,
+    pub language: Option<String>,
+    /// Latitude and longitude.
+    pub location: Option<(f64, f64)>,
     /// For a run that has none.
     pub base_url: Option<String>,
     /// Of several controls that match, the first is meant.

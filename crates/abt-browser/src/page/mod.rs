@@ -17,9 +17,10 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 pub use abt_scripts::agent::Scroll;
-use abt_scripts::agent::{ClockSetting, FocusedFrame, ScrollPage, Wait};
+use abt_scripts::agent::{FocusedFrame, ScrollPage, Wait};
 use thirtyfour::WebDriver;
 
+pub use self::clock::Clock;
 pub use self::evidence::Evidence;
 use self::judge::Recheck;
 use self::query::Question;
@@ -71,7 +72,7 @@ pub(crate) struct Notes {
     headings: BTreeSet<String>,
     /// The last check was made while a delayed reply was held, so the next action does not wait for that either.
     is_ahead: bool,
-    clock: ClockSetting,
+    clock: Clock,
 }
 
 impl Notes {

@@ -184,6 +184,11 @@ impl Page {
         })
     }
 
+    /// For a case that has ended with an error before it came to their requests.
+    pub fn excuse_unmet_rules(&self) {
+        self.with_traffic(|traffic| traffic.rules.iter_mut().for_each(|rule| rule.is_met = true));
+    }
+
     pub(super) fn has_unmet_rules(&self) -> bool {
         self.with_traffic(|traffic| traffic.rules.iter().any(|rule| !rule.is_met))
     }

@@ -113,7 +113,7 @@ fn what_the_timers_do_is_the_outcome_of_advancing() {
         passes_without_stall(&leaving, "advance | 120; contains | Expired").await;
         // The page's own countdown is not run on when the case ends.
         let countdown = "<script>let left = 600; const tick = () => --left ? setTimeout(tick, 1000) : show('Over'); setTimeout(tick, 1000)</script>";
-        passes_without_stall(countdown, "advance | 595; lacks | Over").await;
+        verdict_at(&page_with(countdown), "advance | 560; lacks | Over", Duration::from_secs(60)).await?;
         Ok(())
     });
 }

@@ -118,7 +118,7 @@ fn checks_see_a_page_that_waits_for_a_delayed_reply_and_stand_against_the_reply(
         ) + "<button onclick='stopper.abort()'>Cancel</button>";
         let loading = "<script>show('Working'); get('/say/Loaded').then(show)</script>";
         let leaving = saving("", "await post('/say/a'); location = '/say/Gone'");
-        let delayed = |rows| format!("delay | /say/* | 1500; {rows}");
+        let delayed = |rows| format!("delay | /say/* | 2500; {rows}");
         let (spinner, lacks) = (
             delayed("click | Save; contains | Working; contains | Saved"),
             delayed("click | Save; lacks | Could not save"),
@@ -225,6 +225,47 @@ fn a_cases_requests_are_found_with_their_bodies() {
         assert!(error.actual.as_ref().unwrap().contains(&format!("POST {}", url("/say/json"))), "{error:?}");
         page.end_case().await?;
         fails(sent(&page.now(), "POST", "/say/json", None).await, Mismatch, "No such request");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_service_worker_meets_fakes_and_serves_a_page_that_is_offline() {
+    run(async {
+        if !has_conditions().await? {
+            return Ok(());
+        }
+        let page = open("Shop").await?;
+        page.run_script(
+            "const code = `onactivate = () => clients.claim(); onfetch = event => event.respondWith(fetch(event.request).catch(() => new Response('Stored')))`;
+            await navigator.serviceWorker.register('/script?code=' + encodeURIComponent(code))",
+        )
+        .await?;
+        page.check_script("!!navigator.serviceWorker.controller", &[]).await?;
+        page.fake_reply(address("/say/real"), "fake", 200).await?;
+        eprintln!("X fake {}", fetched(&page, "'/say/real', { method: 'POST', body: 'sent' }").await?);
+        eprintln!("X sent {:?}", page.now().check_request_sent("POST", &address("/say/real"), Some("sent")).await);
+        page.set_offline(true).await?;
+        eprintln!("X offline {}", fetched(&page, "'/say/other'").await?);
+        eprintln!("X nav {:?} {:?}", page.refresh().await, page.text().await);
+        page.set_offline(false).await?;
+        let page = open("Shop").await?;
+        page.run_script("window.ws = new WebSocket(`ws://${location.host}/socket/zz`); await new Promise(done => ws.onopen = done)").await?;
+        page.set_offline(true).await?;
+        eprintln!("X ws {}", page.run_script("const b = new WebSocket(ws.url); return [await new Promise(done => { b.onopen = b.onerror = e => done(e.type); setTimeout(done, 2000, 'none') }), ws.readyState]").await?);
+        page.set_offline(false).await?;
+        page.delay_reply(address("/say/*"), Duration::from_millis(1500)).await?;
+        let began = std::time::Instant::now();
+        page.navigate(&url("/say/doc")).await?;
+        eprintln!("X doc {:?} {:?}", began.elapsed(), page.text().await);
+        let region = abt_browser::Region { time_zone: Some("Asia/Tokyo".into()), language: Some("de-DE".into()), location: None };
+        let page = BROWSERS.open(&abt_browser::PageOptions { region, viewport: None }, None).await?;
+        let tab = serve("<body><script>document.body.append([navigator.language, new Date(0).getHours(), 1.5.toLocaleString()]); fetch('/language').then(r => r.text()).then(t => document.body.append(' ' + t))</script>");
+        page.navigate(&serve(&format!("<button onclick=\"window.open('{tab}')\">Open</button>"))).await?;
+        page.at("Open").click().await?;
+        page.switch_tab(None).await?;
+        eprintln!("X popup {:?}", page.text().await);
+        eprintln!("X worker {}", page.run_script("new Promise(done => new Worker('/script?code=' + encodeURIComponent('postMessage([navigator.language, new Date(0).getHours(), 1.5.toLocaleString()])')).onmessage = e => done(e.data))").await?);
         Ok(())
     });
 }

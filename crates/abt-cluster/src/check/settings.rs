@@ -7,10 +7,11 @@ use abt_sheet::Problem;
 use super::Checker;
 use super::steps::Site;
 use crate::name::{key, listed, suggest};
+use crate::region::{parse_language, parse_location, parse_time_zone};
 use crate::syntax::{Heading, Line, SheetTree};
 use crate::{Row, Scope, Settings, Step, StepKind, parse_duration, parse_viewport};
 
-const NAMES: [&str; 10] = [
+const NAMES: [&str; 13] = [
     "cases",
     "timeout",
     "time limit",
@@ -21,6 +22,9 @@ const NAMES: [&str; 10] = [
     "every page",
     "base url",
     "several matches",
+    "time zone",
+    "language",
+    "location",
 ];
 const MOST_RETRIES: u32 = 10;
 
@@ -96,6 +100,9 @@ fn apply(settings: &mut Settings, name: &str, value: &str, scope: &Scope) -> Res
         "time limit" => settings.time_limit = Some(parse_duration(value)?),
         "retries" => settings.retries = Some(whole_number(value, 0, MOST_RETRIES.into())? as u32),
         "viewport" => settings.viewport = Some(parse_viewport(value)?),
+        "time zone" => settings.time_zone = Some(parse_time_zone(value)?),
+        "language" => settings.language = Some(parse_language(value)?),
+        "location" => settings.location = Some(parse_location(value)?),
         "base url"
             if ["http://", "https://", "file://"].iter().any(|start| key(value).starts_with(start)) =>
         {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use abt_browser::{ErrorKind, Page, PageOptions, SavedState};
+use abt_browser::{Clock, ErrorKind, Page, PageOptions, Region, SavedState};
 
 use super::Context;
 use super::resource::{Evidence, Lifetime, Resource};
@@ -18,6 +18,8 @@ pub(crate) struct Browser {
     job: Arc<Job>,
     /// What its page starts from.
     saved: Mutex<SavedState>,
+    /// The clock that its page starts with.
+    clock: Mutex<Clock>,
     /// `initial` is running.
     is_to_be_saved: AtomicBool,
     page: tokio::sync::Mutex<Option<Page>>,
@@ -48,7 +50,8 @@ impl Resource for Browser {
             let state = page.save_state().await?;
             *self.saved() = state;
         }
-        Ok(Some(Self::new(&self.job, self.saved().clone(), false)))
+        let copy = Self::new(&self.job, self.saved().clone(), false);
+        Ok(Some(Self { clock: self.clock().into(), ..copy }))
     }
 }
 
@@ -57,6 +60,7 @@ impl Browser {
         Self {
             job: job.clone(),
             saved: saved.into(),
+            clock: Mutex::default(),
             is_to_be_saved: is_to_be_saved.into(),
             page: None.into(),
         }
@@ -76,6 +80,23 @@ impl Browser {
         self.saved.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn first_clock(&self) -> MutexGuard<'_, Clock> {
+        self.clock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.if_open().map_or(*self.first_clock(), |page| page.clock())
+    }
+
+    /// Catches up with the clock as another user has left it.
+    pub async fn follow_clock(&self, clock: Clock) -> Result {
+        if let Some(page) = self.if_open() {
+            page.follow_clock(clock).await?;
+        }
+        *self.first_clock() = clock;
+        Ok(())
+    }
+
     pub fn date_format(&self) -> Option<&str> {
         self.job.cluster().settings.date_format.as_deref()
     }
@@ -86,8 +107,14 @@ impl Browser {
             return Ok(page.clone());
         }
         let (run, part) = (&self.job.run, &self.job.part);
-        let options = PageOptions { viewport: self.job.cluster().settings.viewport.or(part.viewport) };
-        let saved = self.saved().clone();
+        let settings = &self.job.cluster().settings;
+        let region = Region {
+            time_zone: settings.time_zone.clone(),
+            language: settings.language.clone(),
+            location: settings.location,
+        };
+        let options = PageOptions { viewport: settings.viewport.or(part.viewport), region };
+        let (saved, clock) = (self.saved().clone(), *self.first_clock());
         match part.browsers.open(&options, Some(&saved)).await {
             Ok(page) => {
                 page.share_known_controls(run.options.known_controls.clone());
@@ -96,6 +123,7 @@ impl Browser {
                 if self.is_to_be_saved.load(Ordering::Relaxed) {
                     page.prepare_for_saving().await?;
                 }
+                page.follow_clock(clock).await?;
                 Ok(slot.insert(page).clone())
             }
             Err(error) => {
@@ -122,6 +150,7 @@ impl Browser {
     pub async fn close_page(&self) {
         self.collect_passwords();
         if let Some(page) = self.page.lock().await.take() {
+            *self.first_clock() = page.clock();
             page.close().await;
         }
     }

@@ -32,10 +32,11 @@ impl Context {
         self.collect_from_page();
         let name = known_as.unwrap_or(&name);
         let browser = Browser::of(name, &self.job, &self.scopes).await;
+        let clock = self.browser.clock();
         self.become_user(name, browser);
         self.log.user = Some(name.clone());
         self.log.current().user = Some(name.clone());
-        Ok(())
+        self.browser.follow_clock(clock).await
     }
 
     /// What the user's browser will start from, if it is not open yet.

@@ -246,9 +246,13 @@ impl Job {
             cx.log.is_disturbed |= is_run_stopping;
         }
         cx.unwind();
+        let (clock, is_cut_short) = (cx.browser.clock(), cx.status() == Status::Error);
         for (user, browser) in cx.browsers() {
             let Some(page) = browser.if_open() else { continue };
             cx.become_user(&user, browser);
+            if is_cut_short {
+                page.excuse_unmet_rules();
+            }
             let ended = tokio::select! {
                 ended = page.end_case() => ended,
                 () = self.run.stop.reached(Level::Teardowns) => Ok(()),
@@ -262,6 +266,9 @@ impl Job {
         }
         // A teardown must not depend on how far the case got.
         cx.become_first_user();
+        if let Err(error) = cx.browser.follow_clock(clock).await {
+            cx.record_apart(cx.log.place(), vec!["(end of the case)".into()], error).await;
+        }
     }
 
     async fn run_body(

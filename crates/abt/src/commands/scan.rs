@@ -65,7 +65,7 @@ pub fn main(args: Args) -> Result<Exit> {
         abt_engine::resolve_address(settings.base_url.as_ref().map(|url| url.0.0.as_str()), &args.address)?;
     let mut runner = Runner::new(Project::default())?;
     let browsers = runner.browsers(launch_options(&settings));
-    let options = PageOptions { viewport: settings.viewport.map(|size| size.0.0) };
+    let options = PageOptions { viewport: settings.viewport.map(|size| size.0.0), ..Default::default() };
     let scanned = runner.runtime.block_on(async {
         tokio::select! {
             rows = scan(&browsers, &options, &url, &args) => Some(rows),

@@ -6,6 +6,7 @@ mod authoring;
 mod cases;
 mod circles;
 mod clean;
+mod conditions;
 mod databases;
 mod demo;
 mod docs;

@@ -1,0 +1,100 @@
+//! What the network does to a page, and what the page sends.
+
+use std::time::Duration;
+
+use abt::browser::{AddressPattern, Body};
+use abt::{Context, Error, FromCell, Result, Value, action};
+use url::Url;
+
+const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+
+struct Status(u16);
+
+impl FromCell for Status {
+    fn from_cell(value: &Value, format: Option<&str>) -> Result<Self> {
+        let status = u16::from_cell(value, format).ok().filter(|status| (200..600).contains(status));
+        status.map(Self).ok_or_else(|| {
+            Error::new(format!("`{value}` is not the status of a reply"))
+                .with_hint("write a number from 200 to 599")
+        })
+    }
+}
+
+struct Method(String);
+
+impl FromCell for Method {
+    fn from_cell(value: &Value, _: Option<&str>) -> Result<Self> {
+        let method = value.as_str().trim().to_uppercase();
+        if method.is_empty() || !method.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '-') {
+            let hint = format!("write one such as {}, and then the address", METHODS.join(", "));
+            return Err(Error::new(format!("`{value}` is not the method of a request")).with_hint(hint));
+        }
+        Ok(Self(method))
+    }
+}
+
+fn pattern(cx: &Context, address: &str) -> Result<AddressPattern> {
+    let address = address.trim();
+    // A `*` in the scheme, the host or the port leaves nothing to resolve.
+    let is_any_origin = || address.split('/').take(3).any(|part| part.contains('*'));
+    let is_whole = address.starts_with('*')
+        || (address.starts_with("http") && address.contains("://") && is_any_origin());
+    let whole = if is_whole { Ok(address.into()) } else { cx.url(address) };
+    whole.and_then(|whole| Ok(AddressPattern::parse(&whole)?)).map_err(|error| error.about("address"))
+}
+
+/// Answers the page's requests to an address in the server's place, until the case ends. `*` is any text.
+///
+/// Put it before the row that causes the request. The case fails if no request meets it.
+#[action]
+async fn fake_reply(
+    cx: &mut Context,
+    address: &str,
+    body: Option<String>,
+    #[default = "200"] status: Status,
+) -> Result {
+    let (address, body) = (pattern(cx, address)?, body.unwrap_or_default());
+    if matches!(status.0, 204 | 205 | 304) && !body.is_empty() {
+        let error = Error::new(format!("a reply with the status {} has no body", status.0));
+        return Err(error.with_hint("leave this cell blank").about("body"));
+    }
+    Ok(cx.page().await?.fake_reply(address, &body, status.0).await?)
+}
+
+/// Holds each reply from an address back for a time, until the case ends. `*` is any text.
+///
+/// Meanwhile checks see the page as it waits, such as its spinner. Follow those with a check of the outcome.
+/// The case fails if no request meets it.
+#[action]
+async fn delay_reply(cx: &mut Context, address: &str, time: Duration) -> Result {
+    let address = pattern(cx, address)?;
+    Ok(cx.page().await?.delay_reply(address, time).await?)
+}
+
+/// Cuts the browser off from the network, until `go online` or the end of the case.
+#[action]
+async fn go_offline(cx: &mut Context) -> Result {
+    Ok(cx.page().await?.set_offline(true).await?)
+}
+
+/// Gives the browser its network back, after `go offline`.
+#[action]
+async fn go_online(cx: &mut Context) -> Result {
+    Ok(cx.page().await?.set_offline(false).await?)
+}
+
+/// Checks that a page has sent a request in this case, perhaps with a text in its body. In the address `*` is any text.
+#[action]
+async fn check_request_sent(cx: &mut Context, method: Method, address: &str, text: Option<String>) -> Result {
+    let (address, page) = (pattern(cx, address)?, cx.page().await?);
+    let verdict = page.check_request_sent(&method.0, &address, text.as_deref()).await;
+    // The failure lists what was sent, with tokens that no row has shown.
+    for request in verdict.is_err().then(|| page.sent_requests()).unwrap_or_default() {
+        Url::parse(&request.url).iter().for_each(|url| cx.mask().add_address(url));
+        if let (Body::Text(body), true) = (&request.body, address.matches(&request.url)) {
+            cx.mask().add_json(body);
+            cx.mask().add_form(body);
+        }
+    }
+    Ok(verdict?)
+}
