@@ -13,6 +13,8 @@ pub trait Conditions: Send + Sync {
     fn traffic(&self) -> SharedTraffic;
     /// Tells the browser of a change to the traffic's rules, or to whether it is offline.
     async fn apply_traffic(&self) -> Reply<()>;
+    /// Whether a service worker can still answer a page that is offline.
+    fn has_service_workers_offline(&self) -> bool;
     /// For a request whose body is unread.
     async fn body_of(&self, request: &SentRequest) -> Body;
     /// Comes before the first page.

@@ -60,6 +60,10 @@ impl Conditions for Context {
         self.tell_all(network_commands).await
     }
 
+    fn has_service_workers_offline(&self) -> bool {
+        true
+    }
+
     async fn body_of(&self, request: &SentRequest) -> Body {
         read_body(&self.link.socket, &request.session, &request.id).await
     }

@@ -14,6 +14,7 @@ use crate::standing::CheckId;
 use crate::traffic::{AddressPattern, Body, Effect, Rule, Sent, SentRequest, Traffic, without_query};
 use crate::{Error, Result, locked};
 
+const SERVICE_WORKERS: &str = "Firefox cannot change the network for a page that a service worker serves. Use Chrome or Edge, or turn its preference `dom.serviceWorkers.enabled` off.";
 const MOST_LISTED: usize = 20;
 /// A longer body is left out of a message. To cut it could cut a secret, which is masked only when it is whole.
 const LONGEST_SHOWN: usize = 2000;
@@ -53,6 +54,10 @@ fn with_body(SentRequest { method, url, body, .. }: &SentRequest) -> String {
 
 fn unmet(rule: &Rule, sent: &Sent) -> Error {
     let what = if matches!(rule.effect, Effect::Fake { .. }) { "fake" } else { "delay" };
+    if rule.is_escaped {
+        let message = format!("The browser let a request past this {what}.");
+        return Error::mismatch(message, format!("a {what}"), "the real reply").with_hint(SERVICE_WORKERS);
+    }
     let message = format!("No request met this {what}, so the case did not test what it says.");
     Error::mismatch(message, format!("a request to {}", rule.address), all_addresses(sent, without_query))
         .with_hint(
@@ -103,7 +108,13 @@ impl Page {
         let conditions = self.conditions(what)?;
         self.before_change(false).await?;
         let id = self.notes().add_standing_row();
-        locked(&conditions.traffic()).rules.push(Rule { id, address, effect, is_met: false });
+        locked(&conditions.traffic()).rules.push(Rule {
+            id,
+            address,
+            effect,
+            is_met: false,
+            is_escaped: false,
+        });
         Ok(conditions.apply_traffic().await?)
     }
 
@@ -111,6 +122,16 @@ impl Page {
     pub async fn set_offline(&self, is_offline: bool) -> Result<()> {
         let conditions = self.conditions("go offline or online")?;
         self.before_change(true).await?;
+        if is_offline && !conditions.has_service_workers_offline() {
+            let is_served =
+                self.backend.evaluate(&[], "!!navigator.serviceWorker?.controller", self.timeout).await;
+            if is_served.is_ok_and(|is_served| is_served == true) {
+                return Err(Error::action(
+                    "Offline, this browser would cut the page off from its service worker too.",
+                )
+                .with_hint(SERVICE_WORKERS));
+            }
+        }
         locked(&conditions.traffic()).is_offline = is_offline;
         conditions.apply_traffic().await?;
         // The page hears of it a moment later.
@@ -209,7 +230,11 @@ impl Page {
 
     pub(super) fn unmet_rules(&self) -> Vec<(CheckId, Error)> {
         self.with_traffic(|Traffic { rules, sent, .. }| {
-            rules.iter().filter(|rule| !rule.is_met).map(|rule| (rule.id, unmet(rule, sent))).collect()
+            rules
+                .iter()
+                .filter(|rule| !rule.is_met || rule.is_escaped)
+                .map(|rule| (rule.id, unmet(rule, sent)))
+                .collect()
         })
     }
 

@@ -2,6 +2,9 @@
 
 use super::address::without_query;
 
+/// The header that every fake has.
+pub const MARK: &str = "abt-fake";
+
 /// A request that a back end has been asked what to do with.
 pub struct Request<'a> {
     pub method: &'a str,
@@ -45,6 +48,7 @@ impl FakeReply {
     /// Any origin may read it, and no cache keeps it. A preflight is allowed what it asks for.
     pub(super) fn to(request: &Request, status: u16, body: &str) -> Self {
         let mut headers = vec![
+            (MARK, "1".into()),
             ("Cache-Control", "no-store".into()),
             ("Access-Control-Allow-Origin", request.header("origin").unwrap_or("*".into())),
             ("Access-Control-Allow-Credentials", "true".into()),

@@ -12,7 +12,7 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 
 pub use self::address::{AddressPattern, without_query};
-pub use self::fake::{FakeReply, Request};
+pub use self::fake::{FakeReply, MARK, Request};
 pub use self::sent::{Body, LONGEST_BODY, Sent, SentRequest};
 use crate::standing::CheckId;
 
@@ -30,6 +30,8 @@ pub struct Rule {
     pub effect: Effect,
     /// A request has matched it, even if a later rule won.
     pub is_met: bool,
+    /// A request that matched it has had its reply all the same.
+    pub is_escaped: bool,
 }
 
 #[derive(Default)]
@@ -58,6 +60,11 @@ impl Traffic {
             Effect::Fake { status, body } => Some(FakeReply::to(request, *status, body)),
             Effect::Delay(_) => None,
         })
+    }
+
+    pub fn note_escape(&mut self, url: &str) {
+        let meant = self.rules.iter_mut().rfind(|rule| rule.address.matches(url));
+        meant.into_iter().for_each(|rule| (rule.is_met, rule.is_escaped) = (true, true));
     }
 
     pub fn is_faked(&self, url: &str) -> bool {

@@ -176,7 +176,11 @@ impl Backend for Windows {
             Destination::Reload => "/refresh",
         };
         self.enter_frame(&[]).await?;
-        self.post(path, json!({})).await.map(drop)
+        match self.post(path, json!({})).await {
+            // The step finds the browser's error page, and says why it is there.
+            Err(Fault::Failed(error)) if error.message.contains("error?e=") => Ok(()),
+            moved => moved.map(drop),
+        }
     }
 
     async fn point(&self, spot: &Spot, gesture: Gesture) -> Reply<()> {

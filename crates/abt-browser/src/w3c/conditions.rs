@@ -145,13 +145,19 @@ impl Conditions for UserContext {
         let phases = [(has_rules || is_locatable, "beforeRequestSent"), (has_delays, "responseStarted")];
         let phases: Vec<_> =
             phases.into_iter().filter_map(|(is_needed, phase)| is_needed.then_some(phase)).collect();
+        locked(&self.bidi.heard).requests.ruled = None;
         self.intercept(&phases).await?;
         self.bypass_cache(has_rules).await?;
+        locked(&self.bidi.heard).requests.ruled = has_rules.then(Default::default);
         if std::mem::replace(&mut locked(&self.applied).is_offline, is_offline) != is_offline {
             let conditions = is_offline.then(|| json!({ "type": "offline" }));
             self.set("emulation.setNetworkConditions", json!({ "networkConditions": conditions })).await?;
         }
         Ok(())
+    }
+
+    fn has_service_workers_offline(&self) -> bool {
+        false
     }
 
     async fn body_of(&self, request: &SentRequest) -> Body {

@@ -1,18 +1,22 @@
 //! Hears what pages send, and answers the requests that BiDi has blocked.
 
+use std::collections::HashMap;
+
 use base64::prelude::*;
 use serde_json::{Value, json};
 
 use crate::json::{items, text};
 use crate::locked;
 use crate::socket::Socket;
-use crate::traffic::{Body, Request, SentRequest, SharedTraffic};
+use crate::traffic::{Body, MARK, Request, SentRequest, SharedTraffic};
 
 #[derive(Default)]
 pub struct Requests {
     pub traffic: SharedTraffic,
     /// The user context whose pages may know their location. That can only be allowed origin by origin.
     pub locatable: Option<String>,
+    /// The requests that a rule is for, and whether that is a fake. None while the browser follows no rule.
+    pub ruled: Option<HashMap<String, bool>>,
 }
 
 fn request_of(request: &Value) -> Request<'_> {
@@ -25,13 +29,20 @@ fn request_of(request: &Value) -> Request<'_> {
 }
 
 impl Requests {
-    pub fn before_sent(&self, socket: &Socket, params: &Value) {
+    pub fn before_sent(&mut self, socket: &Socket, params: &Value) {
         let (id, request) = (text(&params["request"]["request"]), request_of(&params["request"]));
         let mut traffic = locked(&self.traffic);
         if !request.is_preflight() {
             let has_body = params["request"]["bodySize"].as_u64().is_some_and(|size| size > 0);
             let body = if has_body { Body::Unread } else { Body::None };
             traffic.note(SentRequest::new(&id, "", request.method, request.url, body));
+        }
+        let is_faked = traffic.is_faked(request.url) && !request.is_preflight();
+        if let Some(ruled) = &mut self.ruled
+            && request.url.starts_with("http")
+            && (is_faked || traffic.delay_of(&request).is_some())
+        {
+            ruled.insert(id.clone(), is_faked);
         }
         if params["isBlocked"] != true {
             return;
@@ -51,7 +62,19 @@ impl Requests {
         socket.post_after(traffic.hold(&request), "", "network.provideResponse", reply);
     }
 
-    pub fn response_started(&self, socket: &Socket, params: &Value) {
+    pub fn response_started(&mut self, socket: &Socket, params: &Value) {
+        // Firefox tells of a request that a service worker takes, and lets it go whatever we answer.
+        let is_followed =
+            match self.ruled.as_mut().and_then(|ruled| ruled.remove(&text(&params["request"]["request"]))) {
+                Some(true) => {
+                    items(&params["response"]["headers"]).iter().any(|header| header["name"] == MARK)
+                }
+                Some(false) => params["isBlocked"] == true,
+                None => true,
+            };
+        if !is_followed {
+            locked(&self.traffic).note_escape(&text(&params["request"]["url"]));
+        }
         if params["isBlocked"] == true {
             let (request, mut traffic) = (request_of(&params["request"]), locked(&self.traffic));
             // A fake has been held already.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use abt_browser::ErrorKind::*;
-use abt_browser::{Page, Result};
+use abt_browser::{BrowserKind, Page, Result};
 use serde_json::{Value, json};
 
 use crate::cases::*;
@@ -243,29 +243,21 @@ fn a_service_worker_meets_fakes_and_serves_a_page_that_is_offline() {
         .await?;
         page.check_script("!!navigator.serviceWorker.controller", &[]).await?;
         page.fake_reply(address("/say/real"), "fake", 200).await?;
-        eprintln!("X fake {}", fetched(&page, "'/say/real', { method: 'POST', body: 'sent' }").await?);
-        eprintln!("X sent {:?}", page.now().check_request_sent("POST", &address("/say/real"), Some("sent")).await);
+        let answer = fetched(&page, "'/say/real', { method: 'POST', body: 'sent' }").await?;
+        page.check_request_sent("POST", &address("/say/real"), Some("sent")).await?;
+        if options().kind == BrowserKind::Firefox {
+            fails(page.set_offline(true).await, Action, "service worker");
+            page.end_case().await?;
+            fails(
+                Err::<(), _>(page.take_failed_checks().remove(0).1),
+                Mismatch,
+                "let a request past this fake",
+            );
+            return Ok(());
+        }
+        assert_eq!(answer, "200 text/plain fake");
         page.set_offline(true).await?;
-        eprintln!("X offline {}", fetched(&page, "'/say/other'").await?);
-        eprintln!("X nav {:?} {:?}", page.refresh().await, page.text().await);
-        page.set_offline(false).await?;
-        let page = open("Shop").await?;
-        page.run_script("window.ws = new WebSocket(`ws://${location.host}/socket/zz`); await new Promise(done => ws.onopen = done)").await?;
-        page.set_offline(true).await?;
-        eprintln!("X ws {}", page.run_script("const b = new WebSocket(ws.url); return [await new Promise(done => { b.onopen = b.onerror = e => done(e.type); setTimeout(done, 2000, 'none') }), ws.readyState]").await?);
-        page.set_offline(false).await?;
-        page.delay_reply(address("/say/*"), Duration::from_millis(1500)).await?;
-        let began = std::time::Instant::now();
-        page.navigate(&url("/say/doc")).await?;
-        eprintln!("X doc {:?} {:?}", began.elapsed(), page.text().await);
-        let region = abt_browser::Region { time_zone: Some("Asia/Tokyo".into()), language: Some("de-DE".into()), location: None };
-        let page = BROWSERS.open(&abt_browser::PageOptions { region, viewport: None }, None).await?;
-        let tab = serve("<body><script>document.body.append([navigator.language, new Date(0).getHours(), 1.5.toLocaleString()]); fetch('/language').then(r => r.text()).then(t => document.body.append(' ' + t))</script>");
-        page.navigate(&serve(&format!("<button onclick=\"window.open('{tab}')\">Open</button>"))).await?;
-        page.at("Open").click().await?;
-        page.switch_tab(None).await?;
-        eprintln!("X popup {:?}", page.text().await);
-        eprintln!("X worker {}", page.run_script("new Promise(done => new Worker('/script?code=' + encodeURIComponent('postMessage([navigator.language, new Date(0).getHours(), 1.5.toLocaleString()])')).onmessage = e => done(e.data))").await?);
-        Ok(())
+        page.refresh().await?;
+        page.check_contains("Stored").await
     });
 }
