@@ -3,17 +3,15 @@
 use std::sync::{Arc, Mutex};
 
 use abt_scripts::agent::{By, Check, Purpose, Read, Reading, Wait, Watch};
-use futures_util::future::BoxFuture;
 
 use super::Page;
 use super::query::{Document, Findings, Question};
 use super::wait::{Attempt, Stop};
-use crate::standing::{AHEAD_OF_REPLY, CheckId, Judge, Row, Standing, broken_page};
+use crate::standing::{CheckId, Judge, Row, Standing, broken_page};
 use crate::{Error, Expected, Locator, Result, locked};
 
 const CAME_AND_WENT: &str =
     "It came up after the action, and went away by itself. If that is right, first check that it is there.";
-const LATE: &str = "The check held at first, and then the rest of the action's work made it untrue. (At the end of a case, that work's timers are run early.) If that is right, add a row that checks the new state.";
 
 /// What a check says.
 #[derive(Clone)]
@@ -29,14 +27,6 @@ pub struct Claim {
     pub is_reading: bool,
     /// It is about the number of matches.
     pub counts: bool,
-}
-
-/// A check of what lies outside the documents, such as the console. It is made again when the case ends.
-pub struct Recheck {
-    pub id: CheckId,
-    /// A later check of the same takes its place.
-    topic: String,
-    judge: Arc<dyn Fn(Page) -> BoxFuture<'static, Result<()>> + Send + Sync>,
 }
 
 impl Claim {
@@ -236,37 +226,6 @@ impl Page {
         notes.new_standing.push(CheckId(check.id));
     }
 
-    /// Judges something outside the documents until it holds. It stands until the next action.
-    pub(crate) async fn check_outside<F: Future<Output = Attempt<()>> + Send + 'static>(
-        &self,
-        topic: String,
-        attempt: impl Fn(Page) -> F + Send + Sync + 'static,
-    ) -> Result<()> {
-        self.until(|| async {
-            self.query(Question::after(Wait::Rest)).await?;
-            attempt(self.clone()).await
-        })
-        .await?;
-        let mut notes = self.notes();
-        notes.rechecks.retain(|earlier| earlier.topic != topic);
-        if !self.timeout.is_zero() {
-            let judge = move |page: Page| -> BoxFuture<'static, Result<()>> {
-                let attempt = attempt(page);
-                Box::pin(async {
-                    match attempt.await {
-                        Err(Stop::Wait(error) | Stop::Fault(crate::backend::Fault::Failed(error))) => {
-                            Err(error)
-                        }
-                        _ => Ok(()),
-                    }
-                })
-            };
-            let id = notes.add_standing_row();
-            notes.rechecks.push(Recheck { id, topic, judge: Arc::new(judge) });
-        }
-        Ok(())
-    }
-
     /// An action is about to be done, to this control if to any.
     pub(super) fn note_action(&self, control: Option<&Locator>, findings: &Findings) {
         let subject =
@@ -286,31 +245,5 @@ impl Page {
         let mut notes = self.notes();
         notes.standing.release_all();
         notes.rechecks.clear();
-    }
-
-    /// The checks that have begun to stand since the last call.
-    pub fn take_standing_checks(&self) -> Vec<CheckId> {
-        std::mem::take(&mut self.notes().new_standing)
-    }
-
-    /// The standing checks that their action's work made untrue. [`end_case`](Self::end_case) settles them.
-    pub fn take_failed_checks(&self) -> Vec<(CheckId, Error)> {
-        std::mem::take(&mut self.notes().failed_checks)
-    }
-
-    pub(super) async fn conclude_checks(&self) {
-        let (mut failed, rechecks) = {
-            let mut notes = self.notes();
-            (notes.standing.take_failed(), std::mem::take(&mut notes.rechecks))
-        };
-        for Recheck { id, judge, .. } in rechecks.into_iter().filter(|_| !self.is_broken()) {
-            failed.extend(judge(self.clone()).await.err().map(|error| (id, error)));
-        }
-        let late = |(id, mut error): (CheckId, Error)| {
-            error.kind = crate::ErrorKind::Mismatch;
-            (id, if error.hint.as_deref() == Some(AHEAD_OF_REPLY) { error } else { error.with_hint(LATE) })
-        };
-        let unmet = if self.is_broken() { vec![] } else { self.unmet_rules() };
-        self.notes().failed_checks = failed.into_iter().map(late).chain(unmet).collect();
     }
 }

@@ -10,6 +10,7 @@ mod network;
 pub(crate) mod query;
 mod script;
 mod state;
+mod verdicts;
 pub(crate) mod wait;
 
 use std::collections::BTreeSet;
@@ -22,10 +23,10 @@ use thirtyfour::WebDriver;
 
 pub use self::clock::Clock;
 pub use self::evidence::Evidence;
-use self::judge::Recheck;
 use self::query::Question;
 pub use self::script::Frame;
 pub use self::state::SavedState;
+use self::verdicts::Recheck;
 use crate::backend::{Backend, Fault, Loan, LogEntry, Screen};
 use crate::stalls::Stalls;
 use crate::standing::{CheckId, StandingChecks};

@@ -26,7 +26,8 @@ function onNavigation({ type, destination, downloadRequest }) {
 function listenToLeaving() {
   const navigation = Reflect.get(window, 'navigation');
   if (!navigation) addEventListener('beforeunload', onNavigation);
-  for (const type of ['navigate', 'currententrychange', 'navigateerror']) navigation?.addEventListener(type, onNavigation);
+  for (const type of ['navigate', 'currententrychange', 'navigateerror'])
+    navigation?.addEventListener(type, onNavigation);
 }
 
 /**
