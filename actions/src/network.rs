@@ -87,14 +87,16 @@ async fn go_online(cx: &mut Context) -> Result {
 #[action]
 async fn check_request_sent(cx: &mut Context, method: Method, address: &str, text: Option<String>) -> Result {
     let (address, page) = (pattern(cx, address)?, cx.page().await?);
-    let verdict = page.check_request_sent(&method.0, &address, text.as_deref()).await;
+    let Err(error) = page.check_request_sent(&method.0, &address, text.as_deref()).await else {
+        return Ok(());
+    };
     // The failure lists what was sent, with tokens that no row has shown.
-    for request in verdict.is_err().then(|| page.sent_requests()).unwrap_or_default() {
+    for request in page.sent_requests() {
         Url::parse(&request.url).iter().for_each(|url| cx.mask().add_address(url));
         if let (Body::Text(body), true) = (&request.body, address.matches(&request.url)) {
             cx.mask().add_json(body);
             cx.mask().add_form(body);
         }
     }
-    Ok(verdict?)
+    Err(error.into())
 }
