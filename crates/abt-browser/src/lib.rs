@@ -5,7 +5,6 @@
 //! A `Backend` only carries questions and input: over DevTools for Chromium, or over W3C WebDriver.
 
 mod backend;
-mod conditions;
 mod content_types;
 mod control;
 mod cookies;

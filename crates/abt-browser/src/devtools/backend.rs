@@ -17,7 +17,6 @@ use super::overrides::language_command;
 use super::requests::fetch_command;
 use super::state::{Failure, Navigation, State};
 use crate::backend::*;
-use crate::conditions::Conditions;
 use crate::json::{items, text};
 use crate::keys::Stroke;
 use crate::{Error, locked, scripts};

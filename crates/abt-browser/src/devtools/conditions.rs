@@ -11,8 +11,7 @@ use super::overrides::{Command, clock_command, network_commands, region_commands
 use super::requests::read_body;
 use super::state::State;
 use crate::Region;
-use crate::backend::{Fault, HANG_LIMIT, Reply};
-use crate::conditions::Conditions;
+use crate::backend::{Conditions, Fault, HANG_LIMIT, Reply};
 use crate::traffic::{Body, SentRequest, SharedTraffic};
 
 /// A worker that is busy or asleep takes its commands later.

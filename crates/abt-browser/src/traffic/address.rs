@@ -4,8 +4,8 @@ use std::fmt;
 
 use percent_encoding::percent_decode_str;
 use regex::Regex;
+use url::Url;
 
-use crate::backend::Login;
 use crate::{Error, Result};
 
 const LONGEST: usize = 4000;
@@ -43,11 +43,20 @@ pub fn without_query(address: &str) -> &str {
     address.split(['?', '#']).next().unwrap_or_default()
 }
 
+/// A base URL may have one, and a request's address does not.
+fn without_login(address: &str) -> String {
+    let Some(mut url) = Url::parse(address).ok().filter(|url| !url.username().is_empty()) else {
+        return address.into();
+    };
+    let _ = url.set_username("").and(url.set_password(None));
+    url.into()
+}
+
 impl AddressPattern {
     /// `address` is a full one, or starts with `*`.
     pub fn parse(address: &str) -> Result<Self> {
         let too_long = || Error::action(format!("The address is longer than {LONGEST} characters."));
-        let (text, _) = Login::split(without_fragment(address.trim()));
+        let text = without_login(without_fragment(address.trim()));
         if text.len() > LONGEST {
             return Err(too_long());
         }

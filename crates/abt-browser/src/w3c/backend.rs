@@ -14,7 +14,6 @@ use super::cookies;
 use super::input::{key_actions, pointer_actions};
 use super::windows::{COMMAND_LIMIT, Windows};
 use crate::backend::*;
-use crate::conditions::Conditions;
 use crate::json::{items, text, without_nulls};
 use crate::keys::Stroke;
 use crate::launch::Refusal;

@@ -7,8 +7,7 @@ use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::bidi::Bidi;
-use crate::backend::Reply;
-use crate::conditions::Conditions;
+use crate::backend::{Conditions, Reply};
 use crate::json::{items, text};
 use crate::traffic::{Body, SentRequest, SharedTraffic};
 use crate::{Region, locked};

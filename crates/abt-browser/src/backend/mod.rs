@@ -1,5 +1,7 @@
 //! What a page needs from a browser protocol. A back end carries questions and input; it judges nothing.
 
+mod conditions;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +11,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 use thirtyfour::WebDriver;
 
-use crate::conditions::Conditions;
+pub use self::conditions::Conditions;
 use crate::keys::Stroke;
 use crate::{Error, ErrorKind, Result};
 

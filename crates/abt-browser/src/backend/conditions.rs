@@ -2,8 +2,8 @@
 
 use async_trait::async_trait;
 
+use super::Reply;
 use crate::Region;
-use crate::backend::Reply;
 use crate::traffic::{Body, SentRequest, SharedTraffic};
 
 /// Everything holds for all tabs and frames of one browser state, later ones too, and for no other state.
