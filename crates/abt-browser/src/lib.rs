@@ -22,6 +22,7 @@ mod options;
 mod page;
 mod pool;
 mod scripts;
+mod sites;
 mod socket;
 mod stalls;
 mod standing;

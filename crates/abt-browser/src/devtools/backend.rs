@@ -43,6 +43,7 @@ impl Drop for StopOnDrop<'_> {
 impl Context {
     async fn navigate(&self, url: &str) -> Reply<()> {
         let (tab, session) = self.tab()?;
+        super::sites::learn(&self.link.socket, &mut self.state(), super::events::WORLD, url);
         let navigating = self.send(&session, "Page.navigate", json!({ "url": url }));
         let mut unfinished = StopOnDrop(Some((self, &session)));
         let answer =

@@ -10,6 +10,7 @@ use tokio::time::Instant;
 use super::input::screen_commands;
 use super::overrides::{for_new_session, region_commands};
 use super::requests::{network_options, note_sent, on_fetch};
+use super::sites;
 use super::state::{Dialog, Failure, Frame, Navigation, Shared, State};
 use super::traces::{BINDING, REPORTER};
 use crate::backend::{DocumentResponse, LEAVE_DIALOG, LogEntry, note};
@@ -93,6 +94,9 @@ impl Listener for Router {
             }
         } else if let Some(context) = &owner {
             let mut state = locked(&context.state);
+            if let Some(address) = sites::coming_document(&event) {
+                sites::learn(socket, &mut state, WORLD, address);
+            }
             match event.method.split('.').next() {
                 Some("Network") => on_network(socket, &mut state, &event),
                 Some("Fetch") => on_fetch(socket, &mut state, &event),
@@ -126,6 +130,7 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
     post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": WATCHER }));
     post("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD }));
     post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": REPORTER, "worldName": WORLD }));
+    state.sites.scripts().for_each(|script| sites::add(socket, &session, WORLD, &script));
     // A worklet is attached only to be let go.
     let filter = json!([{ "type": "iframe" }, { "type": "worker" }, { "type": "worklet" }]);
     post(

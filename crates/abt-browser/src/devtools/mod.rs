@@ -11,6 +11,7 @@ mod input;
 mod overrides;
 mod requests;
 mod roots;
+mod sites;
 mod state;
 mod traces;
 

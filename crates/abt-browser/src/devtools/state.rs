@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use super::traces::Traces;
 use crate::backend::{DocumentResponse, LOAD_LIMIT, LogEntry, Login, Screen};
 use crate::loading::Loads;
+use crate::sites::Sites;
 use crate::traffic::SharedTraffic;
 use crate::{Region, locked};
 
@@ -62,6 +63,7 @@ pub struct State {
     /// The tab that each DevTools session belongs to.
     pub sessions: HashMap<String, String>,
     pub frames: HashMap<String, Frame>,
+    pub sites: Sites,
     /// The frame that each frame element holds, by the agent's id for the element.
     pub frame_ids: HashMap<String, String>,
     /// The method and address of each request that is under way.

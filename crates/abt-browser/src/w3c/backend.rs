@@ -21,6 +21,9 @@ use crate::{Error, locked, scripts};
 
 impl Windows {
     async fn navigate(&self, url: &str) -> Reply<()> {
+        if let Some((bidi, _)) = &self.bidi {
+            bidi.expect_site(url).await?;
+        }
         self.enter_frame(&[]).await?;
         match self.session.send(Method::POST, "/url", Some(json!({ "url": url })), COMMAND_LIMIT).await {
             Ok(_) => Ok(()),

@@ -16,6 +16,7 @@ use crate::content_types::ContentTypes;
 use crate::json::{items, text};
 use crate::launch::Session;
 use crate::loading::Loads;
+use crate::sites::Sites;
 use crate::socket::{Event, Listener, Socket, SocketError};
 use crate::traffic::LONGEST_BODY;
 use crate::{Error, locked, scripts};
@@ -37,7 +38,21 @@ pub struct Heard {
     /// The requests that have been given it.
     logged_in: HashSet<String>,
     pub is_closed: bool,
+    /// They stay known for as long as the browser runs.
+    pub sites: Sites,
     pub content_types: ContentTypes,
+}
+
+impl Heard {
+    fn learn_site(&mut self, socket: &Socket, address: &str) {
+        if let Some(script) = self.sites.learn(address) {
+            socket.post("", "script.addPreloadScript", preload(&script));
+        }
+    }
+
+    pub fn reset(&mut self) {
+        *self = Self { sites: std::mem::take(&mut self.sites), ..Self::default() };
+    }
 }
 
 pub struct Bidi {
@@ -74,9 +89,14 @@ impl Bidi {
         let bodies = json!({ "dataTypes": ["request"], "maxEncodedDataSize": LONGEST_BODY });
         let _ = bidi.command("network.addDataCollector", bodies).await;
         bidi.command("browser.getUserContexts", json!({})).await.ok()?;
-        let preload = format!("() => {{ {} }}", scripts::for_main_world(false, true));
-        bidi.command("script.addPreloadScript", json!({ "functionDeclaration": preload })).await.ok()?;
+        bidi.command("script.addPreloadScript", preload(&scripts::for_main_world(false, true))).await.ok()?;
         Some(bidi)
+    }
+
+    /// Tells new documents of the site of an address that is about to be opened.
+    pub async fn expect_site(&self, address: &str) -> Reply<()> {
+        let Some(script) = locked(&self.heard).sites.learn(address) else { return Ok(()) };
+        self.command("script.addPreloadScript", preload(&script)).await.map(drop)
     }
 
     /// Gives the login to its server whenever that asks.
@@ -150,6 +170,10 @@ impl Bidi {
     }
 }
 
+fn preload(script: &str) -> Value {
+    json!({ "functionDeclaration": format!("() => {{ {script} }}") })
+}
+
 impl Listener for Mutex<Heard> {
     fn hear(&self, socket: &Socket, Event { method, params, .. }: Event) {
         let mut heard = locked(self);
@@ -158,6 +182,9 @@ impl Listener for Mutex<Heard> {
         let id = text(&params["request"]["request"]);
         if matches!(method.as_str(), "network.responseCompleted" | "network.fetchError") {
             heard.loads.ended(&id);
+        }
+        if method == "network.beforeRequestSent" && !params["navigation"].is_null() {
+            heard.learn_site(socket, &text(&params["request"]["url"]));
         }
         match method.as_str() {
             "network.beforeRequestSent" => {

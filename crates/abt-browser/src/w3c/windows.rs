@@ -65,7 +65,7 @@ impl Windows {
         };
         if let Some(bidi) = bidi {
             let context = text(&bidi.command("browser.createUserContext", json!({})).await?["userContext"]);
-            *locked(&bidi.heard) = Default::default();
+            locked(&bidi.heard).reset();
             windows.conditions = Some(UserContext::new(bidi.clone(), context.clone()));
             windows.bidi = Some((bidi, context));
             windows.open_tab().await?;

@@ -40,6 +40,7 @@ mod scan;
 mod secrets;
 mod signing_in;
 mod site;
+mod sites;
 mod todomvc;
 #[cfg(target_os = "linux")]
 mod trouble;
