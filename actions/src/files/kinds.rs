@@ -116,7 +116,10 @@ fn text_file(bytes: &[u8], extension: &str, content_type: Option<&str>) -> Read<
     if text.contains(|character| character < '\t') {
         return Err(Refusal::because(OTHER_KIND));
     }
-    let gap = format!("some of it is not {}, and the browser has told of no other charset in its reply", encoding.name());
+    let gap = format!(
+        "some of it is not {}, and the browser has told of no other charset in its reply",
+        encoding.name()
+    );
     let content = if is_csv { Content::Csv(text.into()) } else { Content::Text(text.into()) };
     Ok(Extract { content, gaps: is_malformed.then_some(gap).into_iter().collect() })
 }

@@ -13,6 +13,8 @@ use crate::rows::{Datum, MOST_ROWS, Meaning, column_key, spelling};
 /// A title above the header can mislead the search for a CSV file's separator, so the header decides.
 const SEPARATORS: [Option<char>; 5] = [None, Some(';'), Some(','), Some('\t'), Some('|')];
 
+const LOWEST_HEADER: usize = 1000;
+
 /// A sheet from its header on.
 pub struct Listing {
     /// With the file's name, for a message.
@@ -29,8 +31,15 @@ pub fn find(contents: Contents, columns: &[String], sheet: Option<&str>) -> Resu
         let lacking = columns.iter().zip(&keys).filter(|(_, key)| !own.contains(key));
         lacking.map(|(column, _)| column.as_str()).collect()
     };
-    let nearest =
-        |sheet: &Sheet| sheet.rows.iter().map(lacking).enumerate().min_by_key(|(_, lacking)| lacking.len());
+    let nearest = |sheet: &Sheet| {
+        sheet
+            .rows
+            .iter()
+            .take(LOWEST_HEADER)
+            .map(lacking)
+            .enumerate()
+            .min_by_key(|(_, lacking)| lacking.len())
+    };
     let has_header =
         |sheets: &Vec<Sheet>| sheets.iter().filter_map(nearest).any(|(_, lacking)| lacking.is_empty());
 
