@@ -68,7 +68,10 @@ impl Context {
             } else {
                 self.log.begin(place.clone(), cells.clone());
             }
-            let last_cell = cells.iter().rposition(|cell| !cell.is_empty()).unwrap_or_default();
+            let last_cell = cells
+                .iter()
+                .rposition(|cell| !cell.is_empty() && !cell.starts_with(">>"))
+                .unwrap_or_default();
             self.record(error.into(), Some(place.column + last_cell as u32)).await;
             self.log.end_to(0);
         }

@@ -9,7 +9,9 @@ use abt_cluster::{Block, TableRun};
 use abt_journal::{Case, CaseKind, Event, Place, Status};
 use tokio::task::JoinSet;
 
-use super::case::{Body, NotRun, State, after_attempts, passes_now, with_problem};
+use super::case::State;
+use super::phases::Body;
+use super::verdict::{NotRun, after_attempts, passes_now, with_problem};
 use super::{LOOKAHEAD, game};
 use crate::context::{Scopes, Words};
 use crate::error::Error;

@@ -9,8 +9,10 @@ use abt_cluster::name::Unique;
 use abt_journal::{Case, CaseKind, Event, MoveStatus, NOT_REACHED, Status};
 use tokio::task::JoinSet;
 
-use super::case::{Body, NotRun, State, passes_now, with_problem};
+use super::case::State;
+use super::phases::Body;
 use super::round::{Clock, Guide, Record, RoundPlay};
+use super::verdict::{NotRun, passes_now, with_problem};
 use crate::error::Error;
 use crate::job::Job;
 use crate::job::part::{Picked, game_seed, player};

@@ -3,8 +3,10 @@
 mod case;
 mod cluster;
 mod game;
+mod phases;
 mod recorder;
 mod round;
+mod verdict;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
