@@ -1,12 +1,18 @@
 //! What the network does to a page, and what the page sends.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use abt::browser::{AddressPattern, Body};
-use abt::{Context, Error, FromCell, Result, Value, action};
+use abt::{Context, Draft, Error, FromCell, Result, Value, action};
 use url::Url;
 
+use crate::cells::refuse_status_as_body;
+
 const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+
+/// A lower number is more likely a body.
+const TROUBLE: Range<u16> = 400..600;
 
 struct Status(u16);
 
@@ -45,20 +51,21 @@ fn pattern(cx: &Context, address: &str) -> Result<AddressPattern> {
 
 /// Answers the page's requests to an address in the server's place, until the case ends. `*` is any text.
 ///
-/// Put it before the row that causes the request. The case fails if no request meets it.
-#[action]
-async fn fake_reply(
-    cx: &mut Context,
-    address: &str,
-    body: Option<String>,
-    #[default = "200"] status: Status,
-) -> Result {
+/// Put it before the row that causes the request. The case fails if no request meets it. A blank status is 200.
+#[action(check = check_body)]
+async fn fake_reply(cx: &mut Context, address: &str, body: Option<String>, status: Option<Status>) -> Result {
+    refuse_status_as_body(body.as_deref(), status.is_some(), TROUBLE)?;
+    let status = status.unwrap_or(Status(200));
     let (address, body) = (pattern(cx, address)?, body.unwrap_or_default());
     if matches!(status.0, 204 | 205 | 304) && !body.is_empty() {
         let error = Error::new(format!("a reply with the status {} has no body", status.0));
         return Err(error.with_hint("leave this cell blank").about("body"));
     }
     Ok(cx.page().await?.fake_reply(address, &body, status.0).await?)
+}
+
+fn check_body(row: &Draft) -> Result {
+    refuse_status_as_body(row.value("body").map(Value::as_str), row.count("status") > 0, TROUBLE)
 }
 
 /// Holds each reply from an address back for a time, until the case ends. `*` is any text.

@@ -104,7 +104,7 @@ fn start(cx: &Context, program: &str, arguments: &[String]) -> Result<Child> {
     command.args(arguments).current_dir(cx.path("."));
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     Child::spawn(command).map_err(|cause| {
-        let error = Error::new(format!("`{program}` cannot be started: {cause}"));
+        let error = Error::new(format!("`{program}` cannot be started: {cause}")).outage();
         match cause.kind() {
             ErrorKind::NotFound if program.contains(' ') => {
                 error.with_hint("put each argument in a cell of its own")

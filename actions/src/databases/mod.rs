@@ -158,7 +158,7 @@ fn dry_run(row: &Draft, purpose: Purpose) -> Result {
         parse(Dialect::Sqlite)?;
     }
     let Some(name) = row.value("database") else { return Ok(()) };
-    parse(row.setting::<Databases>()?.unwrap_or_default().take(name.as_str())?.1.dialect())
+    parse(row.setting_for::<Databases>(name.as_str())?.unwrap_or_default().take(name.as_str())?.1.dialect())
 }
 
 async fn prepare<'a>(
@@ -168,9 +168,15 @@ async fn prepare<'a>(
     values: &[Value],
     purpose: Purpose,
 ) -> Result<(Arc<Session>, Statement<'a>)> {
-    let (name, _) = cx.setting::<Databases>()?.unwrap_or_default().take(database)?;
+    let (name, _) = cx.setting_for::<Databases>(database)?.unwrap_or_default().take(database)?;
     let session = cx.named_resource::<Session>(&name).await?;
     let statement = Statement::parse(sql, session.dialect(), purpose, values.len())?;
+    let mut compared = statement.comparisons().zip(values);
+    if let Some(index) = compared.position(|(compares, value)| compares && spelling::text(value).is_none()) {
+        let error = Error::new("in SQL nothing equals NULL or differs from it, so this would find no row");
+        return Err(error.with_hint("write IS NULL or IS NOT NULL in the query").about_nth("value", index));
+    }
+    drop(compared);
     for (target, value) in statement.parts().iter().flat_map(targets::targets).zip(values) {
         if let Target::Column(_, Column::Named(column)) = target {
             hide(cx, column, value);

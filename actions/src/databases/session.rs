@@ -41,7 +41,7 @@ impl Resource for Session {
     const LIFETIME: Lifetime = Lifetime::Case;
 
     async fn open(cx: &Context, name: &str) -> Result<Self> {
-        let (name, mut address) = cx.setting::<Databases>()?.unwrap_or_default().take(name)?;
+        let (name, mut address) = cx.setting_for::<Databases>(name)?.unwrap_or_default().take(name)?;
         if let Address::Sqlite(options) = &mut address {
             let path = cx.project_path(&options.get_filename().to_string_lossy());
             **options = options.clone().filename(path);
@@ -139,7 +139,7 @@ impl Session {
             _ => format!("see that the server runs, and that the address at {} is right", self.place),
         };
         let message = format!("the database `{}` cannot be opened: {cause}", self.name);
-        Err(Error::new(message).with_hint(hint).about("database"))
+        Err(Error::new(message).with_hint(hint).about("database").outage())
     }
 
     fn refusal(&self, error: &sqlx::Error) -> Error {

@@ -102,6 +102,13 @@ impl<'a> Statement<'a> {
         }
     }
 
+    /// For each `?`, whether a query compares it in a way that NULL never satisfies.
+    pub fn comparisons(&self) -> impl Iterator<Item = bool> {
+        let is_query = self.is_query();
+        self.placeholders()
+            .map(move |at| is_query && at > 0 && self.tokens[at - 1].is("= == <> != < <= > >="))
+    }
+
     /// An ORDER BY in a subquery or a window does not order the result.
     pub fn order(&self) -> Order {
         let outermost = self.tokens.iter().filter(|token| !token.is("( )")).map(|token| token.depth).min();
@@ -119,6 +126,7 @@ impl<'a> Statement<'a> {
     /// The text for the database. `placeholder` spells each by its index.
     pub fn sql(&self, placeholder: impl Fn(usize) -> String) -> String {
         let (mut sql, mut done, mut count) = (String::new(), self.tokens[0].span.start, 0);
+        let has_strict_names = self.dialect == Dialect::Sqlite && self.is_query();
         for (at, token) in self.tokens.iter().enumerate() {
             // SQL that was pasted from a web page can have spaces that no database knows.
             sql += &self.source[done..token.span.start].replace('\u{a0}', " ");
@@ -127,6 +135,10 @@ impl<'a> Statement<'a> {
                 Class::QuestionMark => sql.push('?'),
                 // A transaction of SQLite that has read cannot wait for its turn to write, and would fail at once.
                 _ if self.dialect == Dialect::Sqlite && self.is_plain_begin(at) => sql += "BEGIN IMMEDIATE",
+                // SQLite would take a misspelt name between double quotes for text.
+                Class::QuotedName if has_strict_names && self.source[token.span.start..].starts_with('"') => {
+                    sql += &format!("`{}`", token.text.replace("\"\"", "\"").replace('`', "``"));
+                }
                 _ => sql += &self.source[token.span.clone()],
             }
             count += usize::from(token.class == Class::Placeholder);

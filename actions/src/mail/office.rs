@@ -59,7 +59,7 @@ impl Resource for PostOffice {
 }
 
 fn unusable(name: &str, cause: Error) -> Error {
-    Error::new(format!("the mailbox {name} cannot be used: {cause}"))
+    Error::new(format!("the mailbox {name} cannot be used: {cause}")).outage()
 }
 
 impl PostOffice {

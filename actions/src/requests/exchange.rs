@@ -119,6 +119,7 @@ impl Request {
             (true, _) => Error::new(format!("the application did not answer {method} {url} in time")),
             (_, true) => {
                 Error::new(format!("the application is down, or cannot be reached: {}", Error::from(error)))
+                    .outage()
             }
             _ => error.into(),
         })

@@ -1,5 +1,7 @@
 //! The words that send a request once.
 
+use std::ops::Range;
+
 use abt::{Context, Draft, Error, FromCell, Result, Value, action};
 use reqwest::Method;
 use reqwest::header::HeaderMap;
@@ -7,7 +9,9 @@ use reqwest::header::HeaderMap;
 use super::exchange::{Body, Request};
 use super::fields::{self, Field};
 use super::headers::{Header, text_of};
-use crate::cells::choice;
+use crate::cells::{choice, refuse_status_as_body};
+
+const STATUSES: Range<u16> = 200..600;
 
 struct Verb(Method);
 
@@ -47,7 +51,7 @@ async fn send(cx: &Context, request: Request, status: Option<Status>) -> Result<
 /// The reply must have the given status or, if none is given, one from 200 to 299. A body that starts with
 /// `{` or `[` is sent as JSON, and any other as a form. Further cells are headers, as `Name: value`.
 /// A redirect is followed, unless the status asks for one, it leads to a sign-in page, or it would drop the body.
-#[action]
+#[action(check = check_body)]
 async fn send_request(
     cx: &mut Context,
     #[shown] method: Verb,
@@ -57,6 +61,15 @@ async fn send_request(
     #[header] headers: Vec<Header>,
 ) -> Result<String> {
     let headers = masked(cx, headers);
+    refuse_status_as_body(body.as_deref(), status.is_some(), STATUSES)?;
+    if let Some(Ok(header)) = body.as_deref().map(|body| Header::from_cell(&body.into(), None)) {
+        let name = header.0.to_string();
+        masked(cx, vec![header]);
+        if method.0.is_safe() {
+            let error = Error::new(format!("the header `{name}` stands in the cell for the body"));
+            return Err(error.with_hint("move it two cells to the right").about("body"));
+        }
+    }
     let body = match body {
         Some(json) if json.trim_start().starts_with(['{', '[']) => {
             cx.mask().add_json(&json);
@@ -138,6 +151,10 @@ async fn send_file(
 fn known_fields<'a>(row: &'a Draft) -> Result<Vec<Field<'a>>> {
     let cells = row.values("fields");
     cells.chunks_exact(2).map_while(|pair| Some(Field::new(pair[0]?, pair[1]))).collect()
+}
+
+fn check_body(row: &Draft) -> Result {
+    refuse_status_as_body(row.value("body").map(Value::as_str), row.count("status") > 0, STATUSES)
 }
 
 fn check_json_fields(row: &Draft) -> Result {

@@ -139,6 +139,13 @@ impl Audit {
     }
 }
 
+/// What a picture highlights.
+pub struct Mark {
+    pub id: usize,
+    /// Digits and punctuation only, since it goes into the SVG unescaped.
+    pub label: String,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -162,11 +169,4 @@ mod tests {
             assert!(!accepts(name), "{name}");
         }
     }
-}
-
-/// What a picture highlights.
-pub struct Mark {
-    pub id: usize,
-    /// Digits and punctuation only, since it goes into the SVG unescaped.
-    pub label: String,
 }

@@ -29,6 +29,7 @@ pub(crate) struct Details {
     pub is_recorded: bool,
     /// It is the failure of an `assert` row, which ends the case from within a defined action too.
     pub ends_case: bool,
+    pub is_outage: bool,
 }
 
 impl Error {
@@ -95,6 +96,12 @@ impl Error {
         self
     }
 
+    /// Something that the case needs is down or missing, so no `known bug` of the case explains it.
+    pub fn outage(mut self) -> Self {
+        self.0.is_outage = true;
+        self
+    }
+
     /// The case ends at this failure, as at that of an `assert` row.
     pub fn ending_case(mut self) -> Self {
         self.0.ends_case = true;
@@ -136,7 +143,14 @@ impl Error {
             ..Default::default()
         };
         let is_failure = error.kind == ErrorKind::Mismatch;
-        Self(Box::new(Details { is_failure, problem, browser_kind: Some(error.kind), ..Details::default() }))
+        let is_outage = error.kind == ErrorKind::Down;
+        Self(Box::new(Details {
+            is_failure,
+            is_outage,
+            problem,
+            browser_kind: Some(error.kind),
+            ..Details::default()
+        }))
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use abt_cluster::name::key;
 use abt_secrets::Mask;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::Regex;
@@ -29,7 +30,7 @@ inventory::collect!(Declared);
 
 impl Declared {
     pub const fn of<T: Setting>(help: &'static str) -> Self {
-        Self { name: T::NAME, help, check: |settings| settings.get::<T>().map(drop) }
+        Self { name: T::NAME, help, check: |settings| settings.read::<T>(|_| false).map(drop) }
     }
 
     pub fn all() -> Vec<&'static Self> {
@@ -76,8 +77,18 @@ impl WordSettings {
     }
 
     pub fn get<T: Setting>(&self) -> Result<Option<T>> {
+        self.read(|_| true)
+    }
+
+    /// For a table of which only one entry is needed now. Others that lack an environment variable are left out.
+    pub fn get_for<T: Setting>(&self, entry: &str) -> Result<Option<T>> {
+        self.read(|name| key(name) == key(entry))
+    }
+
+    fn read<T: Setting>(&self, is_needed: impl Fn(&str) -> bool) -> Result<Option<T>> {
         let Some(value) = self.values.get(T::NAME) else { return Ok(None) };
-        let value = self.filled_in(T::NAME, None, value, &mut |_, _| ())?;
+        let value =
+            self.filled_in(T::NAME, None, &self.available(T::NAME, value, is_needed), &mut |_, _| ())?;
         serde_path_to_error::deserialize(&value).map(Some).map_err(|error| {
             let key = error.path().iter().next().and_then(|segment| match segment {
                 Segment::Map { key } => Some(key.as_str()),
@@ -91,19 +102,41 @@ impl WordSettings {
         })
     }
 
-    /// Reads each setting whose environment variables are set. A check needs only the names of the others.
+    fn available(&self, name: &str, value: &Json, is_needed: impl Fn(&str) -> bool) -> Json {
+        let mut value = value.clone();
+        if let Json::Object(entries) = &mut value {
+            entries.retain(|key, entry| is_needed(key) || self.is_whole(name, entry));
+        }
+        value
+    }
+
+    fn is_whole(&self, name: &str, value: &Json) -> bool {
+        self.filled_in(name, None, value, &mut |_, _| ()).is_ok()
+    }
+
+    /// Reads each setting as far as its environment variables are set. A check needs only the names of the others.
     pub fn check(&self) -> Result {
-        let is_whole = |setting: &&Declared| {
-            let value = self.values.get(setting.name);
-            value.is_some_and(|value| self.filled_in(setting.name, None, value, &mut |_, _| ()).is_ok())
-        };
-        Declared::all().into_iter().filter(is_whole).try_for_each(|setting| (setting.check)(self))
+        for Declared { name, check, .. } in Declared::all() {
+            let Some(value) = self.values.get(*name) else { continue };
+            // The type may need the entries that are left out, and would then refuse an empty table too.
+            let takes_less = || {
+                let mut empty = Self::default();
+                empty.set(name, serde_json::json!({}));
+                value.is_object() && check(&empty).is_ok()
+            };
+            if self.is_whole(name, value) || takes_less() {
+                check(self)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn hide_secrets(&self, mask: &Mask) {
         for (name, value) in &self.values {
+            mask.add_setting(name, value);
             let mut hide = |variable: &str, text: &str| mask.add_setting(variable, &text.into());
-            mask.add_setting(name, self.filled_in(name, None, value, &mut hide).as_ref().unwrap_or(value));
+            let filled = self.filled_in(name, None, &self.available(name, value, |_| false), &mut hide);
+            filled.iter().for_each(|value| mask.add_setting(name, value));
         }
     }
 
@@ -128,6 +161,7 @@ impl WordSettings {
                     let place = self.place(name, key);
                     Error::new(format!("{place}: `{name}` needs ${{{variable}}}, which has no value"))
                         .with_hint(format!("set the environment variable {variable}"))
+                        .outage()
                 });
                 filled?.into()
             }

@@ -78,15 +78,26 @@ impl Mask {
         texts("", &json).into_iter().for_each(|(name, value)| self.add_if_named(name, value));
     }
 
-    /// The keys and the addresses with a password, anywhere in a setting.
+    /// The keys anywhere in a setting, and the passwords in its addresses and commands, however malformed.
     pub fn add_setting(&self, name: &str, setting: &Json) {
-        for (name, value) in texts(name, setting) {
-            match Url::parse(value) {
-                Ok(url) if url.has_host() => self.add_address(&url),
-                _ if suggests_key(name) => self.add(value),
-                _ => {}
+        static LOGIN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"://[^/:@]*:(.+)@|(\w+) ?= ?'?([^\s;&']+)").expect("it is valid"));
+        // The name of an environment variable is no secret.
+        let add = |text: &str| (!text.contains("${")).then(|| self.add(text));
+        let mut all = texts(name, setting);
+        for (name, value) in &all {
+            let url = Url::parse(value).ok().filter(Url::has_host);
+            url.iter().filter(|_| !value.contains("${")).for_each(|url| self.add_address(url));
+            if url.is_none() && suggests_key(name) {
+                add(value);
+            }
+            for found in LOGIN.captures_iter(value) {
+                let named = found.get(3).filter(|_| suggests_secret(&found[2]));
+                found.get(1).or(named).and_then(|password| add(password.as_str()));
             }
         }
+        all.retain(|(_, value)| !value.contains("${"));
+        self.add_arguments(&all.into_iter().rev().map(|(_, value)| value.into()).collect::<Vec<_>>());
     }
 
     /// Of a program: `--password=x`, `--password x`, and addresses with a password.

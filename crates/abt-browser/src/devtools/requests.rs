@@ -65,9 +65,11 @@ fn fetch_body(socket: &Socket, state: &State, Event { session, params, .. }: &Ev
     let mut lengths = headers.filter(|(name, _)| name.eq_ignore_ascii_case("content-length"));
     let Some(length) = lengths.find_map(|(_, value)| value.as_str()?.parse::<usize>().ok()) else { return };
     let traffic = state.traffic.clone();
+    // The two events of a request come in either order.
+    let is_read = locked(&traffic).sent.all().any(|request| request.id == id && request.body != Body::Unread);
     if length > LONGEST_BODY {
         locked(&traffic).sent.set_body(&id, &Body::Unreadable);
-    } else if locked(&traffic).sent.all().any(|request| request.id == id && request.body == Body::Unread) {
+    } else if !is_read && length > 0 {
         let reading = read_body(socket, session, &id);
         tokio::spawn(async move {
             let body = reading.await;

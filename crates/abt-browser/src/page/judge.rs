@@ -230,6 +230,7 @@ impl Page {
     pub(super) fn note_action(&self, control: Option<&Locator>, findings: &Findings) {
         let subject =
             findings.matching().next().map(|document| document.view.subject.clone()).unwrap_or_default();
+        self.with_traffic(|traffic| traffic.sent.spend_checked());
         let mut notes = self.notes();
         notes.standing.note_row(&Row {
             control: control.map(Locator::to_string),
@@ -242,6 +243,7 @@ impl Page {
 
     /// A row leaves the page, for another or for another tab.
     pub(super) fn release_checks(&self) {
+        self.with_traffic(|traffic| traffic.sent.spend_checked());
         let mut notes = self.notes();
         notes.standing.release_all();
         notes.rechecks.clear();

@@ -179,16 +179,21 @@ impl Page {
                 let body = conditions.body_of(&request).await;
                 locked(&traffic).sent.set_body(&request.id, &body);
             }
-            let sent = &locked(&traffic).sent;
-            if sent
-                .all()
-                .any(|request| is_meant(request) && text.is_none_or(|text| request.body.contains(text)))
-            {
+            let sent = &mut locked(&traffic).sent;
+            let fits = |request: &SentRequest| {
+                is_meant(request) && text.is_none_or(|text| request.body.contains(text))
+            };
+            if sent.check(fits) {
                 return Ok(());
             }
             let expected =
                 format!("{method} {address}{}", text.map(|text| format!(" with {text}")).unwrap_or_default());
             Err(Stop::Wait(match listing(sent, |request| is_meant(request).then(|| with_body(request))) {
+                Some(bodies) if sent.all().any(fits) => Error::mismatch(
+                    "The request has not been sent again since it was checked.",
+                    expected,
+                    bodies,
+                ),
                 Some(bodies) => {
                     Error::mismatch("The request was sent, but not with this text.", expected, bodies)
                 }

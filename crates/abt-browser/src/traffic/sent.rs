@@ -30,6 +30,15 @@ pub struct SentRequest {
     /// The browser's names for it and, over DevTools, for what sent it.
     pub(crate) id: String,
     pub(crate) session: String,
+    pub(crate) usage: Usage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Usage {
+    Unchecked,
+    Checked,
+    /// An action has followed its check, so it tells nothing of that action.
+    Spent,
 }
 
 impl Body {
@@ -50,20 +59,31 @@ impl Body {
     /// Looks in the body as it was sent, and as a person would write its form or JSON.
     pub(crate) fn contains(&self, wanted: &str) -> bool {
         let Self::Text(text) = self else { return false };
-        if text.contains(wanted) {
+        if holds(text, wanted) {
             return true;
         }
         if let Ok(json) = serde_json::from_str::<serde_json::Value>(text) {
             let quoted = serde_json::Value::from(wanted).to_string();
             let (plain, escaped) = (json.to_string(), &quoted[1..quoted.len() - 1]);
             let unspaced = wanted.replace("\": ", "\":").replace(", \"", ",\"");
-            return plain.contains(escaped) || plain.contains(&unspaced) || text.contains(&unspaced);
+            return holds(&plain, escaped) || holds(&plain, &unspaced) || holds(text, &unspaced);
         }
         let fields =
             url::form_urlencoded::parse(text.as_bytes()).map(|(name, value)| format!("{name}={value}"));
         let is_form = text.contains('=') && !text.contains(char::is_whitespace);
-        is_form && fields.collect::<Vec<_>>().join("&").contains(wanted)
+        is_form && holds(&fields.collect::<Vec<_>>().join("&"), wanted)
     }
+}
+
+/// `"quantity": 2` is not in `"quantity": 25`, nor in `"quantity": 2.5`.
+fn holds(text: &str, wanted: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    text.match_indices(wanted).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + wanted.len()..]);
+        let decimals = after.strip_prefix('.').map(|rest| rest.trim_start_matches('0'));
+        let goes_on = wanted.ends_with(is_digit) && decimals.unwrap_or(after).starts_with(is_digit);
+        !(goes_on || (wanted.starts_with(is_digit) && before.ends_with(is_digit)))
+    })
 }
 
 impl SentRequest {
@@ -74,6 +94,7 @@ impl SentRequest {
             body,
             id: id.into(),
             session: session.into(),
+            usage: Usage::Unchecked,
         }
     }
 
@@ -118,6 +139,17 @@ impl Sent {
         self.make_room();
     }
 
+    /// Gives whether any request that is not spent fits.
+    pub fn check(&mut self, fits: impl Fn(&SentRequest) -> bool) -> bool {
+        let open = self.requests.iter_mut().filter(|request| request.usage != Usage::Spent && fits(request));
+        open.map(|request| request.usage = Usage::Checked).count() > 0
+    }
+
+    pub fn spend_checked(&mut self) {
+        let checked = self.requests.iter_mut().filter(|request| request.usage == Usage::Checked);
+        checked.for_each(|request| request.usage = Usage::Spent);
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &SentRequest> {
         self.requests.iter()
     }
@@ -137,6 +169,9 @@ mod tests {
             (r#"{"sum":"a=1+2"}"#, "1 2", false),
             ("name=Ann+M%C3%BCller&qty=2", "name=Ann Müller", true),
             ("name=Ann", "ann", false),
+            (r#"{"qty":25}"#, r#""qty": 2"#, false),
+            ("a=2.5&b=12", "2", false),
+            ("qty=2.00", "qty=2", true),
         ] {
             assert_eq!(Body::of(body.as_bytes()).contains(wanted), is_found, "{body} {wanted}");
         }

@@ -252,3 +252,11 @@ fn a_value_in_several_parts_is_read_whole() {
         is_red_at_once(html, "text | From | Oslo To: Lima", "not as expected").await;
     });
 }
+
+#[test]
+fn a_click_on_an_item_is_not_one_on_the_checkbox_beside_it() {
+    let html = format!(
+        "{TELL}<ul><li><input type=checkbox data-n=done> <label data-n=item>Walk the dog</label></ul>"
+    );
+    RUNTIME.block_on(passes(&html, "click | Walk the dog; title | item"));
+}

@@ -206,6 +206,7 @@ fn a_cases_requests_are_found_with_their_bodies() {
         sent(&page, "POST", "/say/blob", Some("blob Größe")).await?;
         page.at("Send").click().await?;
         page.check_contains("form").await?;
+        fails(sent(&page.now(), "POST", "/say/blob", None).await, Mismatch, "not been sent again");
         sent(&page, "get", "/say/real", None).await?;
         for (path, text) in [
             ("/say/form", "name=Ann Müller"),

@@ -151,6 +151,11 @@ impl Context {
         self.job.part.settings.get()
     }
 
+    /// For a table of which only this entry is needed. Others that lack an environment variable are left out.
+    pub fn setting_for<T: Setting>(&self, entry: &str) -> Result<Option<T>> {
+        self.job.part.settings.get_for(entry)
+    }
+
     /// The file and the line of a setting, or of one of its keys, for a message.
     pub fn setting_place<T: Setting>(&self, key: Option<&str>) -> String {
         self.job.part.settings.place(T::NAME, key)

@@ -58,6 +58,8 @@ impl Context {
                 values.iter().for_each(|value| self.hide_value(value));
             } else if parameter.usage == Usage::Named {
                 values.chunks_exact(2).for_each(|pair| self.hide_if_named(pair[0].as_str(), &pair[1]));
+            } else {
+                values.iter().for_each(|value| self.hide_if_named(&parameter.name, value));
             }
         }
     }

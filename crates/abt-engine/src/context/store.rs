@@ -196,7 +196,7 @@ impl Context {
             Lifetime::Cluster => (&self.scopes.cluster, ""),
             Lifetime::Run => (&self.scopes.run, ""),
         };
-        store.get(user, name, async { T::open(self, name).boxed().await }).await
+        store.get(user, name, async { T::open(self, name).boxed().await.map_err(Error::outage) }).await
     }
 
     /// An error is kept for the first use, so that it fails no case that has none.

@@ -38,6 +38,11 @@ impl<'a> Draft<'a> {
         self.settings.get().inspect_err(|_| self.is_undecided.set(true))
     }
 
+    /// As [`Context::setting_for`](crate::Context::setting_for).
+    pub fn setting_for<T: Setting>(&self, entry: &str) -> Result<Option<T>> {
+        self.settings.get_for(entry).inspect_err(|_| self.is_undecided.set(true))
+    }
+
     pub(super) fn index_of(&self, parameter: &str) -> Option<usize> {
         self.signature.parameters.iter().position(|each| each.name == parameter)
     }

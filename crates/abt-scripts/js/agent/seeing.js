@@ -4,7 +4,7 @@ import { innermost } from '../dom/tree.js';
 import { cellsUnder } from './columns.js';
 import { fieldsInColumn, fieldsKeyed, unitsOf } from './companions.js';
 import { iconsDrawnAs, isIconFor, withoutSigns } from './icons.js';
-import { isField, isSecret, isTypable, segmentsOf } from './kinds.js';
+import { isField, isSecret, isToggle, isTypable, segmentsOf } from './kinds.js';
 import { fieldLabelledBy, fieldsLabelled, holderOf, isTiedWrongly, textsCalled, valuesLabelled } from './labels.js';
 import { clickableAround, isBoxed } from './looks.js';
 import {
@@ -170,13 +170,13 @@ export function waysOfSeeing(pool, wanted, purpose, row) {
     () => byAttribute().filter((element) => (pointed ? isControl(element) : !namesOnlyItsSection(element))),
   ];
   if (pointed) {
-    // A label that is tied to nothing passes no click on.
-    const fieldOr = (/** @type {Element} */ text) =>
-      (text.closest('label') &&
-        !text.closest('label')?.control?.checkVisibility() &&
-        !clickableAround(text)?.matches(PRESSABLE) &&
-        fieldLabelledBy(text, purpose)) ||
-      text;
+    // A label that is tied to nothing passes no click on. Beside a checkbox it is often an item that opens.
+    const fieldOr = (/** @type {Element} */ text) => {
+      const label = text.closest('label');
+      const isLoose = label && !label.control?.checkVisibility() && !clickableAround(text)?.matches(PRESSABLE);
+      const field = isLoose && fieldLabelledBy(text, purpose);
+      return field && (label.control || !isToggle(field)) ? field : text;
+    };
     const clickables = () =>
       possibleHolders(pool, wanted).filter(
         (holder) => clickableAround(holder) === holder && beginsWith(holder, wanted),

@@ -14,13 +14,16 @@ pub struct Args {
     /// Writes a web page with every word, those of the language and of the project's workbooks too
     #[arg(long, value_name = "FILE", conflicts_with = "search")]
     html: Option<std::path::PathBuf>,
+    /// Takes the libraries of this environment
+    #[arg(long = "env", value_name = "NAME", conflicts_with = "html")]
+    environment: Option<String>,
 }
 
 pub fn main(args: Args) -> Result<Exit> {
     if let Some(file) = &args.html {
         return crate::words::write_reference(file).map(|()| Exit::Passed);
     }
-    let registry = crate::words::registry(&Project::find()?.settings(None)?)?;
+    let registry = crate::words::registry(&Project::find()?.settings(args.environment.as_deref())?)?;
     let search = key(&args.search.unwrap_or_default());
     let mut entries = Vec::new();
     for (signature, word) in registry.words() {

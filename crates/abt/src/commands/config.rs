@@ -111,13 +111,12 @@ fn value_of(setting: &str, text: &str) -> Value {
 
 fn shown(name: &str, value: &Value) -> String {
     let text = value.clone().decorated("", "").to_string();
+    let (mask, setting) =
+        (Mask::default(), toml_edit::de::from_str(&format!("it = {text}")).unwrap_or_default());
+    mask.add_setting("", &setting);
     // The name of an environment variable is no secret.
     let is_secret = suggests_key(name) && !value.as_str().is_some_and(|text| text.starts_with("${"));
-    printable(&if is_secret {
-        MASKED.into()
-    } else {
-        without_keys_in_addresses(&Mask::default().masked(&text))
-    })
+    printable(&if is_secret { MASKED.into() } else { without_keys_in_addresses(&mask.masked(&text)) })
 }
 
 fn listing(document: &DocumentMut, file: &Path) -> String {

@@ -29,7 +29,7 @@ struct Word {
 
 impl Remote {
     pub fn trouble(&self, error: &abt_remote::Error) -> Error {
-        let named = Error::new(format!("the library `{}` {error}", self.name));
+        let named = Error::new(format!("the library `{}` {error}", self.name)).outage();
         match error {
             abt_remote::Error::Hung(_) => {
                 named.with_hint("if it needs longer, give it a `time-limit` in abt.toml")
@@ -79,6 +79,9 @@ impl Word {
             cx.note(outcome.log.join("\n"));
         }
         match outcome.result {
+            Ok(Json::Bool(false)) if self.role == Role::Check => {
+                Err(Error::failed("the keyword has returned false"))
+            }
             Ok(returned) => {
                 cx.mask().add_json(&returned.to_string());
                 Ok(Some(value_of(&returned)))

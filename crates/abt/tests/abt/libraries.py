@@ -24,6 +24,9 @@ class Words:
     def checkEven(self, number):
         assert int(number) % 2 == 0, f"{number} is odd"
 
+    def check_key(self, api_key):
+        return False
+
     def sign_in(self, password):
         raise ValueError(f"{password} is wrong")
 

@@ -27,7 +27,7 @@ fn keywords_are_action_words() {
         echo | <empty> | >>text\ncheck equal | #text | <empty>\nbilling comment
         test case | Names\ndescribe | | two | c=3 | >>d\ncheck equal | #d.a & d.b | Atwo
         check json | #d | more.c | 3\ncheck json | #d | list[0] | 0.5
-        test case | Check\ncheck even | 3\nreport | goes on
+        test case | Check\ncheck even | 3\ncheck key | hunter-33
         test case | Action\nsign in | hunter-22\nreport | goes on
         test case | Dies\ndie\ntest case | Hangs\nhang\ntest case | Started anew\ncheck even | 2",
     );
@@ -38,11 +38,12 @@ fn keywords_are_action_words() {
     assert_eq!(ran.case("Names").steps[0].notes, ["described"]);
     assert!(ran.case("Check").first_problem().unwrap().backtrace.as_ref().unwrap().contains("checkEven"));
     ran.says("3 is odd")
+        .says("has returned false")
         .says("ValueError: ••••• is wrong")
         .says("the library `billing` has ended (exit status: 7)")
         .says("out of luck")
         .says("the library `billing` gave no answer within 10s");
-    assert!(!project.read("out/results.jsonl").contains("hunter-22"));
+    assert!(!project.read("out/results.jsonl").contains("hunter-"));
     assert_none_left(&project);
 }
 

@@ -41,6 +41,7 @@ mod secrets;
 mod signing_in;
 mod site;
 mod sites;
+mod slips;
 mod todomvc;
 #[cfg(target_os = "linux")]
 mod trouble;

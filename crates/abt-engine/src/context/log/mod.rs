@@ -120,6 +120,7 @@ impl Log {
     /// Gives the open step a problem. `column` is that of the cell at fault.
     pub fn add_problem(&mut self, error: Error, column: Option<u32>) {
         let status = if error.is_failure() { StepStatus::Failed } else { StepStatus::Error };
+        self.has_outside_problem |= error.0.is_outage;
         let (kind, mut problem) = (error.0.browser_kind, error.0.problem);
         let outer = self.open.iter().rev().skip(1).take(MOST_CALLERS).map(|(index, _)| &self.steps[*index]);
         problem.callers =
@@ -142,7 +143,6 @@ impl Log {
         self.worst = self.worst.max(status);
         self.problems += 1;
         self.is_disturbed |= matches!(kind, Some(ErrorKind::NoBrowser | ErrorKind::Broken));
-        self.has_outside_problem |= kind == Some(ErrorKind::Down);
     }
 }
 
