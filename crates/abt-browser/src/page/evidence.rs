@@ -13,6 +13,13 @@ use crate::{Error, Expected, Result};
 /// For each piece of evidence.
 const EVIDENCE_LIMIT: Duration = Duration::from_secs(5);
 
+/// Firefox takes several tasks to put a rejected promise in its console, and on a busy machine that is long.
+const SOME_TASKS: &str = "new Promise((done) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }) => (data ? port2.postMessage(data - 1) : done(port1.close()));
+    port2.postMessage(8);
+})";
+
 /// The console and the requests are those of the current case.
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
@@ -85,6 +92,7 @@ impl Page {
     }
 
     async fn logged_errors(&self) -> Result<Vec<String>> {
+        let _ = self.backend.evaluate(&[], SOME_TASKS, EVIDENCE_LIMIT).await;
         if !self.read_log().await {
             return Err(Error::action("This browser does not tell what its console holds."));
         }
