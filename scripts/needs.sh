@@ -104,3 +104,23 @@ install_gitea() {
   has micromamba || { echo "Install Gitea or micromamba, and run this again." >&2; exit 2; }
   micromamba create --quiet --yes --prefix "$PWD/target/gitea" --channel conda-forge gitea=1.25
 }
+
+# All that scripts/test needs.
+install_for_tests() {
+  need_rust
+  need_chromium
+  need "firefox firefox-esr" "$(is_ubuntu && echo firefox || echo firefox-esr)" "Firefox"
+  need soffice libreoffice-calc "LibreOffice, with soffice on the PATH"
+  need lowriter libreoffice-writer "LibreOffice Writer"
+  need xmllint libxml2-utils "xmllint"
+  need ps procps "ps"
+  need_database_servers
+  need "dovecot /usr/sbin/dovecot" dovecot-imapd "Dovecot"
+  need npm npm "Node.js"
+  need java default-jre-headless "Java"
+  python3 -c 'import ensurepip' 2> /dev/null || need venv-for-python python3-venv "Python 3, with venv"
+  install_missing
+  install_geckodriver
+  install_robotremoteserver
+  [[ node_modules -nt package-lock.json ]] || npm ci --no-audit --no-fund --loglevel=error
+}
