@@ -18,7 +18,7 @@ mod wait;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use abt_browser::Page;
 use abt_browser::thirtyfour::WebDriver;
@@ -54,7 +54,6 @@ pub struct Context {
     user: String,
     /// That of the user.
     pub(crate) browser: Arc<Browser>,
-    began: SystemTime,
     pub(crate) variables: Variables,
     pub(crate) log: Log,
     standing: StandingRows,
@@ -87,7 +86,6 @@ impl Context {
             user: FIRST_USER.into(),
             browser: Browser::of(FIRST_USER, &job, &scopes).await,
             scopes,
-            began: SystemTime::now(),
             variables,
             log: Log::default(),
             standing: StandingRows::default(),
@@ -183,10 +181,6 @@ impl Context {
 
     pub fn case_name(&self) -> &str {
         &self.name
-    }
-
-    pub fn case_began(&self) -> SystemTime {
-        self.began
     }
 
     /// The names and values of the table row that the case was made from.
