@@ -44,7 +44,7 @@ export function nextTask() {
   return new Promise((resolve) => queued.push(resolve));
 }
 
-export function nextFrame() {
+export function nextFrame(limit = 100) {
   // A frame that is out of view is never drawn.
-  return Promise.race([new Promise(requestAnimationFrame), pause(100)]);
+  return Promise.race([new Promise(requestAnimationFrame), pause(limit)]);
 }

@@ -18,6 +18,8 @@ import { ask } from './watcher.js';
 const SLICE = 250;
 /** Only the host knows when a resource has come. */
 const RESOURCE_SLICE = 10;
+/** On a busy machine a page in view may take this long to be drawn. */
+const LATEST_FRAME = 1000;
 const MOST_RECORDED = 50;
 
 /** @type {Map<string, { what: string, since: number }>} What has held the step so far. */
@@ -94,6 +96,7 @@ function noteEndings(holds) {
 
 /** @type {Query | null} */
 let lastQuery = null;
+let hasAwaitedMotion = false;
 let isEarly = false;
 
 /** Whether the step goes on while a delayed reply that it would wait for is held. */
@@ -146,6 +149,12 @@ export async function settle(query, wait) {
       await pause(0);
       continue;
     }
+    // An animation can be over before the frame that tells the page so, also between two of the host's questions.
+    if (!reason && hasAwaitedMotion) {
+      hasAwaitedMotion = false;
+      await nextFrame(window === top && !document.hidden ? LATEST_FRAME : undefined);
+      continue;
+    }
     if (!reason) {
       if (isDrawn) return null;
       if (wait === 'rest' || hasRunEarly) await nextFrame();
@@ -154,6 +163,7 @@ export async function settle(query, wait) {
       continue;
     }
     const { fact, what, left } = reason;
+    hasAwaitedMotion ||= fact.kind === 'animation';
     if (next === 'fail') {
       reported.add(fact.id);
       return { is: 'unanswered', request: what };
