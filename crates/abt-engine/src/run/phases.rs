@@ -84,8 +84,8 @@ impl Job {
         cx.unwind();
         let (clock, is_cut_short) = (cx.browser.clock(), cx.status() == Status::Error);
         for (user, browser) in cx.browsers() {
-            let Some(page) = browser.if_open() else { continue };
             cx.become_user(&user, browser);
+            let Some(page) = cx.page_if_open() else { continue };
             if is_cut_short {
                 page.excuse_unmet_rules();
             }
