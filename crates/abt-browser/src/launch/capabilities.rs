@@ -34,6 +34,19 @@ const CHROMIUM_ARGUMENTS: &[&str] = &[
 /// Fewer processes. A page has its browser to itself, so they would isolate it from nothing.
 const HEADLESS_SHELL_ARGUMENTS: &[&str] = &["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
 
+fn is_headless_shell(browser: Option<&Path>) -> bool {
+    let name = browser.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    name.replace('_', "-").contains("headless-shell")
+}
+
+/// The variables that a local browser starts with.
+///
+/// With `--in-process-gpu`, a thread sets this one while others read the environment. To add a variable moves the
+/// environment in memory, and the readers crash. To change one that is there does not.
+pub fn environment(browser: Option<&Path>) -> &'static [(&'static str, &'static str)] {
+    if is_headless_shell(browser) { &[("VK_ICD_FILENAMES", "")] } else { &[] }
+}
+
 pub fn browser_name(kind: BrowserKind) -> &'static str {
     match kind {
         BrowserKind::Chrome => "chrome",
@@ -78,8 +91,7 @@ pub fn build(options: &LaunchOptions, browser: Option<&Path>, folder: Option<&Pa
             if !options.headed {
                 arguments.extend(["--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu"]);
             }
-            let name = browser.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-            if name.replace('_', "-").contains("headless-shell") {
+            if is_headless_shell(browser) {
                 arguments.extend(HEADLESS_SHELL_ARGUMENTS);
             }
             if is_root(folder) {

@@ -18,6 +18,8 @@ use self::process::Guardian;
 pub use self::session::{Refusal, Session};
 use crate::{Error, ErrorKind, LaunchOptions, Result};
 
+/// A start can fail by chance: the driver finds its port taken, or the browser crashes.
+const MOST_STARTS: usize = 4;
 const LOCAL_START_LIMIT: Duration = Duration::from_secs(90);
 /// Longer than a Grid keeps a request in its queue by default, so that the Grid's own answer comes first.
 const REMOTE_START_LIMIT: Duration = Duration::from_secs(330);
@@ -92,14 +94,23 @@ async fn start_with(options: &LaunchOptions, driver: &Path, browser: Option<&Pat
         let name = browser.unwrap_or(driver).display();
         no_browser(format!("The browser {name} did not start: {cause}")).with_hint(find::advice(options.kind))
     };
-    let starting = async {
-        let (guardian, port) =
-            Guardian::start_driver(options.kind, driver).await.map_err(|error| failed(&error))?;
+    let start = || async {
+        let starting = Guardian::start_driver(options.kind, driver, capabilities::environment(browser));
+        let (guardian, port) = starting.await.map_err(|error| failed(&error))?;
         let capabilities = capabilities::build(options, browser, guardian.folder());
         let server = Url::parse(&format!("http://127.0.0.1:{port}/")).map_err(|error| failed(&error))?;
         let session = Session::create(server, capabilities, false).await.map_err(|cause| failed(&cause))?;
         session.guard_with(guardian);
-        Ok(session)
+        Ok::<_, Error>(session)
+    };
+    let starting = async {
+        for _ in 1..MOST_STARTS {
+            match start().await {
+                Err(error) => tracing::debug!("{} It is started again.", error.message),
+                started => return started,
+            }
+        }
+        start().await
     };
     tokio::time::timeout(LOCAL_START_LIMIT, starting)
         .await

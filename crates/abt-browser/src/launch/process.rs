@@ -11,7 +11,6 @@ use tokio::process::{ChildStdout, Command};
 
 use crate::BrowserKind;
 
-const MOST_STARTS: usize = 5;
 /// The URL may hold a password, so it comes through the pipe and never stands on a command line.
 const DELETE_SESSION: &str =
     r#"read -r url; read -r _ || printf 'url = "%s"\n' "$url" | curl -sg -m 20 -X DELETE -K -"#;
@@ -25,18 +24,11 @@ pub enum Guardian {
 
 impl Guardian {
     /// Starts a driver on a free loopback port, with a scratch folder for its profiles and downloads.
-    pub async fn start_driver(kind: BrowserKind, driver: &Path) -> io::Result<(Self, u16)> {
-        // chromedriver takes a port that is free for IPv6, and gives up if it is in use for IPv4.
-        for _ in 1..MOST_STARTS {
-            match Self::start_once(kind, driver).await {
-                Err(error) if error.to_string().contains("port not available") => {}
-                started => return started,
-            }
-        }
-        Self::start_once(kind, driver).await
-    }
-
-    async fn start_once(kind: BrowserKind, driver: &Path) -> io::Result<(Self, u16)> {
+    pub async fn start_driver(
+        kind: BrowserKind,
+        driver: &Path,
+        environment: &[(&str, &str)],
+    ) -> io::Result<(Self, u16)> {
         let folder = tempfile::Builder::new().prefix("abt-").tempdir()?;
         let port = match kind {
             // Its driver does not say which port it took.
@@ -54,6 +46,7 @@ impl Guardian {
         }
         #[cfg(target_os = "linux")]
         super::scheduling::schedule_as_batch(&mut command);
+        command.envs(environment.iter().copied());
         command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, folder.path())));
         let mut child = Child::spawn_with_scratch_folder(command, folder.path())?;
         let output = child.stdout.take();
@@ -118,25 +111,4 @@ async fn announced_port(output: Option<ChildStdout>) -> io::Result<u16> {
         }
     }
     Err(io::Error::other(format!("its driver ended at once. {}", said.trim())))
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn a_driver_that_finds_its_port_taken_is_started_again() {
-        let folder = tempfile::tempdir().unwrap();
-        let driver = folder.path().join("driver");
-        let script = "#!/bin/sh\nmkdir \"$0.ran\" && echo IPv4 port not available. Exiting... && exit\n\
-                      echo started successfully on port 4711.";
-        // Written by another process: a file that this one has open while a test forks cannot be run.
-        let write = Command::new("/bin/sh")
-            .args(["-c", "echo \"$1\" > \"$0\"; chmod +x \"$0\""])
-            .arg(&driver)
-            .arg(script)
-            .status();
-        assert!(write.await.unwrap().success());
-        assert_eq!(Guardian::start_driver(BrowserKind::Chrome, &driver).await.unwrap().1, 4711);
-    }
 }

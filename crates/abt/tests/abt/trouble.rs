@@ -121,6 +121,20 @@ fn a_crashed_browser_or_driver_costs_one_case() {
 }
 
 #[test]
+fn a_browser_that_crashes_as_it_starts_is_started_again() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::with("test case | One\nnavigate | /\ncheck title | Up");
+    let script = r#"#!/bin/sh
+        case "$*" in *--headless*) mkdir "$0.crashed" && kill -s KILL $$;; esac
+        exec "$(command -v chromium || command -v google-chrome || command -v chromium-browser)" "$@""#;
+    project.file("browser", script);
+    std::fs::set_permissions(project.path("browser"), PermissionsExt::from_mode(0o755)).unwrap();
+    let browser = project.path("browser").display().to_string();
+    project.run(&["book.csv", "--browser-path", &browser, "--base-url", &site("").url]).exits(0);
+    assert!(project.path("browser.crashed").exists());
+}
+
+#[test]
 fn an_application_that_is_down_and_a_grid_that_is_gone_are_named() {
     let closed =
         format!("http://{}", std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
