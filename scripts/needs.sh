@@ -96,6 +96,13 @@ install_robotremoteserver() {
   target/pip/bin/pip install --quiet --disable-pip-version-check --target target/python robotremoteserver==1.1.1
 }
 
+# From PyPI, into the build folder.
+install_django() {
+  target/django/bin/python -c 'import django' 2> /dev/null && return
+  python3 -m venv target/django
+  target/django/bin/pip install --quiet --disable-pip-version-check 'django~=5.2'
+}
+
 # From conda-forge, into the build folder.
 install_gitea() {
   install_geckodriver
