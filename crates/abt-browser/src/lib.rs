@@ -28,6 +28,7 @@ mod stalls;
 mod standing;
 mod traffic;
 mod w3c;
+mod window;
 
 pub use backend::{Cookie, DocumentResponse, Download, Screen, Tab};
 pub use control::{Element, State, TableRow};
@@ -42,6 +43,7 @@ pub use page::{Clock, Evidence, Frame, Page, SavedState, Scroll};
 pub use pool::Browsers;
 pub use standing::CheckId;
 pub use traffic::{AddressPattern, Body, SentRequest};
+pub use window::Window;
 pub use {reqwest, thirtyfour};
 
 /// Nothing that these locks guard is left half changed by a panic.

@@ -14,6 +14,7 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use url::{Host, Url};
 
+pub use self::capabilities::options_key;
 use self::process::Guardian;
 pub use self::session::{Refusal, Session};
 use crate::{Error, ErrorKind, LaunchOptions, Result};

@@ -76,6 +76,13 @@ pub(crate) struct Notes {
     clock: Clock,
 }
 
+/// Handles are equal if they act on the same tabs.
+impl PartialEq for Page {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.notes, &other.notes)
+    }
+}
+
 impl Notes {
     /// Names the running row as one that can fail when its case ends.
     fn add_standing_row(&mut self) -> CheckId {

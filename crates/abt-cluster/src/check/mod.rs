@@ -5,6 +5,7 @@ mod clusters;
 mod controls;
 mod declare;
 mod games;
+mod lone;
 mod phrases;
 mod secrets;
 mod settings;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use abt_journal::Place;
 use abt_secrets::{suggests_secret, suggests_secret_field};
 
+pub use self::lone::lone_step;
 use crate::load::{Document, Loader};
 use crate::mistake::Mistakes;
 use crate::name::key;
@@ -58,19 +60,10 @@ pub fn check(request: &Request<'_>) -> Checked {
     let documents = &loader.documents;
 
     let mut checker = Checker {
-        vocabulary: request.vocabulary,
         check_row: request.check_row,
         given: request.variables.iter().map(|(name, value)| (key(name), value.clone())).collect(),
         mistakes,
-        routines: Vec::new(),
-        blocks: Vec::new(),
-        moves: HashMap::new(),
-        is_run: HashSet::new(),
-        phrases: phrases::Phrases::of_words(request.vocabulary),
-        needs: HashMap::new(),
-        mentioned: HashSet::new(),
-        secrets: HashSet::new(),
-        date_format: None,
+        ..Checker::new(request.vocabulary)
     };
     let scopes = checker.declare(documents);
     checker.find_mentioned_names(documents);
@@ -127,7 +120,25 @@ struct Checker<'a> {
     date_format: Option<String>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(vocabulary: &'a Vocabulary) -> Self {
+        Self {
+            vocabulary,
+            check_row: None,
+            given: Vec::new(),
+            mistakes: Mistakes::default(),
+            routines: Vec::new(),
+            blocks: Vec::new(),
+            moves: HashMap::new(),
+            is_run: HashSet::new(),
+            phrases: phrases::Phrases::of_words(vocabulary),
+            needs: HashMap::new(),
+            mentioned: HashSet::new(),
+            secrets: HashSet::new(),
+            date_format: None,
+        }
+    }
+
     fn is_action(&self, scope: &Scope, key: &str) -> bool {
         let is_known =
             |key: &str| scope.defined_action(key).is_some() || self.vocabulary.index_of(key).is_some();

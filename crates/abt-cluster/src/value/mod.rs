@@ -151,6 +151,11 @@ impl Value {
         }
     }
 
+    /// None, unless it is a row of a table.
+    pub fn columns(&self) -> &[(String, Value)] {
+        if let Meaning::Record(record) = &self.meaning { record } else { &[] }
+    }
+
     /// A column of a row that `match row`, `for each` or `borrow` kept.
     pub fn field(&self, name: &str) -> Result<Value, Problem> {
         let Meaning::Record(record) = &self.meaning else {

@@ -99,6 +99,10 @@ impl Control {
         Target::secrecy(&self.name, self.mapped.as_ref())
     }
 
+    pub(super) fn locator(&self) -> Result<Locator> {
+        self.locator.clone()
+    }
+
     pub(crate) fn checked(self) -> Result<Self> {
         self.locator.clone().map(|_| self)
     }

@@ -23,7 +23,7 @@ pub(crate) enum Halt {
     Return(Option<Value>),
 }
 
-type Flow<T = ()> = Result<T, Halt>;
+pub(super) type Flow<T = ()> = Result<T, Halt>;
 
 impl Context {
     /// Runs a block's steps under a step for its heading.
@@ -43,6 +43,9 @@ impl Context {
     }
 
     pub(super) fn run_steps<'a>(&'a mut self, steps: &'a [Step]) -> BoxFuture<'a, Flow> {
+        if let Some(start) = self.steered(steps) {
+            return self.step_through(start);
+        }
         async move {
             for step in steps {
                 // Steps that wait for nothing must still let Ctrl-C and time limits in.
@@ -57,7 +60,7 @@ impl Context {
         .boxed()
     }
 
-    async fn run_step(&mut self, Step { row, kind }: &Step) -> Flow {
+    pub(super) async fn run_step(&mut self, Step { row, kind }: &Step) -> Flow {
         match kind {
             StepKind::If(branches) => return self.run_branches(branches).await,
             StepKind::Call(call) if self.is_other_outcome(call) => return Ok(()),
@@ -250,6 +253,7 @@ impl Context {
 
     /// Forgets the rows that were running when the case was cut short.
     pub(crate) fn unwind(&mut self) {
+        self.stop_stepping();
         self.log.end_to(0);
         self.log.renew_budget();
         self.variables.leave_to(0);

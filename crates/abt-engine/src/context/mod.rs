@@ -10,6 +10,7 @@ mod log;
 mod resource;
 mod secrets;
 mod standing;
+mod stepping;
 mod store;
 mod table;
 mod users;
@@ -57,6 +58,7 @@ pub struct Context {
     pub(crate) variables: Variables,
     pub(crate) log: Log,
     standing: StandingRows,
+    pub(crate) stepping: stepping::Stepping,
     /// Of the rows that are running.
     scope: Scope,
     pub(crate) timeout: Duration,
@@ -89,6 +91,7 @@ impl Context {
             variables,
             log: Log::default(),
             standing: StandingRows::default(),
+            stepping: stepping::Stepping::default(),
             scope: cluster.scope.clone(),
             timeout: cluster.settings.timeout.unwrap_or(job.part.timeout),
             outcome: None,

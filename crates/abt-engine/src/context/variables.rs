@@ -55,6 +55,15 @@ impl Variables {
         self.changes += changes;
     }
 
+    /// Those that a row can read, each with whether it belongs to the defined action that is running.
+    pub fn in_sight(&self) -> impl Iterator<Item = (&str, &Value, bool)> {
+        let local = self.frames.last().map(|frame| &frame.values);
+        let of_case =
+            self.case.iter().filter(move |(key, _)| local.is_none_or(|own| !own.contains_key(*key)));
+        let own = local.into_iter().flatten().map(|(key, value)| (key.as_str(), value, true));
+        own.chain(of_case.map(|(key, value)| (key.as_str(), value, false)))
+    }
+
     pub fn depth(&self) -> usize {
         self.frames.len()
     }

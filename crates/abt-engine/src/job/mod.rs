@@ -10,6 +10,7 @@ pub mod rerun;
 pub mod schedule;
 pub mod selection;
 mod shared;
+pub mod stepper;
 pub mod stop;
 pub mod tags;
 
@@ -38,6 +39,22 @@ impl Job {
             Arc::new(Self { run: run.clone(), part: entry.part.clone(), id, entry })
         };
         schedule.into_entries().into_iter().enumerate().map(job).collect()
+    }
+
+    /// The same cluster in a new check of its workbook, for a case that is running.
+    pub(crate) fn revised(&self, part: Arc<Part>) -> Option<Arc<Self>> {
+        let cluster = part.plan.clusters.iter().position(|other| other.place == self.cluster().place)?;
+        let (data_row, name) = (self.entry.data_row, self.entry.name.clone());
+        let entry = Entry { part: part.clone(), cluster, data_row, name, picked: Vec::new() };
+        Some(Arc::new(Self { run: self.run.clone(), part, id: self.id, entry }))
+    }
+
+    /// Whether this is the order of the last case that was picked.
+    pub(crate) fn ends_with(&self, order: (usize, usize)) -> bool {
+        self.entry
+            .picked
+            .last()
+            .is_some_and(|last| last.block + 1 == order.0 && last.cases.last() == Some(&order.1))
     }
 
     pub fn cluster(&self) -> &Cluster {
@@ -84,7 +101,8 @@ impl Job {
     }
 
     pub(crate) fn retries(&self) -> usize {
-        self.cluster().settings.retries.unwrap_or(self.part.retries) as usize
+        let retries = self.cluster().settings.retries.unwrap_or(self.part.retries) as usize;
+        if self.run.options.stepper.is_some() { 0 } else { retries }
     }
 
     /// Whether this `every page` row has yet to see the page. A query or a fragment makes no other page.

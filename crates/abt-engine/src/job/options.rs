@@ -1,12 +1,14 @@
 //! How a run is to go.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use abt_browser::KnownControls;
 use abt_journal::Parameter;
 use abt_secrets::Mask;
 
+use super::stepper::Stepper;
 use super::stop::Stop;
 
 pub struct Options {
@@ -28,6 +30,8 @@ pub struct Options {
     pub stop: Stop,
     /// Cases have no time limit while this is set.
     pub pause: Option<Pause>,
+    /// A person steers the run. Its cases have no time limit and no retries, and its journal is no verdict.
+    pub stepper: Option<Arc<Stepper>>,
 }
 
 /// Is told of each failure, masked, while the page still shows it. The case goes on when it returns.

@@ -56,6 +56,12 @@ impl Schedule {
         keep_shard(&mut self.entries, shard);
     }
 
+    /// Keeps one of the [`clusters`](Self::clusters), with these cases in place of the selected ones.
+    pub fn keep_only(&mut self, index: usize, picked: Vec<Picked>) {
+        let entry = std::mem::take(&mut self.entries).into_iter().nth(index);
+        self.entries.extend(entry.map(|entry| Entry { picked, ..entry }));
+    }
+
     /// For games, as far as they can be foreseen.
     pub fn cases(&self) -> usize {
         self.entries.iter().flat_map(|entry| &entry.picked).map(|picked| picked.cases.len()).sum()

@@ -23,6 +23,7 @@ pub use crate::job::part::{Part, Picked, Spot, player};
 pub use crate::job::rerun::{EarlierRun, NotRepeated, select_failed};
 pub use crate::job::schedule::Schedule;
 pub use crate::job::selection::Selection;
+pub use crate::job::stepper::{Notice, Order, Pace, Remote, SeenVariable, Stepper, Stopped};
 pub use crate::job::stop::Stop;
 pub use crate::job::tags::Tags;
 use crate::job::{Job, Run};

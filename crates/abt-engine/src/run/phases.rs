@@ -40,8 +40,10 @@ impl Job {
         let limit = cluster.settings.time_limit.unwrap_or(usual);
         let is_case = !matches!(body, Body::Initial | Body::Final);
         let level = if matches!(body, Body::Final) { Level::Teardowns } else { Level::Steps };
+        cx.stepping.order = case.order;
         let cut = self.within(limit, level, self.run_body(cx, case, body, rows)).await;
         self.end_phase(cx, case, cut).await;
+        self.wait_at_end(cx, case, body).await;
         if let Some(after_each) = cluster.after_each.filter(|_| is_case) {
             cx.replace_broken_browsers().await;
             // A teardown that fails after a failure is most likely its result.
@@ -57,9 +59,25 @@ impl Job {
         }
     }
 
+    /// Keeps the page of the last case for a person who steers the run, and who may go back among its rows.
+    async fn wait_at_end(&self, cx: &mut Context, case: &Case, body: &Body) {
+        let routine = match (body, self.block_of(case).map(|block| &self.cluster().blocks[block])) {
+            (Body::Test(routine), _) => *routine,
+            (Body::Table, Some(Block::Table(run))) => run.scenario,
+            _ => return,
+        };
+        let mut waits = self.run.options.stepper.is_some() && self.ends_with(case.order);
+        while std::mem::take(&mut waits) {
+            let waiting = async { waits = cx.stop_at_end(routine).await };
+            let cut = self.within(Duration::MAX, Level::Steps, waiting).await;
+            self.end_phase(cx, case, cut).await;
+        }
+    }
+
     /// The error that says why the phase was cut short, if it was, and whether the run is the cause.
     async fn within(&self, limit: Duration, level: Level, phase: impl Future) -> Option<(Error, bool)> {
-        let limit = if self.run.options.pause.is_some() { Duration::MAX } else { limit };
+        let is_attended = self.run.options.pause.is_some() || self.run.options.stepper.is_some();
+        let limit = if is_attended { Duration::MAX } else { limit };
         tokio::select! {
             biased;
             () = self.run.stop.reached(level) => Some((Error::new(self.run.stop.reason().unwrap_or_default()), true)),

@@ -72,6 +72,18 @@ pub struct Request {
     pub verbose: bool,
     /// Waits for Enter at each failure.
     pub pauses: bool,
+    /// Secrets whose values do not come from the environment, by name.
+    pub secrets: Vec<(String, String)>,
+    /// Those of an earlier check, for rows that are to take the place of its rows.
+    pub kept: Option<(Arc<abt_engine::Registry>, abt_secrets::Mask)>,
+    pub observer: Option<Observer>,
+}
+
+/// Follows a run beside the console, and can stop it.
+#[derive(Clone)]
+pub struct Observer {
+    pub watch: Arc<dyn Fn(&Event) + Send + Sync>,
+    pub stop: Stop,
 }
 
 /// Its browsers stay warm from one run to the next, and end with it.
@@ -147,28 +159,16 @@ impl Runner {
         let lock = FolderLock::take(&out)?;
         folder::clear(&out)?;
         let known_controls = controls::read(&out);
-        let options = Options {
-            name: request.suite.name.clone(),
-            out: out.clone(),
-            workers: settings.workers.as_ref().map_or(cores().min(MOST_DEFAULT_WORKERS), |count| count.0.0),
-            seed,
-            browser: prepared.browser_names.join(", "),
-            parameters: prepared.parameters.clone(),
-            slow_motion: settings.slow_motion.as_ref().map(|time| time.0.0).unwrap_or_default(),
-            time_limit: settings.time_limit.as_ref().map(|time| time.0.0),
-            max_failures: settings.max_failures.as_ref().map(|count| count.0.0),
-            shard: request.shard,
-            mask: mask.clone(),
-            known_controls: known_controls.clone(),
-            stop: Stop::default(),
-            pause: request.pauses.then_some(pause::at_failure),
-        };
+        let options =
+            Options { known_controls: known_controls.clone(), ..prepared.options(request, &out, seed) };
+        let observer = request.observer.clone();
         let (mut console, (sender, statuses)) = (Console::new(&out, request.verbose), mpsc::channel());
         let finished = self.execute(registry.clone(), schedule, options, move |event| {
             if let Event::CaseFinished(case) = event {
                 sender.send(case.status).ok();
             }
             console.show(event);
+            observer.iter().for_each(|observer| (observer.watch)(event));
         });
         if !lock.is_held() {
             return Err(results_are_gone(&out));
@@ -210,6 +210,29 @@ impl Runner {
                 }
             }
         })
+    }
+}
+
+impl Prepared {
+    pub fn options(&self, request: &Request, out: &Path, seed: u64) -> Options {
+        let settings = &self.settings;
+        Options {
+            name: request.suite.name.clone(),
+            out: out.into(),
+            workers: settings.workers.as_ref().map_or(cores().min(MOST_DEFAULT_WORKERS), |count| count.0.0),
+            seed,
+            browser: self.browser_names.join(", "),
+            parameters: self.parameters.clone(),
+            slow_motion: settings.slow_motion.as_ref().map(|time| time.0.0).unwrap_or_default(),
+            time_limit: settings.time_limit.as_ref().map(|time| time.0.0),
+            max_failures: settings.max_failures.as_ref().map(|count| count.0.0),
+            shard: request.shard,
+            mask: self.mask.clone(),
+            known_controls: Default::default(),
+            stop: request.observer.as_ref().map(|observer| observer.stop.clone()).unwrap_or_default(),
+            pause: request.pauses.then_some(pause::at_failure),
+            stepper: None,
+        }
     }
 }
 

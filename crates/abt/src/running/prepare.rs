@@ -12,6 +12,7 @@ use abt_journal::Parameter;
 use abt_secrets::Mask;
 
 use super::{Request, Runner};
+use crate::name::key;
 use crate::project::{Project, lacks_own_words};
 use crate::settings::{Count, Settings, Text};
 use crate::{Error, Result, Test, Value, files, libraries, mistakes};
@@ -31,7 +32,7 @@ pub struct Prepared {
     pub files: Vec<PathBuf>,
     pub(super) browser_names: Vec<String>,
     /// A check needs only their names.
-    pub(super) missing_secrets: Vec<String>,
+    pub missing_secrets: Vec<String>,
 }
 
 impl Runner {
@@ -45,10 +46,14 @@ impl Runner {
     /// An error here is one of usage. Mistakes in clusters are in the result.
     pub fn prepare(&mut self, request: &Request) -> Result<Prepared> {
         let (settings, now) = (self.settings(request, &Test::default())?, chrono::Local::now().naive_local());
-        let mask = Mask::default();
+        let mask = request.kept.as_ref().map(|(_, mask)| mask.clone()).unwrap_or_default();
         settings.hide_secrets(&mask);
+        let registry = match &request.kept {
+            Some((registry, _)) => registry.clone(),
+            None => Arc::new(self.runtime.block_on(libraries::registry(&settings, &mask))?),
+        };
         let mut prepared = Prepared {
-            registry: Arc::new(self.runtime.block_on(libraries::registry(&settings, &mask))?),
+            registry,
             settings: settings.clone(),
             parameters: Vec::new(),
             parts: Vec::new(),
@@ -59,11 +64,11 @@ impl Runner {
             missing_secrets: Vec::new(),
         };
         let parameter = |(name, value): (String, Value)| Parameter { name, value: value.to_string() };
-        prepared.parameters = prepared.variables(&settings).into_iter().map(parameter).collect();
+        prepared.parameters = prepared.variables(&settings, request).into_iter().map(parameter).collect();
         prepared.missing_secrets.clear();
         for test in &request.suite.tests {
             let settings = self.settings(request, test)?;
-            let variables = prepared.variables(&settings);
+            let variables = prepared.variables(&settings, request);
             let (registry, for_words) = (&prepared.registry, settings.for_words());
             let checked = abt_cluster::check(&abt_cluster::Request {
                 paths: &files::expand(&test.paths)?,
@@ -124,11 +129,16 @@ impl Prepared {
     }
 
     /// Also masks the secrets among the settings.
-    fn variables(&mut self, settings: &Settings) -> Vec<(String, Value)> {
+    fn variables(&mut self, settings: &Settings, request: &Request) -> Vec<(String, Value)> {
         settings.hide_secrets(&self.mask);
         let mut variables: Vec<_> =
             settings.vars.iter().map(|(name, Text(value))| (name.clone(), value.as_str().into())).collect();
-        for name in &settings.secrets {
+        for (name, value) in &request.secrets {
+            self.mask.add(value);
+            variables.push((name.clone(), value.as_str().into()));
+        }
+        let is_given = |name: &String| request.secrets.iter().any(|(given, _)| key(given) == key(name));
+        for name in settings.secrets.iter().filter(|name| !is_given(name)) {
             // A CI job that lacks a secret sets it to empty text.
             let value = std::env::var(name).unwrap_or_default();
             self.missing_secrets.extend(value.is_empty().then(|| name.clone()));

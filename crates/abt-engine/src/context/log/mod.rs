@@ -117,6 +117,11 @@ impl Log {
         self.steps.split_off(mark.steps)
     }
 
+    /// Takes back every step. None may be open.
+    pub fn forget_steps(&mut self) {
+        self.wind_back(Self::default().mark());
+    }
+
     /// Gives the open step a problem. `column` is that of the cell at fault.
     pub fn add_problem(&mut self, error: Error, column: Option<u32>) {
         let status = if error.is_failure() { StepStatus::Failed } else { StepStatus::Error };

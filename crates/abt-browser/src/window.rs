@@ -1,0 +1,66 @@
+//! A plain window for a page of abt's own. Nothing is put into its pages, and a person works in it.
+
+use std::time::Duration;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::backend::HANG_LIMIT;
+use crate::launch::{self, Refusal, Session};
+use crate::{BrowserKind, Error, LaunchOptions, Result};
+
+/// Between two looks at whether it is still open.
+const INTERVAL: Duration = Duration::from_millis(500);
+const NARROWEST: u64 = 520;
+const WIDEST: u64 = 900;
+
+pub struct Window(Session);
+
+impl Window {
+    /// Opens on this machine, at the right of the screen, and leaves `room` pixels at its left as far as it can.
+    pub async fn open(like: &LaunchOptions, address: &str, room: u32) -> Result<Self> {
+        let browser_path = like.browser_path.clone().filter(|_| like.webdriver_url.is_none());
+        let mut options = LaunchOptions { kind: like.kind, browser_path, headed: true, ..Default::default() };
+        if matches!(like.kind, BrowserKind::Chrome | BrowserKind::Edge) {
+            // No tabs, address bar or notice of automation. The address is not on the command line, which others can read.
+            let bare =
+                json!({ "args": ["--app=data:,", "--test-type"], "excludeSwitches": ["enable-automation"] });
+            options.capabilities.insert(launch::options_key(like.kind).into(), bare);
+        }
+        let window = Self(launch::start(&options).await?);
+        let script =
+            "return [screen.availLeft ?? 0, screen.availTop ?? 0, screen.availWidth, screen.availHeight]";
+        let screen = window.post("/execute/sync", json!({ "script": script, "args": [] })).await;
+        if let Ok(Ok([left, top, whole, height])) = screen.map(serde_json::from_value::<[i64; 4]>) {
+            let width = (whole.max(0) as u64).saturating_sub(room.into()).clamp(NARROWEST, WIDEST) as i64;
+            let rect =
+                json!({ "x": left + (whole - width).max(0), "y": top, "width": width, "height": height });
+            // Some desktops let no program place its windows.
+            window.post("/window/rect", rect).await.ok();
+        }
+        if window.post("/url", json!({ "url": address })).await.is_err() {
+            window.close().await;
+            return Err(Error::action("The browser did not open the page."));
+        }
+        Ok(window)
+    }
+
+    async fn post(&self, path: &str, body: Value) -> Result<Value, Refusal> {
+        self.0.send(Method::POST, path, Some(body), HANG_LIMIT).await
+    }
+
+    /// Waits until the person has closed it, or its browser is gone.
+    pub async fn closed(&self) {
+        loop {
+            tokio::time::sleep(INTERVAL).await;
+            match self.0.send(Method::GET, "/window", None, HANG_LIMIT).await {
+                Ok(_) | Err(Refusal::TimedOut) => {}
+                Err(_) => return,
+            }
+        }
+    }
+
+    pub async fn close(&self) {
+        self.0.quit().await;
+    }
+}
