@@ -42,7 +42,7 @@ async fn drag(control: Control, target: Control) -> Result {
 }
 
 /// Scrolls a control into the middle of the window. Other words scroll by themselves when they need to.
-#[action]
+#[action(passive)]
 async fn scroll_to(control: Control) -> Result {
     control.scroll_into_view().await
 }

@@ -32,7 +32,7 @@ async fn emulate_desktop(
 }
 
 /// Puts a picture of the window in the report.
-#[action]
+#[action(passive)]
 async fn screenshot(cx: &mut Context, #[default = "screenshot"] name: &str) -> Result {
     let picture = cx.page().await?.screenshot().await?;
     cx.attach(&format!("{}.png", name.trim_end_matches(".png")), picture)

@@ -25,7 +25,7 @@ async fn check_no_console_errors(cx: &mut Context, except: Vec<Sought>) -> Resul
 
 /// Does nothing for a while, such as `2` seconds. Other words wait by themselves, so this is only for
 /// time that must really pass.
-#[action]
+#[action(passive)]
 async fn wait(time: Duration) {
     tokio::time::sleep(time).await;
 }

@@ -36,7 +36,7 @@ fn set_variable(cx: &mut Context, name: Variable, value: Value) {
 }
 
 /// Writes text in the report.
-#[action]
+#[action(passive)]
 fn report(cx: &mut Context, #[shown] text: String) {
     cx.note(text);
 }

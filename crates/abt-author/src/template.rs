@@ -37,6 +37,15 @@ pub fn starter_rows() -> Vec<Vec<String>> {
 
 /// Writes a workbook that starts with a title and `rows`. It never replaces a file.
 pub fn write(path: &Path, name: &str, rows: &[Vec<String>], words: &[Word]) -> Result<(), Problem> {
+    write::save(path, &build(name, rows, words)?, false)
+}
+
+/// The same workbook in memory.
+pub fn build(
+    name: &str,
+    rows: &[Vec<String>],
+    words: &[Word],
+) -> Result<umya_spreadsheet::Workbook, Problem> {
     let mut words: Vec<&Word> = words.iter().collect();
     words.sort_by_key(|word| word.signature.name.to_lowercase());
     words.dedup_by_key(|word| word.signature.name.to_lowercase());
@@ -55,7 +64,7 @@ pub fn write(path: &Path, name: &str, rows: &[Vec<String>], words: &[Word]) -> R
     }
     offer_actions(cluster, words.len());
     colour_by_action(cluster, &words);
-    write::save(path, &book, false)
+    Ok(book)
 }
 
 fn reference(words: &[&Word]) -> Sheet {

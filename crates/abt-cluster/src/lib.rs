@@ -22,11 +22,12 @@ mod turns;
 mod units;
 mod value;
 mod vocabulary;
+pub mod written;
 
 pub use abt_sheet::Problem;
 pub use check::{Checked, Request, RowCheck, check, lone_step};
 pub use controls::{Namesakes, Target};
-pub use expr::{Env, Expr, Source, function_names};
+pub use expr::{Env, Expr, Operator, Source, function_names};
 pub use load::{REFERENCE_SHEET, Reader};
 pub use mistake::{Mistake, Unreadable};
 pub use plan::{Block, Cluster, Plan, Settings, TableRun, TestCase};

@@ -47,6 +47,16 @@ impl Scope {
         self.book.actions.get(key).copied()
     }
 
+    /// The keys of the actions that its workbook defines or brings in.
+    pub fn defined_actions(&self) -> impl Iterator<Item = (&str, RoutineId)> {
+        self.book.actions.iter().map(|(key, id)| (key.as_str(), *id))
+    }
+
+    /// The keys of its windows, each with the place of one of its entries.
+    pub fn windows(&self) -> impl Iterator<Item = (&str, &Place)> {
+        self.book.windows.places()
+    }
+
     /// `None` for text that names nothing in an interface map.
     pub fn mapped_control(&self, text: &str) -> Result<Option<Target>, Problem> {
         self.book.windows.target(text)

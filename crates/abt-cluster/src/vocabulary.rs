@@ -23,6 +23,8 @@ pub struct Signature {
     pub sets: Vec<String>,
     /// All it does is to give the variable in its first argument the value of its second.
     pub assigns: bool,
+    /// It only waits, scrolls or writes in the report, so a recording has no row for it.
+    pub is_passive: bool,
     /// Sentences that stand for it after Given, When or Then.
     pub phrases: Vec<String>,
 }

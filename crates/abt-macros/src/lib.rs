@@ -89,7 +89,7 @@ fn register(
     };
     let returned = quote_spanned!(signature.output.span()=> <#output as ::abt::Returned>);
     let (file, line) = (quote_spanned!(ident.span()=> file!()), quote_spanned!(ident.span()=> line!()));
-    let Options { sets, phrases, assigns, accepts_absence, opens, check, .. } = options;
+    let Options { sets, phrases, assigns, passive, accepts_absence, opens, check, .. } = options;
     let check = check.as_ref().map_or(quote!(None), |check| quote!(Some(#check)));
     Ok(quote! {
         ::abt::__private::submit! {
@@ -103,6 +103,7 @@ fn register(
                     returns: #returned::RETURNS,
                     sets: vec![#(#sets.into()),*],
                     assigns: #assigns,
+                    is_passive: #passive,
                     phrases: vec![#(#phrases.into()),*],
                     accepts_absence: #accepts_absence,
                     ..::abt::__private::Signature::new(#name)

@@ -11,6 +11,7 @@ pub struct Options {
     pub sets: Vec<LitStr>,
     pub phrases: Vec<LitStr>,
     pub assigns: bool,
+    pub passive: bool,
     pub accepts_absence: bool,
     pub opens: Vec<Type>,
     pub check: Option<Path>,
@@ -29,11 +30,13 @@ impl Parse for Options {
                     "sets" => options.sets.push(text()?),
                     "phrase" => options.phrases.push(text()?),
                     "assigns" => options.assigns = true,
+                    "passive" => options.passive = true,
                     "accepts_absence" => options.accepts_absence = true,
                     "opens" => options.opens.push(input.parse::<Token![=]>().and_then(|_| input.parse())?),
                     "check" => options.check = Some(input.parse::<Token![=]>().and_then(|_| input.parse())?),
                     _ => {
-                        let message = "expected `sets`, `phrase`, `opens`, `check` or `accepts_absence`";
+                        let message =
+                            "expected `sets`, `phrase`, `opens`, `check`, `passive` or `accepts_absence`";
                         return Err(Error::new(option.span(), message));
                     }
                 }

@@ -12,4 +12,4 @@ pub use date::{parse_date, parse_date_as};
 pub use format::{format_date, format_number};
 pub use grid::{Cell, CellKind, DateLook, Merge, Problem, Row, Sheet, Workbook};
 pub use number::parse_number;
-pub use read::{is_workbook, read, read_shown, read_shown_text};
+pub use read::{is_workbook, read, read_shown, read_shown_text, trim};

@@ -118,6 +118,13 @@ impl Windows {
         merged
     }
 
+    pub fn places(&self) -> impl Iterator<Item = (&str, &Place)> {
+        self.by_key.iter().filter_map(|(key, window)| {
+            let entries = window.own.iter().chain(window.controls.values());
+            Some((key.as_str(), entries.map(|entry| &entry.place).min()?))
+        })
+    }
+
     /// `None` for text that names nothing in a map.
     pub fn target(&self, text: &str) -> Result<Option<Target>, Problem> {
         if self.by_key.is_empty() {

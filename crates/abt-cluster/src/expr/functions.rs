@@ -2,6 +2,7 @@
 
 use abt_sheet::Problem;
 use chrono::{Datelike, NaiveDateTime, NaiveTime, Timelike};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use rust_decimal::prelude::ToPrimitive;
 use rust_decimal::{Decimal, RoundingStrategy};
 
@@ -57,6 +58,7 @@ functions! {
     "SEARCH" 2 3 |a| find(a, true);
     "REGEXTEST" 2 2 |a| Ok(parse_pattern(&a.text(1)?, false)?.is_match(&a.text(0)?).into());
     "REGEXEXTRACT" 2 2 extract;
+    "ENCODEURL" 1 1 |a| Ok(percent_encoding::utf8_percent_encode(&a.text(0)?, IN_ADDRESS).to_string().into());
     "CHAR" 1 1 character;
     "UNICHAR" 1 1 character;
     "TEXT" 2 2 text;
@@ -276,6 +278,9 @@ fn extract(a: &mut Args<'_>) -> Outcome {
         )
     })
 }
+
+/// What ENCODEURL writes by its number.
+const IN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 fn character(a: &mut Args<'_>) -> Outcome {
     let code = a.within(0, 1, char::MAX as usize)?;

@@ -14,7 +14,7 @@ use chrono::NaiveDateTime;
 use functions::Function;
 pub use functions::function_names;
 use operands::Reading;
-use operators::Operator;
+pub use operators::Operator;
 
 use crate::Value;
 use crate::value::Parts;
@@ -86,7 +86,7 @@ impl Source {
     }
 
     /// The keys of the variables that it reads.
-    pub(crate) fn variables(&self) -> Vec<&str> {
+    pub fn variables(&self) -> Vec<&str> {
         let Self::Expression(expression) = self else { return Vec::new() };
         let (mut pending, mut found) = (vec![&**expression], Vec::new());
         while let Some(expression) = pending.pop() {

@@ -24,6 +24,7 @@ use chrono::NaiveDateTime;
 use crate::{Problem, Workbook, limits};
 use archive::Archive;
 use builder::Builder;
+pub use builder::trim;
 pub use kinds::is_workbook;
 
 const ZIP_START: &[u8] = b"PK\x03\x04";

@@ -1,13 +1,17 @@
-//! Writes new, formatted .xlsx files in which text always stays text.
+//! Writes new workbooks in which text always stays text.
 
+mod csv;
 mod look;
+mod ods;
 pub mod text;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use umya_spreadsheet::{OrientationValues, SheetView, Worksheet};
 
+pub use self::csv::csv;
+pub use self::ods::ods;
 use crate::Problem;
 use crate::limits::{LAST_COLUMN, LAST_ROW};
 
@@ -106,16 +110,26 @@ fn fill(target: &mut Worksheet, sheet: &Sheet, widest: f64) {
     page.set_fit_to_width(1).set_fit_to_height(0);
 }
 
-/// Saves a workbook through a temporary file beside `path`, so that no reader sees half of it.
 pub fn save(path: &Path, book: &umya_spreadsheet::Workbook, overwrite: bool) -> Result<(), Problem> {
+    file(path, &xlsx(book).map_err(|error| unwritten(path, &error))?, overwrite)
+}
+
+pub fn xlsx(book: &umya_spreadsheet::Workbook) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    umya_spreadsheet::writer::xlsx::write_writer(book, &mut bytes)
+        .map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(bytes)
+}
+
+/// Writes through a temporary file beside `path`, so that no reader sees half of it.
+pub fn file(path: &Path, bytes: &[u8], overwrite: bool) -> Result<(), Problem> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let attempt = || -> io::Result<()> {
         std::fs::create_dir_all(folder).map_err(io::Error::other)?;
         // Opened by hand, because a temporary file would otherwise be readable by its owner alone.
         let mut file =
             tempfile::Builder::new().prefix(".~").make_in(folder, |p| std::fs::File::create_new(p))?;
-        umya_spreadsheet::writer::xlsx::write_writer(book, &mut file)
-            .map_err(|error| io::Error::other(error.to_string()))?;
+        file.write_all(bytes)?;
         file.as_file().sync_all()?;
         if overwrite { file.persist(path) } else { file.persist_noclobber(path) }?;
         Ok(())
@@ -123,7 +137,7 @@ pub fn save(path: &Path, book: &umya_spreadsheet::Workbook, overwrite: bool) -> 
     attempt().map_err(|error| unwritten(path, &error))
 }
 
-fn unwritten(path: &Path, error: &io::Error) -> Problem {
+pub fn unwritten(path: &Path, error: &io::Error) -> Problem {
     let path = path.display();
     match error.kind() {
         ErrorKind::AlreadyExists => {

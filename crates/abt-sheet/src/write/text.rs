@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 /// Both in UTF-16 units, as Excel counts.
-const LONGEST_CELL: usize = 32_767;
+pub const LONGEST_CELL: usize = 32_767;
 const LONGEST_NAME: usize = 31;
 const CUT_MARK: &str = "… (cut: a cell holds no more)";
 

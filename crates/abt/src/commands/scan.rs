@@ -103,16 +103,6 @@ async fn scan(
     Ok(crate::scan::rows(&page, args.window.as_deref()).await?)
 }
 
-/// The byte-order mark tells Excel that the text is Unicode.
 fn write_csv(path: &Path, rows: &[Vec<String>]) -> std::io::Result<()> {
-    let quoted = |cell: &String| {
-        if cell.contains([',', '"', '\n']) {
-            format!("\"{}\"", cell.replace('"', "\"\""))
-        } else {
-            cell.clone()
-        }
-    };
-    let lines: String =
-        rows.iter().map(|cells| cells.iter().map(quoted).collect::<Vec<_>>().join(",") + "\n").collect();
-    write!(std::fs::File::create_new(path)?, "\u{feff}{lines}")
+    std::fs::File::create_new(path)?.write_all(abt_sheet::write::csv(rows, ',').as_bytes())
 }
