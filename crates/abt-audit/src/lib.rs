@@ -7,6 +7,7 @@ mod accessibility;
 mod compatibility;
 mod finding;
 mod frames;
+mod highlights;
 mod inspector;
 mod keyboard;
 mod layout;

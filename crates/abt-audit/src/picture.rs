@@ -1,10 +1,11 @@
 //! Screenshots with numbered highlights on them, as one SVG.
 
 use abt_browser::Result;
-use abt_scripts::audit::{Geometry, Rect, Screenful, ScrollToScreenful, VisibleRects, WaitForPaint};
+use abt_scripts::audit::{Geometry, Screenful, ScrollToScreenful, VisibleRects, WaitForPaint};
 use base64::prelude::*;
 
 use crate::finding::{Audit, Finding, Mark};
+use crate::highlights;
 use crate::inspector::{Document, Inspector};
 
 pub const RED: &str = "#d0102a";
@@ -51,7 +52,7 @@ pub async fn show_screenful(
 
 /// The screenfuls that have a mark, one under the other. None if no mark can be seen.
 async fn annotated(inspector: &Inspector, marks: &[Mark], colour: &str) -> Result<Option<String>> {
-    let (mut images, mut highlights) = (Vec::new(), String::new());
+    let (mut images, mut marked) = (Vec::new(), Vec::new());
     let (mut width, mut bottom, mut page_bottom) = (0.0, 0.0, None::<f64>);
     for document in &inspector.documents {
         let mut waiting: Vec<&Mark> =
@@ -72,7 +73,7 @@ async fn annotated(inspector: &Inspector, marks: &[Mark], colour: &str) -> Resul
             waiting.retain(|mark| {
                 let rect = seen.next().flatten().filter(|seen| !seen.is_cut).map(|seen| seen.rect);
                 let rect = rect.map(|rect| rect.translate(geometry.left, geometry.top + top));
-                rect.map(|rect| highlights += &highlight(rect, geometry.width, &mark.label, colour)).is_none()
+                rect.map(|rect| marked.push((rect, mark.label.as_str()))).is_none()
             });
             if waiting.len() < before {
                 if document.owner.is_some() {
@@ -91,23 +92,5 @@ async fn annotated(inspector: &Inspector, marks: &[Mark], colour: &str) -> Resul
     }
     // The upper of two screenfuls is in front, which hides a bar that sticks to the top of the lower.
     images.reverse();
-    Ok((!images.is_empty()).then(|| {
-        let root = format!(r#"width="{width}" height="{bottom}" viewBox="0 0 {width} {bottom}""#);
-        let font = r#"font-family="Helvetica, Arial, sans-serif" font-size="12" font-weight="bold""#;
-        let images = images.join("\n");
-        format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {root} {font}>\n{images}\n{highlights}</svg>\n")
-    }))
-}
-
-fn highlight(rect: Rect, window_width: f64, label: &str, colour: &str) -> String {
-    let (left, top) = (rect.left - 2.0, rect.top - 2.0);
-    let (width, height) = (rect.right - rect.left + 4.0, rect.bottom - rect.top + 4.0);
-    let tag_width = label.chars().count() as f64 * 7.0 + 8.0;
-    let (x, y) = ((left - 1.0).min(window_width - tag_width).max(0.0), (top - 15.0).max(0.0));
-    format!(
-        r##"<rect x="{left:.0}" y="{top:.0}" width="{width:.0}" height="{height:.0}" fill="{colour}" fill-opacity=".12" stroke="{colour}" stroke-width="2"/><rect x="{x:.0}" y="{y:.0}" width="{tag_width}" height="16" rx="3" fill="{colour}"/><text x="{:.0}" y="{:.0}" fill="#fff" text-anchor="middle">{label}</text>
-"##,
-        x + tag_width / 2.0,
-        y + 12.0
-    )
+    Ok((!images.is_empty()).then(|| highlights::draw(&images, (width, bottom), &marked, colour)))
 }

@@ -1,6 +1,7 @@
 //! Text that meets an edge, is cut off or is too faint; broken images; and pages that scroll sideways.
 
 mod glyphs;
+mod sightings;
 
 use std::str::FromStr;
 
@@ -11,6 +12,7 @@ use abt_scripts::audit::{
 };
 
 use self::glyphs::{Collision, Screenshots};
+use self::sightings::Sightings;
 use crate::finding::NOT_CHECKED;
 use crate::frames::FrameScope;
 use crate::inspector::{Document, Inspector};
@@ -62,17 +64,21 @@ async fn examine_all(inspector: &mut Inspector, viewports: &[(u32, u32)], audit:
         let findings = examine(inspector, audit).await?;
         return inspector.report(audit, findings).await;
     }
+    let mut sightings = Sightings::default();
     for (width, height) in viewports {
         inspector.page.set_viewport(*width, *height).await?;
         inspector.top().call(Sleep { milliseconds: 100 }).await?;
         inspector.page.settle().await?;
         let size = format!("{width}x{height}");
-        let mut findings = examine(inspector, audit).await?;
-        findings.iter_mut().for_each(|finding| finding.message += &format!(" (At {size}.)"));
+        let findings = examine(inspector, audit).await?;
+        findings.iter().for_each(|finding| sightings.add(finding, &size));
         let marks = audit.add(findings);
         inspector
             .illustrate(audit, &format!("The findings at {size}, by their numbers"), &marks, RED)
             .await?;
+    }
+    for finding in audit.findings.iter_mut().chain(&mut audit.accepted) {
+        finding.message = sightings.message(finding);
     }
     Ok(())
 }

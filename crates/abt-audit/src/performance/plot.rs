@@ -26,24 +26,29 @@ pub fn draw(slices: &[Slice], load: Load) -> String {
         parts.push(text(LEFT - 8.0, y(time) + 4.0, r#"text-anchor="end""#, format!("{time} ms")));
     }
     for share in [0.0, 0.5, 1.0] {
-        let seconds = format!("{:.1} s", load.duration.as_secs_f64() * share);
+        let seconds = format!("{} s", load.duration.as_secs_f64() * share);
         parts.push(text(LEFT + WIDTH * share, TOP + HEIGHT + 20.0, r#"text-anchor="middle""#, seconds));
     }
     if limit <= steps * step {
         parts.push(across(limit, r##"stroke="#b3202a" stroke-width="1.5" stroke-dasharray="6 4""##));
+        parts.push(text(LEFT + 200.0, 20.0, r##"fill="#b3202a""##, format!("- - limit, {limit} ms")));
     }
-    parts.push(text(LEFT + 200.0, 20.0, r##"fill="#b3202a""##, format!("- - limit, {limit} ms")));
     let mean: fn(&Slice) -> f64 = |slice| milliseconds(slice.total) / f64::from(slice.requests);
     let worst: fn(&Slice) -> f64 = |slice| milliseconds(slice.slowest);
-    for (name, colour, time, column) in [("slowest", "#b84a00", worst, 90.0), ("mean", "#1d4fc0", mean, 0.0)]
-    {
+    // The first is thicker, so that it shows where the second lies on it.
+    let lines = [("slowest", "#b84a00", worst, 90.0, 3.5), ("mean", "#1d4fc0", mean, 0.0, 1.5)];
+    for (name, colour, time, column, thickness) in lines {
         let x = |index: usize| LEFT + WIDTH * (index as f64 + 0.5) / slices.len() as f64;
         let measured = slices.iter().enumerate().filter(|(_, slice)| slice.requests > 0);
         let points: Vec<String> =
             measured.map(|(index, slice)| format!("{:.1} {:.1}", x(index), y(time(slice)))).collect();
         let line = format!(r#"fill="none" stroke="{colour}" stroke-linecap="round""#);
-        parts.push(format!(r#"<polyline points="{}" {line} stroke-width="1.5"/>"#, points.join(" ")));
-        parts.push(format!(r#"<path d="M{}h0" {line} stroke-width="5"/>"#, points.join("h0M")));
+        parts.push(format!(r#"<polyline points="{}" {line} stroke-width="{thickness}"/>"#, points.join(" ")));
+        parts.push(format!(
+            r#"<path d="M{}h0" {line} stroke-width="{}"/>"#,
+            points.join("h0M"),
+            2.0 * thickness + 2.0
+        ));
         parts.push(text(LEFT + column, 20.0, &format!(r#"fill="{colour}""#), format!("● {name}")));
     }
     format!(

@@ -101,3 +101,16 @@ async fn each_viewport_is_tried_and_the_page_is_left_as_it_was() {
     assert_eq!(bench.script(state).await, before);
     bench.end().await;
 }
+
+#[tokio::test]
+async fn a_finding_names_every_viewport_that_has_it() {
+    let bench = Bench::new().await;
+    let auditor = bench
+        .show(r#"<div id="wide" style="width: 600px; height: 9px"></div><p style="color: #eee">Pale"#)
+        .await;
+    let audit = auditor.layout(&"900x700, 500x700, 375x667".parse().unwrap()).await.unwrap();
+    let [faint, wide] = &lines(&audit)[..] else { panic!("{:?}", lines(&audit)) };
+    assert!(faint.ends_with("is the least. (At 900x700, 500x700, 375x667.)"), "{faint}");
+    assert!(wide.contains("500x700") && wide.contains("375x667") && !wide.contains("900x700"), "{wide}");
+    bench.end().await;
+}
