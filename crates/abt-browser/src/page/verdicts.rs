@@ -9,7 +9,7 @@ use super::Page;
 use super::query::Question;
 use super::wait::{Attempt, Stop};
 use crate::standing::{AHEAD_OF_REPLY, CheckId};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const LATE: &str = "The check held at first, and then the rest of the action's work made it untrue. (At the end of a case, that work's timers are run early.) If that is right, add a row that checks the new state.";
 
@@ -72,7 +72,9 @@ impl Page {
             failed.extend(judge(self.clone()).await.err().map(|error| (id, error)));
         }
         let late = |(id, mut error): (CheckId, Error)| {
-            error.kind = crate::ErrorKind::Mismatch;
+            if !matches!(error.kind, ErrorKind::Missing | ErrorKind::Control) {
+                error.kind = ErrorKind::Mismatch;
+            }
             (id, if error.hint.as_deref() == Some(AHEAD_OF_REPLY) { error } else { error.with_hint(LATE) })
         };
         let unmet = if self.is_broken() { vec![] } else { self.unmet_rules() };

@@ -48,7 +48,8 @@ pub struct Waiter<'a> {
     first_judged: Option<Instant>,
     unsettled_since: Option<Instant>,
     rounds: u32,
-    reasons: Vec<String>,
+    /// Each with the time into the step at which it began.
+    reasons: Vec<(Duration, String)>,
 }
 
 impl Page {
@@ -105,7 +106,7 @@ impl Waiter<'_> {
             Stop::Fault(fault) => Err(fault.into()),
         };
         waited.map_err(|mut error| {
-            error.waited_for = std::mem::take(&mut self.reasons);
+            error.waited_for = told(&self.reasons, self.began.elapsed());
             error
         })
     }
@@ -151,12 +152,42 @@ impl Waiter<'_> {
     }
 
     fn note(&mut self, reason: String) {
-        if self.reasons.last().is_some_and(|last| last.ends_with(&reason)) {
+        if self.reasons.last().is_some_and(|(_, last)| *last == reason) {
             return;
         }
         if self.reasons.len() == MOST_REASONS {
-            self.reasons.remove(1);
+            self.reasons.remove(2);
+            self.reasons[1].1 = "Several other things, one after another.".into();
         }
-        self.reasons.push(format!("{:.1} s: {reason}", self.began.elapsed().as_secs_f64()));
+        let began = if self.reasons.is_empty() { Duration::ZERO } else { self.began.elapsed() };
+        self.reasons.push((began, reason));
+    }
+}
+
+/// Each reason with how long it lasted, which is until the next began or the wait ended.
+fn told(reasons: &[(Duration, String)], ended: Duration) -> Vec<String> {
+    let ends = reasons.iter().skip(1).map(|(began, _)| *began).chain([ended]);
+    let line = |((began, reason), ended): (&(Duration, String), Duration)| match ended.saturating_sub(*began)
+    {
+        lasted if lasted.as_millis() < 50 => format!("For a moment: {reason}"),
+        lasted => format!("For {:.1} s: {reason}", lasted.as_secs_f64()),
+    };
+    reasons.iter().zip(ends).map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_reason_is_told_with_how_long_it_lasted() {
+        let reasons = [(0, "Hidden."), (20, "Covered."), (1220, "Disabled.")]
+            .map(|(ms, reason)| (Duration::from_millis(ms), reason.to_owned()));
+        let ended = Duration::from_millis(3020);
+        assert_eq!(
+            told(&reasons, ended),
+            ["For a moment: Hidden.", "For 1.2 s: Covered.", "For 1.8 s: Disabled."]
+        );
+        assert_eq!(told(&reasons[..1], ended), ["For 3.0 s: Hidden."]);
     }
 }

@@ -9,6 +9,7 @@ use abt_secrets::Secrecy;
 use futures_util::FutureExt;
 
 use super::Context;
+use super::blame::{Suspects, column_at_fault};
 use super::flow::Halt;
 use super::handler::Arguments;
 use crate::error::{Error, Result};
@@ -95,6 +96,7 @@ impl Context {
         tracing::debug!(case = self.name, row = %row.place, ms, problem, "`{}` ends", signature.name);
         // A handler that panics or drops a call leaves that call's step open.
         self.log.end_to(depth);
+        self.name_suspects(|| Suspects::of_standing(signature, call));
         let mut error = match (result, &call.result) {
             (Ok(_), None) => return Ok(()),
             (Ok(Some(value)), Some(variable)) => {
@@ -203,26 +205,5 @@ impl Context {
             }
             _ => Ok(None),
         }
-    }
-}
-
-/// The control's cell where the control is the trouble, and the expected value's where a check does not hold.
-fn column_at_fault(error: &Error, signature: &Signature, call: &Call) -> Option<u32> {
-    let cells = signature.parameters.iter().zip(&call.arguments);
-    let given: Vec<(&Parameter, u32)> =
-        cells.filter_map(|(parameter, cell)| Some((parameter, cell.as_ref()?.column))).collect();
-    let first = |fits: &dyn Fn(&Parameter) -> bool| {
-        given.iter().find(|(parameter, _)| fits(parameter)).map(|found| found.1)
-    };
-    let control = || first(&|parameter| parameter.kind == Kind::Control);
-    match (&error.0.parameter, error.0.browser_kind) {
-        (Some(_), _) if error.0.nth.is_some() => Some(call.rest.get(error.0.nth?)?.column),
-        (Some(name), _) => first(&|parameter| parameter.name == *name),
-        (_, Some(ErrorKind::Missing | ErrorKind::Control)) => control(),
-        (_, Some(ErrorKind::NoBrowser | ErrorKind::Broken)) => None,
-        _ if error.is_failure() => {
-            first(&|parameter| parameter.name == "expected").or(given.last().map(|last| last.1))
-        }
-        _ => None,
     }
 }

@@ -1,6 +1,7 @@
 //! A case while it runs, and what a handler can ask of it.
 
 pub(crate) mod address;
+mod blame;
 mod browser;
 mod calls;
 mod control;

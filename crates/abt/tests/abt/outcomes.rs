@@ -79,3 +79,26 @@ fn an_audit_or_another_viewport_fails_no_check_that_stands() {
     );
     project.run(&["book.csv", "--base-url", &site.url]).exits(0);
 }
+
+#[test]
+fn a_late_failure_blames_the_cell_that_an_early_one_does() {
+    let site = Site::serve(|_| {
+        Some(
+            "<p id=total>3 items</p><button onclick='setTimeout(() => total.remove(), 3000)'>Empty</button>
+        <button onclick='setTimeout(() => total.textContent = `none`, 3000)'>Change</button>
+        <button onclick='setTimeout(() => console.error(`Broken`), 3000)'>Log</button>"
+                .into(),
+        )
+    });
+    let project = Project::with(
+        "setting | cases | independent\nbefore each\nnavigate | /
+        test case | Gone\nclick | Empty\ncheck text | id=total | 3 items
+        test case | Changed\nclick | Change\ncheck text | id=total | 3 items | // A remark
+        test case | Logged\nclick | Log\ncheck no console errors | Harmless
+        test case | Never asked\nfake reply | /api | Sorry | 503",
+    );
+    let ran = project.run(&["book.csv", "--base-url", &site.url]).exits(1);
+    let blamed = ran.cases.iter().map(|case| case.first_problem().map(|problem| problem.place.column));
+    assert_eq!(blamed.collect::<Vec<_>>(), [2, 3, 1, 2].map(Some), "{}", ran.text);
+    assert!(ran.cases.iter().all(|case| case.status == Status::Failed), "{}", ran.text);
+}
