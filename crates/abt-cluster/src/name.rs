@@ -1,5 +1,10 @@
 //! How names are compared.
 
+use std::sync::LazyLock;
+
+use abt_journal::MASKED;
+use regex::Regex;
+
 /// Text with each run of white space, non-breaking spaces included, as one space.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
@@ -21,6 +26,20 @@ pub fn key(name: &str) -> String {
     }
     // Text pasted from a web page can hold spaces that have no width.
     fold(&key.replace(['\u{200b}', '\u{feff}'], "")).to_lowercase()
+}
+
+/// The key of a table case's name without the numbers of its row and of a repeat, which shift as rows come and go.
+pub fn unnumbered(name: &str) -> String {
+    static NUMBERS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(&format!(r" row (\d+|{MASKED})| \(\d+\)$")).expect("it is valid"));
+    NUMBERS.replace_all(&key(name), "").into()
+}
+
+/// The key of a cluster's name in a run, without the number of its row of data.
+pub fn without_data_row(name: &str) -> String {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(&format!(r" row (\d+|{MASKED})\)$")).expect("it is valid"));
+    NUMBER.replace(&key(name), ")").into()
 }
 
 /// The candidate that `name` is most likely a slip for.

@@ -46,7 +46,12 @@ pub const NOT_REACHED: &str = "it did not run: ";
 impl Case {
     /// It failed, had an error, or was not reached before its run stopped.
     pub fn is_due_again(&self) -> bool {
-        self.status.is_bad() || self.reason.as_ref().is_some_and(|reason| reason.starts_with(NOT_REACHED))
+        self.status.is_bad() || self.is_not_reached()
+    }
+
+    /// Its run stopped before its turn came.
+    pub fn is_not_reached(&self) -> bool {
+        self.reason.as_ref().is_some_and(|reason| reason.starts_with(NOT_REACHED))
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {

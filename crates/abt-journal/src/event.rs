@@ -49,7 +49,13 @@ pub struct RunStart {
     /// Shards that dealt out the same cases in the same order have the same text here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub split: Option<String>,
+    /// The tags and names that chose its cases, or [`FAILED_BEFORE`]. None where it took all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub selection: Option<String>,
 }
+
+/// The selection of a run that repeats the failures of another.
+pub const FAILED_BEFORE: &str = "what failed in an earlier run";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cluster {

@@ -14,7 +14,7 @@ pub use case::{
     Attachment, Attempt, Caller, Case, CaseKind, NOT_REACHED, Parameter, Problem, Status, Step, StepStatus,
 };
 pub use comparison::{ComparedCell, ComparedRow, Comparison, RowVerdict};
-pub use event::{CaseStart, Cluster, Ending, Event, FORMAT, RunEnd, RunStart};
+pub use event::{CaseStart, Cluster, Ending, Event, FAILED_BEFORE, FORMAT, RunEnd, RunStart};
 pub use file::{FILE_NAME, Position, ReadError, Reader, Writer};
 pub use model::{Game, Move, MoveStatus, Paths, Situation, Table, TableRow};
 pub use place::{Place, column_letters};

@@ -21,6 +21,7 @@ impl Event {
                 name,
                 base_url,
                 parameters,
+                selection,
                 format: _,
                 abt_version: _,
                 started_ms: _,
@@ -32,7 +33,7 @@ impl Event {
                 shard: _,
                 split: _,
             }) => {
-                [name].into_iter().chain(base_url).chain(values(parameters)).for_each(visit);
+                [name].into_iter().chain(base_url).chain(selection).chain(values(parameters)).for_each(visit);
             }
             Self::Cluster(Cluster { name, description, parameters, tags, id: _, place: _ }) => {
                 [name, description].into_iter().chain(tags).chain(values(parameters)).for_each(visit);

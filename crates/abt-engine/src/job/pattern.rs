@@ -1,5 +1,7 @@
 //! A name with wildcards, or a regular expression for names.
 
+use std::fmt;
+
 use abt_cluster::name::{fold, key};
 use abt_secrets::MASKED;
 use regex::{Regex, RegexBuilder};
@@ -37,6 +39,15 @@ impl Pattern {
                 }
                 whole => whole == [name],
             },
+        }
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pieces(pieces) => f.write_str(&pieces.join("*")),
+            Self::Expression(expression) => write!(f, "/{expression}/"),
         }
     }
 }

@@ -4,13 +4,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use abt_cluster::name::key;
+use abt_cluster::name::{key, unnumbered, without_data_row};
 use abt_cluster::{Block, Cluster, TestCase};
 use abt_journal::{Case, CaseKind, Place};
 use abt_secrets::MASKED;
-use regex::Regex;
 
 use super::part::{Instance, Part, Spot};
 use super::pattern::Pattern;
@@ -73,12 +71,6 @@ fn likeness(cluster: &abt_journal::Cluster) -> (&Place, String, Vec<&str>) {
     (&cluster.place, without_data_row(&cluster.name), values.collect())
 }
 
-fn without_data_row(name: &str) -> String {
-    static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&format!(r" row (\d+|{MASKED})\)$")).expect("it is valid"));
-    NUMBER.replace(&key(name), ")").into()
-}
-
 fn stable_name(case: &Case) -> String {
     match case.kind {
         CaseKind::Test => key(&case.name),
@@ -86,13 +78,6 @@ fn stable_name(case: &Case) -> String {
         // No other case is like it.
         _ => format!("{:?} {}", case.order, case.name),
     }
-}
-
-/// The name's key, without the numbers of a table's row and of a repeat.
-fn unnumbered(name: &str) -> String {
-    static NUMBERS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&format!(r" row (\d+|{MASKED})| \(\d+\)$")).expect("it is valid"));
-    NUMBERS.replace_all(&key(name), "").into()
 }
 
 /// Whether a text from the journal, in which secrets are masked, is this one.

@@ -21,6 +21,15 @@ pub(crate) struct Filter<'a> {
 }
 
 impl Selection {
+    /// Each of its tests in words.
+    pub(crate) fn described(&self) -> impl Iterator<Item = String> {
+        let named = |what: &str, names: &Vec<String>| format!("{what} {}", names.join(", "));
+        let tags = self.tags.iter().map(|tags| format!("tags {tags}"));
+        tags.chain(self.clusters.iter().map(move |names| named("clusters", names)))
+            .chain(self.cases.iter().map(move |names| named("cases", names)))
+            .chain((!self.except_cases.is_empty()).then(|| named("all but", &self.except_cases)))
+    }
+
     /// `names` are the cluster's name in this run, and then its other names.
     pub(crate) fn filter(&self, names: &[&str]) -> Option<Filter<'_>> {
         let patterns = |names: &Vec<String>| names.iter().map(|name| Pattern::new(name)).collect::<Vec<_>>();

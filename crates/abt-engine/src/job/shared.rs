@@ -21,6 +21,8 @@ pub(crate) struct Run {
     pub stop: Stop,
     pub attachments: Attachments,
     pub had_browser: AtomicBool,
+    /// A case or a round did not run, because the run was stopping.
+    pub has_left_out: AtomicBool,
     pub failed_starts: AtomicUsize,
     pub leases: Arc<Leases>,
     /// Each `every page` row with the pages that it has seen.
@@ -44,6 +46,7 @@ impl Run {
             stop: options.stop.clone(),
             attachments: Attachments::new(&options),
             had_browser: false.into(),
+            has_left_out: false.into(),
             failed_starts: 0.into(),
             events,
             leases: Leases::new(options.workers),
@@ -62,8 +65,10 @@ impl Run {
     pub async fn finish_case(&self, case: Case) {
         let failures = case.status.is_bad().then(|| self.failures.fetch_add(1, Ordering::Relaxed) + 1);
         if let Some(limit) = self.options.max_failures.filter(|limit| failures == Some(*limit)) {
-            self.stop.start_no_more(format!("the limit of {limit} failed cases was reached"));
+            let cases = if limit == 1 { "case" } else { "cases" };
+            self.stop.start_no_more(format!("the limit of {limit} failed {cases} was reached"));
         }
+        self.has_left_out.fetch_or(case.is_not_reached(), Ordering::Relaxed);
         self.emit(Event::CaseFinished(case)).await;
     }
 

@@ -43,6 +43,15 @@ impl Stop {
         self.raise(Level::NewCases, Ending::Stopped { reason });
     }
 
+    /// For a run that came to its limit of failures only when there was nothing left to start.
+    pub(crate) fn take_back_limit(&self) {
+        self.0.send_modify(|state| {
+            if matches!(state, (Level::NewCases, Ending::Stopped { .. })) {
+                state.1 = Ending::Completed;
+            }
+        });
+    }
+
     fn raise(&self, level: Level, ending: Ending) {
         self.0.send_modify(|(reached, cause)| {
             *reached = level.max(*reached);

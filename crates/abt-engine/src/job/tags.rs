@@ -1,6 +1,7 @@
 //! Tag expressions: `smoke and not (slow or flaky)`.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::str::FromStr;
 
 use abt_cluster::name::key;
@@ -15,6 +16,25 @@ pub enum Tags {
     Not(Box<Tags>),
     All(Vec<Tags>),
     Any(Vec<Tags>),
+}
+
+impl fmt::Display for Tags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let part = |part: &Self| match part {
+            Self::All(parts) | Self::Any(parts) if parts.len() > 1 => format!("({part})"),
+            _ => part.to_string(),
+        };
+        let joined = |parts: &[Self], word| match parts {
+            [only] => part(only),
+            _ => parts.iter().map(part).collect::<Vec<_>>().join(word),
+        };
+        match self {
+            Self::Tag(pattern) => write!(f, "{pattern}"),
+            Self::Not(inner) => write!(f, "not {}", part(inner)),
+            Self::All(parts) => f.write_str(&joined(parts, " and ")),
+            Self::Any(parts) => f.write_str(&joined(parts, " or ")),
+        }
+    }
 }
 
 impl Tags {

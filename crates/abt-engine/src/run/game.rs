@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use abt_cluster::Plan;
 use abt_cluster::game::{Ending, Game, Made, Move, Player, Round, Strategy};
@@ -140,11 +141,12 @@ impl Referee<'_> {
             0
         };
         let mut tasks: JoinSet<Played> = JoinSet::new();
-        while !self.clock.has_run_out()
-            && job.run.stop.reason().is_none()
-            && self.false_starts < MOST_FALSE_STARTS
-        {
+        while !self.clock.has_run_out() && self.false_starts < MOST_FALSE_STARTS {
             let rounds = self.player.next_rounds();
+            if job.run.stop.reason().is_some() && !rounds.is_empty() {
+                job.run.has_left_out.store(true, Ordering::Relaxed);
+                break;
+            }
             let is_planned = rounds.first().is_some_and(|round| self.player.planned(round).is_some());
             let is_last = rounds.is_empty() || (is_planned && !picked.is_whole);
             for (index, round) in rounds.into_iter().enumerate() {
@@ -311,6 +313,7 @@ impl Referee<'_> {
         }
         let (is_stopping, is_explained) =
             (job.run.stop.reason().is_some(), self.false_starts > 0 || self.player.is_over());
+        job.run.has_left_out.fetch_or(is_stopping && !is_limited && !unmade.is_empty(), Ordering::Relaxed);
         for index in
             if is_stopping || is_limited || (is_explained && self.has_failure) { Vec::new() } else { unmade }
         {

@@ -8,11 +8,12 @@ mod recorder;
 mod round;
 mod verdict;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
-use abt_journal::{Ending, Event, FORMAT, RunEnd, RunStart};
+use abt_journal::{Ending, Event, FAILED_BEFORE, FORMAT, RunEnd, RunStart};
 pub use game::unplayed_game;
 use tokio::task::JoinSet;
 
@@ -59,6 +60,9 @@ pub async fn run(
         () = run_jobs(jobs, &run, Arc::new(words), &scopes) => {}
         never = run.stop.keep_time(run.options.time_limit) => match never {},
     }
+    if !run.has_left_out.load(Ordering::Relaxed) {
+        run.stop.take_back_limit();
+    }
     for error in scopes.run.close().await {
         run.stop.start_no_more(error.to_string());
     }
@@ -100,8 +104,17 @@ impl Run {
             notes_sheets,
             shard: options.shard,
             split: schedule.split.clone(),
+            selection: selection(schedule),
         }
     }
+}
+
+fn selection(schedule: &Schedule) -> Option<String> {
+    if schedule.parts.iter().any(|part| part.only.is_some()) {
+        return Some(FAILED_BEFORE.into());
+    }
+    let tests: BTreeSet<String> = schedule.parts.iter().flat_map(|part| part.selection.described()).collect();
+    (!tests.is_empty()).then(|| Vec::from_iter(tests).join("; "))
 }
 
 fn now_ms() -> u64 {

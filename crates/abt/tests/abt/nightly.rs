@@ -39,6 +39,30 @@ fn cases_that_a_stopped_run_never_reached_run_again_too() {
 }
 
 #[test]
+fn a_limit_of_failures_makes_a_run_incomplete_only_if_something_did_not_run() {
+    let (good, bad) = ("test case | Good\ncheck equal | 1 | 1\n", "test case | Bad\ncheck equal | 1 | 2\n");
+    let game = |strategy: &str, other: &str| {
+        format!(
+            "situation | hall\nreport | here\nmove | up | attic\ncheck equal | 1 | 2\n{other}situation | attic\nreport | there\nplay game | hall | {strategy}"
+        )
+    };
+    let other_move = "move | climb | attic\ncheck equal | 1 | 2\n";
+    for (rows, retries, is_incomplete) in [
+        (format!("{bad}{good}"), "1", false),
+        (format!("{good}{bad}"), "0", false),
+        (format!("{bad}{good}"), "0", true),
+        (game("all moves", ""), "0", false),
+        (game("all moves", other_move), "0", true),
+        (game("random | 100", other_move), "0", true),
+    ] {
+        let ran =
+            Project::with(&rows).run(&["book.csv", "--max-failures", "1", "--retries", retries]).exits(1);
+        let says_so = ran.text.contains("incomplete: the limit of 1 failed case was reached");
+        assert_eq!([says_so, ran.text.contains("incomplete")], [is_incomplete; 2], "{rows}\n{}", ran.text);
+    }
+}
+
+#[test]
 fn shards_run_each_case_once_and_merge_into_one_report() {
     let project = Project::new();
     let cases: String = (1..=7)
