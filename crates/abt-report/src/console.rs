@@ -142,7 +142,8 @@ impl Console {
         let attempt = case.earlier_attempts.first().filter(|_| case.status == Status::Flaky);
         self.problems(attempt.map_or(&case.steps, |attempt| &attempt.steps), text);
         if !case.reproduction.is_empty() {
-            text.line(2, "The shortest way to see it:", &Style::new());
+            let heading = format!("The shortest way to see it, to paste {}:", plain::where_to_paste(case));
+            text.line(2, &heading, &Style::new());
             case.reproduction.iter().for_each(|row| text.line(4, &plain::row(row), &Style::new()));
         }
     }

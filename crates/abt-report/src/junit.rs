@@ -163,9 +163,8 @@ fn output(group: &Group, case: &Case) -> Vec<String> {
         .map(|(label, value)| format!("{label}: {value}"))
         .collect();
     let reproduction = case.reproduction.iter().map(|row| plain::row(row)).collect();
-    for (label, rows) in
-        [("Steps:", plain::steps(&case.steps)), ("The shortest way to see it:", reproduction)]
-    {
+    let shortest = format!("The shortest way to see it, to paste {}:", plain::where_to_paste(case));
+    for (label, rows) in [("Steps:", plain::steps(&case.steps)), (&shortest, reproduction)] {
         if !rows.is_empty() {
             lines.push(label.into());
             lines.extend(rows.iter().map(|row| format!("  {row}")));

@@ -37,7 +37,7 @@ pub const EARLIER_FOLDER: &str = "earlier";
 pub fn write_reports(dir: &Path) -> Result<Summary, Error> {
     let run = Run::read(dir)?;
     replace(&dir.join(JUNIT_FILE), |out| junit::write(&run, out))?;
-    let history = history::History::read(dir, &run);
+    let history = history::History::read(dir, &run.start);
     replace(&dir.join(HTML_FILE), |out| html::write(&run, &history, out))?;
     Ok(run.summary)
 }

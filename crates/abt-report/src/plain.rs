@@ -1,6 +1,6 @@
 //! Problems and steps as plain text, for the console and junit.xml.
 
-use abt_journal::{Problem, Step, StepStatus};
+use abt_journal::{Case, Place, Problem, Step, StepStatus, column_letters};
 
 use crate::comparison;
 use crate::text::{count, duration, is_gherkin_keyword, shorten};
@@ -38,6 +38,13 @@ pub fn shown(steps: &[Step]) -> Vec<Shown<'_>> {
 
 pub fn left_out(number: usize, noun: &str) -> String {
     format!("{} in results.jsonl", count(number, &format!("more {noun}")))
+}
+
+/// The shortest way's rows use what the game's sheet defines, so they run only there.
+pub fn where_to_paste(case: &Case) -> String {
+    let Place { file, sheet, column, .. } = &case.place;
+    let sheet = if sheet.is_empty() { String::new() } else { format!("the sheet `{sheet}` of ") };
+    format!("below the last row of {sheet}`{file}`, from column {} on", column_letters(*column))
 }
 
 /// `click | Save`, or `Given a customer`.

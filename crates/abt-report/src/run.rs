@@ -130,6 +130,10 @@ impl Group {
         Summary::of(self.cases.iter().map(|entry| entry.case.status))
     }
 
+    pub fn entry(&self, number: usize) -> Option<&Entry> {
+        self.cases.get(number.checked_sub(self.cases.first()?.number)?)
+    }
+
     pub fn started_ms(&self) -> Option<u64> {
         self.cases.iter().map(|entry| entry.case.started_ms).filter(|ms| *ms > 0).min()
     }

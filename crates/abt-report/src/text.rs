@@ -75,6 +75,21 @@ pub fn moment(ms: u64) -> String {
     local(ms, "%-d %b %Y, %H:%M")
 }
 
+/// `31 Dec 2026, 09:08:07`
+pub fn moment_to_the_second(ms: u64) -> String {
+    local(ms, "%-d %b %Y, %H:%M:%S")
+}
+
+/// `09:08:07`
+pub fn clock(ms: u64) -> String {
+    local(ms, "%H:%M:%S")
+}
+
+/// That in which moments are written: `UTC+01:00`.
+pub fn zone(ms: u64) -> String {
+    local(ms, "UTC%:z").replace("+00:00", "")
+}
+
 /// ISO 8601, to the millisecond.
 pub fn exact_moment(ms: u64) -> String {
     local(ms, "%Y-%m-%dT%H:%M:%S%.3f%:z")

@@ -25,6 +25,7 @@ pub struct Details<'a> {
     last: Try<'a>,
     earlier: Vec<Try<'a>>,
     reproduction: &'a [Vec<String>],
+    where_to_paste: String,
 }
 
 #[derive(Serialize)]
@@ -97,6 +98,8 @@ struct File<'a> {
     name: &'a str,
     href: String,
     picture: bool,
+    /// A picture with writing of its own, which must not be shown much smaller than it is.
+    drawn: bool,
 }
 
 impl<'a> Details<'a> {
@@ -127,6 +130,7 @@ impl<'a> Details<'a> {
                 .map(|each| attempt(each.status, each.duration_ms, &each.steps))
                 .collect(),
             reproduction: &case.reproduction,
+            where_to_paste: plain::where_to_paste(case),
         }
     }
 }
@@ -181,6 +185,11 @@ fn step_view<'a>(shown: Shown<'a>, case: &Place) -> StepView<'a> {
     };
     let gherkin = step.cells.first().is_some_and(|cell| is_gherkin_keyword(cell));
     let Place { file, sheet, row, .. } = &step.place;
+    let mut files: Vec<File<'_>> = step.attachments.iter().map(file_view).collect();
+    // Its problem shows that picture already.
+    if let Some(first) = files.iter_mut().find(|file| file.picture).filter(|_| step.problem.is_some()) {
+        first.picture = false;
+    }
     StepView {
         class: match (step.status, gherkin) {
             (StepStatus::Passed, false) => "",
@@ -199,7 +208,7 @@ fn step_view<'a>(shown: Shown<'a>, case: &Place) -> StepView<'a> {
         cells: cells(&step.cells, &step.values, blamed_cell(step)),
         time: duration(step.duration_ms),
         notes: &step.notes,
-        files: step.attachments.iter().map(file_view).collect(),
+        files,
         left_out: None,
     }
 }
@@ -210,6 +219,7 @@ fn file_view(Attachment { name, path }: &Attachment) -> File<'_> {
         name,
         href: href(path),
         picture: ["png", "jpg", "jpeg", "gif", "webp", "svg"].contains(&extension.as_str()),
+        drawn: extension == "svg",
     }
 }
 
@@ -223,14 +233,18 @@ fn blamed_cell(step: &Step) -> Option<usize> {
 fn cells(written: &[String], values: &[String], blamed: Option<usize>) -> Vec<Cell> {
     let cell = |(index, text): (usize, &String)| Cell {
         text: shorten(text, LONGEST_CELL),
-        value: values.get(index).filter(|value| *value != text).map(|value| shorten(value, LONGEST_CELL)),
+        value: values.get(index).filter(|value| *value != text).map(|value| {
+            // The value of a `>>` cell is recorded with the cell before it.
+            let kept = value.strip_prefix(text.as_str()).and_then(|rest| rest.strip_prefix(" = "));
+            shorten(kept.filter(|_| text.starts_with(">>")).unwrap_or(value), LONGEST_CELL)
+        }),
         blamed: blamed == Some(index),
     };
     written.iter().enumerate().map(cell).collect()
 }
 
 /// Always an address inside the report's folder, whatever the path says.
-fn href(path: &str) -> String {
+pub fn href(path: &str) -> String {
     const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
     let parts = path.split('/').filter(|part| !matches!(*part, "" | ".."));
     parts.map(|part| utf8_percent_encode(part, ENCODED).to_string()).collect::<Vec<_>>().join("/")

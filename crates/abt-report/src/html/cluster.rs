@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use abt_journal::{Case, CaseKind, Cluster, Game, MoveStatus, Status, Table};
+use abt_journal::{Cluster, Game, MoveStatus, Status, Table};
 use serde::Serialize;
 
+use super::keys::Keys;
+use super::nights::{Streak, streaks};
 use super::{Count, counts};
-use crate::history::{Change, History, RECENT};
+use crate::history::{Change, Followed, History, Kind, is_failing};
 use crate::run::{Entry, Group, Run};
-use crate::text::{moment, status_word};
 use crate::{Summary, game_svg};
 
 /// This many failures are open when the page opens.
@@ -38,6 +39,9 @@ pub struct Section<'a> {
 #[derive(Serialize)]
 struct Line<'a> {
     number: usize,
+    key: String,
+    /// That of its table or game, if it has one.
+    block: usize,
     name: &'a str,
     status: Status,
     duration_ms: u64,
@@ -45,14 +49,16 @@ struct Line<'a> {
     tags: String,
     note: Option<&'a str>,
     change: Option<&'static str>,
-    /// The oldest first.
-    past: Vec<(Status, String)>,
+    /// The move in which a round went wrong. The change and the past are then that move's.
+    the_move: Option<&'a str>,
+    past: Vec<Streak>,
     open: bool,
     folded: bool,
 }
 
 #[derive(Serialize)]
 struct TableView<'a> {
+    block: usize,
     name: &'a str,
     place: String,
     columns: &'a [String],
@@ -76,6 +82,7 @@ struct RowView<'a> {
 
 #[derive(Serialize)]
 struct GameView<'a> {
+    block: usize,
     place: String,
     strategy: &'a str,
     seed: Option<u64>,
@@ -101,14 +108,17 @@ struct Gap<'a> {
     case: Option<usize>,
 }
 
-pub fn sections<'a>(run: &'a Run, history: &History) -> Vec<Section<'a>> {
+pub fn sections<'a>(run: &'a Run, history: &'a History) -> Vec<Section<'a>> {
     let bad = run.entries().filter(|(_, entry)| entry.case.status.is_bad());
     let open: HashSet<usize> = bad.take(OPEN_AT_FIRST).map(|(_, entry)| entry.number).collect();
-    let section = |group: &'a Group| {
+    let mut keys = Keys::default();
+    let section = |(index, group): (usize, &'a Group)| {
         // Each shard that ran a part of a table has recorded the table.
         let mut blocks = HashSet::new();
         let tables = group.tables.iter().filter(|table| blocks.insert(table.block));
-        let line = |entry: &'a Entry| line(entry, history, open.contains(&entry.number));
+        let mut line = |entry: &'a Entry| {
+            line(entry, keys.of(&group.title, &entry.case), history, open.contains(&entry.number))
+        };
         Section {
             title: &group.title,
             sheet: group.sheet(),
@@ -116,36 +126,42 @@ pub fn sections<'a>(run: &'a Run, history: &History) -> Vec<Section<'a>> {
             counts: counts(&group.summary()),
             duration_ms: group.duration_ms(),
             tables: tables.map(|table| table_view(table, group)).collect(),
-            games: group.games.iter().map(|game| game_view(game, group)).collect(),
-            batches: group.cases.chunks(BATCH).map(|batch| batch.iter().map(line).collect()).collect(),
+            games: group.games.iter().map(|game| game_view(game, history.of_group(index))).collect(),
+            batches: group.cases.chunks(BATCH).map(|batch| batch.iter().map(&mut line).collect()).collect(),
             has_folded: group.cases.last().is_some_and(|entry| entry.number > UNFOLDED_AT_FIRST),
         }
     };
     run.groups
         .iter()
-        .filter(|group| !group.cases.is_empty() || !group.games.is_empty())
+        .enumerate()
+        .filter(|(_, group)| !group.cases.is_empty() || !group.games.is_empty())
         .map(section)
         .collect()
 }
 
-fn line<'a>(entry: &'a Entry, history: &History, open: bool) -> Line<'a> {
+fn line<'a>(entry: &'a Entry, key: String, history: &'a History, open: bool) -> Line<'a> {
     let Entry { number, case, first_problem, .. } = entry;
-    let past = history.of(*number).iter().take(RECENT).rev();
+    let followed = history.of_case(*number);
     Line {
         number: *number,
+        key,
+        block: case.order.0,
         name: &case.name,
         status: case.status,
         duration_ms: case.duration_ms,
         tags: case.tags.join("\n"),
         note: case.reason.as_deref().or(first_problem.as_ref().map(|problem| problem.message.as_str())),
-        change: history.change(*number, case.status).map(|change| match change {
-            Change::NewFailure { .. } => "new",
-            Change::StillFailing { .. } => "still failing",
-            Change::Fixed { .. } => "fixed",
+        change: followed.and_then(|followed| match followed.change? {
+            Change::NewFailure { .. } => Some("new failure"),
+            Change::StillFailing { .. } => Some("still failing"),
+            Change::Fixed { .. } => Some("fixed"),
+            _ => None,
         }),
-        past: past
-            .map(|past| (past.status, format!("{} on {}", status_word(past.status), moment(past.started_ms))))
-            .collect(),
+        the_move: followed
+            .map(|followed| &followed.verdict)
+            .filter(|verdict| verdict.kind == Kind::Move)
+            .map(|verdict| verdict.label.as_str()),
+        past: followed.map(|followed| streaks(&followed.past, history)).unwrap_or_default(),
         open,
         folded: !open && *number > UNFOLDED_AT_FIRST,
     }
@@ -176,6 +192,7 @@ fn table_view<'a>(table: &'a Table, group: &'a Group) -> TableView<'a> {
     let rows: Vec<RowView<'_>> = rows.collect();
     let left_out = table.rows.len() - rows.len();
     TableView {
+        block: table.block,
         name: &table.name,
         place: table.place.to_string(),
         columns: &table.columns,
@@ -185,20 +202,21 @@ fn table_view<'a>(table: &'a Table, group: &'a Group) -> TableView<'a> {
     }
 }
 
-fn game_view<'a>(game: &'a Game, group: &'a Group) -> GameView<'a> {
+fn game_view<'a>(game: &'a Game, followed: &[Followed]) -> GameView<'a> {
     let name =
         |situation: &usize| game.situations.get(*situation).map_or("", |situation| situation.name.as_str());
-    let mut blamed = HashMap::new();
-    for entry in group.cases.iter().filter(|entry| entry.case.order.0 == game.block) {
-        if let Some(index) = blamed_move(&entry.case) {
-            blamed.entry(index).or_insert(entry.number);
-        }
-    }
+    let failing = followed.iter().map(|each| &each.verdict).filter(|verdict| is_failing(verdict.status));
+    let blamed: HashMap<(usize, usize), usize> =
+        failing.filter_map(|verdict| verdict.the_move.zip(verdict.case)).collect();
     let gaps = game.moves.iter().enumerate().filter_map(|(index, each)| {
+        let case = blamed.get(&(game.block, index)).copied();
         let unseen = each.to.iter().filter(|to| each.to.len() > 1 && !each.arrived.contains(to));
         let (what, to): (_, Vec<&str>) = match each.status {
             MoveStatus::Failed => ("failed", each.to.iter().map(name).collect()),
             MoveStatus::Unmade => ("not made", each.to.iter().map(name).collect()),
+            MoveStatus::Made if case.is_some() => {
+                ("a check failed after it", each.to.iter().map(name).collect())
+            }
             MoveStatus::Made => ("never led there", unseen.map(name).collect()),
         };
         (each.status != MoveStatus::Made || !to.is_empty()).then(|| Gap {
@@ -206,9 +224,9 @@ fn game_view<'a>(game: &'a Game, group: &'a Group) -> GameView<'a> {
             from: name(&each.from),
             to: to.join(" or "),
             row: each.place.row,
-            failed: each.status == MoveStatus::Failed,
+            failed: each.status == MoveStatus::Failed || case.is_some(),
             what,
-            case: blamed.get(&index).copied(),
+            case,
         })
     });
     let mut gaps: Vec<Gap<'_>> = gaps.collect();
@@ -227,6 +245,7 @@ fn game_view<'a>(game: &'a Game, group: &'a Group) -> GameView<'a> {
     ];
     coverage.extend(game.paths.map(|paths| ("Paths", paths.played, paths.total)));
     GameView {
+        block: game.block,
         place: game.place.to_string(),
         strategy: &game.strategy,
         seed: game.seed,
@@ -237,13 +256,5 @@ fn game_view<'a>(game: &'a Game, group: &'a Group) -> GameView<'a> {
         gaps,
         left_out,
         warnings: &game.warnings,
-    }
-}
-
-fn blamed_move(case: &Case) -> Option<usize> {
-    match &case.kind {
-        CaseKind::Round { moves } if case.status.is_bad() => moves.last().copied(),
-        CaseKind::UnmadeMove { index } => Some(*index),
-        _ => None,
     }
 }

@@ -1,8 +1,12 @@
 //! report.html: one page that needs no network. It is streamed, with one case's steps in memory at a time.
 
 mod case;
+mod changes;
 mod cluster;
+mod keys;
+mod nights;
 mod overview;
+mod script;
 mod timeline;
 
 use std::io::{self, Write};
@@ -41,9 +45,11 @@ pub fn write(run: &Run, history: &History, out: &mut dyn Write) -> io::Result<()
         start => Serde(&run.start),
         overview => Serde(overview::Overview::of(run, history)),
         clusters => Serde(cluster::sections(run, history)),
+        nights => Serde(nights::nights(history)),
+        is_set_aside => history.dir.parent().is_some_and(|parent| parent.ends_with(crate::EARLIER_FOLDER)),
         timeline => Serde(timeline::Timeline::of(run)),
         style => Value::from_safe_string(include_str!("../../page/report.css").into()),
-        script => Value::from_safe_string(include_str!("../../page/report.js").into()),
+        script => Value::from_safe_string(script::joined()),
     };
     let page = templates.get_template("report.html").map_err(io::Error::other)?;
     page.render_captured_to(values, out).map(drop).map_err(|error| {
@@ -63,6 +69,9 @@ fn environment() -> Result<Environment<'static>, minijinja::Error> {
     templates.add_filter("duration", text::duration);
     templates.add_filter("moment", text::moment);
     templates.add_filter("exact_moment", text::exact_moment);
+    templates.add_filter("moment_to_the_second", text::moment_to_the_second);
+    templates.add_filter("clock", text::clock);
+    templates.add_filter("zone", text::zone);
     templates.add_filter("counted", text::count);
     templates.add_filter("word", |status: Serde<Status>| text::status_word(status.0));
     templates.add_filter("quoting", quoting);
@@ -87,21 +96,25 @@ fn quoting(message: &str) -> Value {
 /// Leads to a case.
 #[derive(Serialize)]
 struct CaseLink<'a> {
-    number: usize,
+    /// None where this run has no case to show.
+    number: Option<usize>,
     cluster: &'a str,
     name: &'a str,
     status: Status,
     note: String,
+    /// The address of the case in the earlier report that the note is about.
+    earlier: Option<String>,
 }
 
 impl<'a> CaseLink<'a> {
     fn new(group: &'a Group, entry: &'a Entry, note: String) -> Self {
         Self {
-            number: entry.number,
+            number: Some(entry.number),
             cluster: &group.title,
             name: &entry.case.name,
             status: entry.case.status,
             note,
+            earlier: None,
         }
     }
 }

@@ -6,10 +6,11 @@ use std::collections::{BTreeSet, HashMap};
 use abt_journal::Status;
 use serde::Serialize;
 
+use super::changes::Changes;
 use super::{CaseLink, Count, counts};
-use crate::history::{Change, History};
+use crate::history::History;
 use crate::run::Run;
-use crate::text::{count, moment};
+use crate::text::count;
 
 #[derive(Serialize)]
 pub struct Overview<'a> {
@@ -23,21 +24,11 @@ pub struct Overview<'a> {
     duration_ms: u64,
     incomplete: Option<String>,
     unfinished: Vec<String>,
-    earlier_runs: usize,
-    previous_ms: Option<u64>,
     changes: Changes<'a>,
     causes: Vec<Cause<'a>>,
     warnings: Vec<CaseLink<'a>>,
     tags: BTreeSet<&'a str>,
     notes_sheets: Vec<String>,
-}
-
-#[derive(Default, Serialize)]
-struct Changes<'a> {
-    new: Vec<CaseLink<'a>>,
-    still: Vec<CaseLink<'a>>,
-    fixed: Vec<CaseLink<'a>>,
-    flaky: Vec<CaseLink<'a>>,
 }
 
 #[derive(Serialize)]
@@ -49,7 +40,7 @@ struct Cause<'a> {
 }
 
 impl<'a> Overview<'a> {
-    pub fn of(run: &'a Run, history: &History) -> Self {
+    pub fn of(run: &'a Run, history: &'a History) -> Self {
         let (verdict, mood) = verdict(run);
         let unfinished = run
             .groups
@@ -68,9 +59,7 @@ impl<'a> Overview<'a> {
             duration_ms: run.duration_ms(),
             incomplete: run.incomplete(),
             unfinished: unfinished.collect(),
-            earlier_runs: history.runs.len(),
-            previous_ms: history.runs.first().copied(),
-            changes: changes(run, history),
+            changes: Changes::of(run, history),
             causes: causes(run),
             warnings: warnings.collect(),
             tags: run.entries().flat_map(|(_, entry)| &entry.case.tags).map(String::as_str).collect(),
@@ -95,31 +84,6 @@ fn verdict(run: &Run) -> (String, Status) {
     } else {
         (format!("All {cases} passed"), Status::Passed)
     }
-}
-
-fn changes<'a>(run: &'a Run, history: &History) -> Changes<'a> {
-    let mut changes = Changes::default();
-    for (group, entry) in run.entries() {
-        let link = |note| CaseLink::new(group, entry, note);
-        match history.change(entry.number, entry.case.status) {
-            Some(Change::NewFailure { last_passed_ms: Some(ms) }) => {
-                changes.new.push(link(format!("last passed on {}", moment(ms))));
-            }
-            Some(Change::NewFailure { last_passed_ms: None }) => {
-                changes.new.push(link("its first run".into()))
-            }
-            Some(Change::StillFailing { since_ms, runs, or_longer }) => {
-                let or_before = if or_longer { " or before" } else { "" };
-                changes.still.push(link(format!("since {}{or_before} ({runs} runs)", moment(since_ms))));
-            }
-            Some(Change::Fixed { failed_runs }) => {
-                changes.fixed.push(link(format!("had failed in {}", count(failed_runs, "run"))));
-            }
-            None => {}
-        }
-        changes.flaky.extend(history.flakiness(entry.number, entry.case.status).map(link));
-    }
-    changes
 }
 
 /// The commonest first. A case counts under its first problem, which tends to explain its later ones.

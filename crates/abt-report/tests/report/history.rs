@@ -4,7 +4,7 @@ use std::path::Path;
 use abt_journal::Status::{self, Failed, Flaky, Passed, Skipped};
 use abt_journal::{Case, CaseKind, Event, Parameter};
 
-use crate::sample::{case, run, save};
+use crate::sample::{case, full_run, run, save, step};
 use crate::{assert_has, report_in, words};
 
 fn changes(dir: &Path, events: &[Event]) -> String {
@@ -104,4 +104,67 @@ fn a_night_counts_once_however_many_folders_hold_it() {
     }
     let text = changes(&reports.path().join("tonight"), &run(12, vec![case("a", Failed)]));
     assert_has(&text, &["12 earlier runs", "(13 runs)"]);
+}
+
+#[test]
+fn an_initial_that_passes_again_is_fixed() {
+    let reports = tempfile::tempdir().unwrap();
+    let initial = Case { kind: CaseKind::Initial, ..case("initial", Failed) };
+    save(&reports.path().join("0"), &run(0, vec![initial, case("a", Failed)]));
+    let text = changes(&reports.path().join("tonight"), &run(1, vec![case("a", Passed)]));
+    assert_has(&text, &["Fixed 2 Orders › a had failed in 1 run Orders › initial had failed"]);
+}
+
+/// A night of the shop game. Each round is its moves, and fails in its last if it is not to pass.
+fn game_night(night: u64, rounds: &[(&[usize], Status)]) -> Vec<Event> {
+    let round = |(moves, status): &(&[usize], Status)| Case {
+        kind: CaseKind::Round { moves: moves.to_vec() },
+        order: (9, 0),
+        steps: vec![step(1, "reset")],
+        ..case(&format!("{moves:?}"), *status)
+    };
+    let mut events = run(night, rounds.iter().map(round).collect());
+    events.insert(events.len() - 1, Event::Game(crate::sample::shop()));
+    events
+}
+
+#[test]
+fn a_move_that_fails_only_after_certain_moves_is_fixed_only_once_they_were_made() {
+    let (short, long): (&[usize], &[usize]) = (&[0, 4], &[0, 1, 4]);
+    let reports = tempfile::tempdir().unwrap();
+    save(&reports.path().join("0"), &game_night(0, &[(short, Passed), (long, Failed)]));
+    let text = changes(&reports.path().join("other way"), &game_night(1, &[(short, Passed)]));
+    assert_has(
+        &text,
+        &["not tried this time 1 Orders › move “check out” from “basket” failed on", "did not take"],
+    );
+    fs::remove_dir_all(reports.path().join("other way")).unwrap();
+    let text = changes(&reports.path().join("same way"), &game_night(1, &[(&[0, 1, 4, 6], Passed)]));
+    assert_has(&text, &["Fixed 1 Orders › move “check out” from “basket” had failed in 1 run"]);
+}
+
+#[test]
+fn a_game_that_is_gone_is_one_entry_and_a_shard_or_a_killed_run_misses_nothing() {
+    let reports = tempfile::tempdir().unwrap();
+    save(&reports.path().join("0"), &full_run(0));
+    let mut tonight = run(1, crate::sample::of_every_status());
+    let text = changes(&reports.path().join("whole"), &tonight);
+    assert_has(&text, &["left out 4 Orders › 2, male failed on", "game from “empty” failed on"]);
+    assert!(!changes(&reports.path().join("killed"), &tonight[..tonight.len() - 1]).contains("left out"));
+    let Event::RunStarted(start) = &mut tonight[0] else { unreachable!() };
+    start.shard = Some((1, 2));
+    assert!(!changes(&reports.path().join("shard"), &tonight).contains("left out"));
+}
+
+#[test]
+fn earlier_reports_are_linked_at_the_same_case_where_they_exist() {
+    let reports = tempfile::tempdir().unwrap();
+    let night = |night, status| run(night, vec![case("other", Passed), case("a", status)]);
+    save(&reports.path().join("journal only"), &night(0, Passed));
+    report_in(&reports.path().join("tonight/earlier/first"), &night(1, Passed), "report.html");
+    report_in(&reports.path().join("night #2"), &night(2, Failed), "report.html");
+    let html = report_in(&reports.path().join("tonight"), &run(3, vec![case("a", Failed)]), "report.html");
+    assert_has(&html, &[r#""../night%20%232/report.html#case-2""#, r#""earlier/first/report.html#case-2""#]);
+    assert_has(&words(&html), &["Earlier runs failed on 2", "passed in 2 runs, 2"]);
+    assert!(!html.contains("journal%20only"));
 }

@@ -118,3 +118,28 @@ fn a_full_disk_is_an_error_and_leaves_no_half_report() {
     assert_has(&write_reports(&dir).unwrap_err().to_string(), &["report.html", "No space left"]);
     assert!(!dir.join("report.html").exists());
 }
+
+#[test]
+fn a_journal_of_format_1_gives_its_whole_report() {
+    let dir = tempfile::tempdir().unwrap();
+    let dir = dir.path().join("run");
+    fs::create_dir(&dir).unwrap();
+    let journal = dir.join(abt_journal::FILE_NAME);
+    fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../abt-journal/tests/format-1.jsonl"), &journal).unwrap();
+    let summary = write_reports(&dir).unwrap();
+    let html = fs::read_to_string(dir.join("report.html")).unwrap();
+    assert_eq!(html.matches("<details class=\"case ").count(), summary.total());
+    let text = words(&html).replace("&gt;", ">").replace("&quot;", "\"").replace(' ', "");
+    for event in abt_journal::Reader::open(&journal).unwrap() {
+        let texts = match event.unwrap() {
+            Event::CaseFinished(case) => {
+                let problems = case.problems().map(|problem| problem.message.clone());
+                problems.chain([case.name.clone()]).chain(case.reproduction.concat()).collect()
+            }
+            Event::Table(table) => vec![table.name],
+            Event::Game(game) => game.moves.into_iter().map(|each| each.name).collect(),
+            _ => Vec::new(),
+        };
+        texts.iter().for_each(|each| assert!(text.contains(&each.replace(['`', ' ', '\n'], "")), "{each}"));
+    }
+}

@@ -4,6 +4,7 @@ mod api;
 mod audits;
 mod authoring;
 mod cases;
+mod changes;
 mod circles;
 mod clean;
 mod conditions;
