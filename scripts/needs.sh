@@ -121,6 +121,7 @@ install_for_tests() {
   need lowriter libreoffice-writer "LibreOffice Writer"
   need xmllint libxml2-utils "xmllint"
   need ps procps "ps"
+  [[ $OSTYPE != linux* ]] || need Xvfb xvfb "Xvfb"
   need_database_servers
   need "dovecot /usr/sbin/dovecot" dovecot-imapd "Dovecot"
   need npm npm "Node.js"

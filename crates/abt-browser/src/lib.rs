@@ -30,7 +30,9 @@ mod traffic;
 mod w3c;
 mod window;
 
-pub use backend::{Cookie, DocumentResponse, Download, Screen, Tab};
+pub use backend::{
+    Cookie, DocumentResponse, Download, Happening, Happenings, Observer, Screen, Tab, Visit, Way,
+};
 pub use control::{Element, State, TableRow};
 pub use error::{Error, ErrorDetails, ErrorKind, Result};
 pub use expected::{Expected, fold, plain};
@@ -39,7 +41,7 @@ pub use known::KnownControls;
 pub use launch::{http_client_builder, http_client_for, is_loopback};
 pub use locator::Locator;
 pub use options::{BrowserKind, LaunchOptions, PageOptions, Region};
-pub use page::{Clock, Evidence, Frame, Page, SavedState, Scroll};
+pub use page::{Clock, Evidence, Found, Frame, Page, SavedState, Scroll};
 pub use pool::Browsers;
 pub use standing::CheckId;
 pub use traffic::{AddressPattern, Body, SentRequest};

@@ -14,6 +14,8 @@ use crate::{Marks, Routine, RoutineId, Row, Scope, Step};
 pub struct Plan {
     pub clusters: Vec<Cluster>,
     pub routines: Vec<Routine>,
+    /// What each workbook can name, also one that has no cluster.
+    pub scopes: Vec<Scope>,
     /// The sheets that were taken for notes.
     pub notes_sheets: Vec<Place>,
     /// The rows whose `>>` variable a later row uses as a secret.

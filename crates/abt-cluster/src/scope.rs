@@ -62,6 +62,11 @@ impl Scope {
         self.book.windows.target(text)
     }
 
+    /// The full name of each control of the interface maps, and how many parameters it has.
+    pub fn mapped_controls(&self) -> Vec<(String, usize)> {
+        self.book.windows.controls()
+    }
+
     /// For text that names nothing in an interface map.
     pub fn namesakes(&self, text: &str) -> Namesakes {
         self.book.windows.namesakes(text)

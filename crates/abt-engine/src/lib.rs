@@ -11,7 +11,9 @@ mod settings;
 mod word;
 
 pub use context::address::resolve as resolve_address;
-pub use context::{Arguments, Context, Control, Evidence, Lifetime, Resource, Row, Table, open_early};
+pub use context::{
+    Arguments, Context, Control, Evidence, Lifetime, Resource, Row, Table, locator_of, open_early,
+};
 pub use error::{Error, Result};
 pub use inventory::submit;
 pub use settings::{Declared, Setting, WordSettings};

@@ -16,6 +16,7 @@ macro_rules! messages {
 pub mod agent;
 pub mod audit;
 pub mod bounds;
+pub mod record;
 pub mod scan;
 pub mod storage;
 #[cfg(test)]

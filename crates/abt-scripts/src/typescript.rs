@@ -66,6 +66,10 @@ fn the_agent_has_the_table_of_bounds() {
 fn the_scripts_have_the_types_of_the_messages() {
     is_current("agent", crate::agent::declare);
     is_current("audit", crate::audit::declare);
+    is_current("record", |all| {
+        crate::record::declare(all);
+        all.visit::<crate::record::Report>();
+    });
     is_current("scan", crate::scan::declare);
     is_current("storage", crate::storage::declare);
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use abt_cluster::Plan;
 use abt_engine::{Origin, Registry};
 use abt_reference::Word;
 
@@ -18,10 +19,14 @@ pub fn registry(settings: &Settings) -> Result<Registry> {
     runtime.block_on(libraries::registry(settings, &mask))
 }
 
-/// A workbook with mistakes still gives the actions that it defines.
 pub fn all(project: &Project) -> Result<Vec<Word>> {
     let settings = project.settings(None)?;
     let registry = registry(&settings)?;
+    Ok(of(&registry, &plan(&settings, &registry)))
+}
+
+/// Of the project's workbooks. One with mistakes still gives the actions that it defines.
+pub fn plan(settings: &Settings, registry: &Registry) -> Plan {
     let paths: Vec<_> =
         settings.paths.chunks(1).flat_map(|path| files::expand(path).unwrap_or_default()).collect();
     let now = chrono::Local::now().naive_local();
@@ -32,6 +37,10 @@ pub fn all(project: &Project) -> Result<Vec<Word>> {
         variables: &[],
         check_row: None,
     });
+    checked.plan
+}
+
+pub fn of(registry: &Registry, plan: &Plan) -> Vec<Word> {
     let mut written: Vec<_> = registry.words().collect();
     written.sort_by_key(|(_, word)| (word.is_built_in(), family(&word.origin)));
     let written = written.into_iter().map(|(signature, word)| Word {
@@ -39,7 +48,7 @@ pub fn all(project: &Project) -> Result<Vec<Word>> {
         help: word.help.clone(),
         family: family(&word.origin),
     });
-    Ok(Word::defined_in(&checked.plan).into_iter().chain(written).chain(Word::of_grammar()).collect())
+    Word::defined_in(plan).into_iter().chain(written).chain(Word::of_grammar()).collect()
 }
 
 /// The source files, or their folders, are named after the families of words in them.

@@ -1,6 +1,7 @@
 //! What a page needs from a browser protocol. A back end carries questions and input; it judges nothing.
 
 mod conditions;
+mod observer;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use serde_json::Value;
 use thirtyfour::WebDriver;
 
 pub use self::conditions::Conditions;
+pub use self::observer::{Happening, Happenings, Observer, Visit, Way};
 use crate::keys::Stroke;
 use crate::{Error, ErrorKind, Result};
 
@@ -318,6 +320,10 @@ pub trait Backend: Send + Sync {
     /// Sends the current tab a DevTools command. None where there is no DevTools socket.
     async fn devtools(&self, _method: &str, _params: Value) -> Reply<Option<Value>> {
         Ok(None)
+    }
+    /// None where there is no DevTools socket.
+    fn observe(self: Arc<Self>, _script: &str) -> Option<(Arc<dyn Observer>, Happenings)> {
+        None
     }
     fn is_broken(&self) -> bool;
     /// Throws the state away.

@@ -1,5 +1,6 @@
 //! The back end's methods as DevTools commands.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use abt_scripts::agent::{Resource, SCRIPT, WATCHER, Waited};
@@ -249,11 +250,7 @@ impl Backend for Context {
         self.command("", "Target.activateTarget", json!({ "targetId": id }))
             .await
             .map_err(|_| Fault::Gone)?;
-        let mut state = self.state();
-        if state.tabs.iter().any(|tab| tab == id) {
-            state.visited.retain(|tab| tab != id);
-            state.visited.push(id.into());
-        }
+        self.follow(id);
         Ok(())
     }
 
@@ -383,6 +380,11 @@ impl Backend for Context {
     async fn devtools(&self, method: &str, params: Value) -> Reply<Option<Value>> {
         self.rule_out_reuse("a DevTools command");
         self.ask(&self.tab()?.0, method, params, HANG_LIMIT).await.map(Some)
+    }
+
+    fn observe(self: Arc<Self>, script: &str) -> Option<(Arc<dyn Observer>, Happenings)> {
+        let happenings = self.start_observing(script);
+        Some((self, happenings))
     }
 
     fn is_broken(&self) -> bool {

@@ -74,6 +74,10 @@ impl Listener for Router {
             if state.looks_when_new.is_some() {
                 state.traces.hear(&event);
             }
+            let State { observation, tabs, sessions, .. } = &mut *state;
+            if let Some(observation) = observation {
+                observation.hear(socket, tabs, sessions.get(session), &event);
+            }
         }
         if event.method == "Target.attachedToTarget" {
             let is_document = target["type"] == "page" || target["type"] == "iframe";
@@ -111,7 +115,10 @@ impl Listener for Router {
 
     fn closed(&self) {
         for context in self.contexts() {
-            locked(&context.state).failure.get_or_insert(Failure::Lost);
+            let mut state = locked(&context.state);
+            state.failure.get_or_insert(Failure::Lost);
+            state.observation = None;
+            drop(state);
             context.changed.notify_waiters();
         }
     }
@@ -131,6 +138,7 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
     post("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD }));
     post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": REPORTER, "worldName": WORLD }));
     state.sites.scripts().for_each(|script| sites::add(socket, &session, WORLD, &script));
+    state.observation.iter().for_each(|observation| observation.prepare(socket, &session));
     // A worklet is attached only to be let go.
     let filter = json!([{ "type": "iframe" }, { "type": "worker" }, { "type": "worklet" }]);
     post(

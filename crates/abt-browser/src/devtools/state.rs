@@ -9,6 +9,7 @@ use serde_json::Value;
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
+use super::happenings::Observation;
 use super::traces::Traces;
 use crate::backend::{DocumentResponse, LOAD_LIMIT, LogEntry, Login, Screen};
 use crate::loading::Loads;
@@ -85,6 +86,7 @@ pub struct State {
     /// Gives a new document the clock that a row has set.
     pub clock_script: Option<String>,
     pub traces: Traces,
+    pub observation: Option<Observation>,
     /// How many cases have been cleaned away.
     pub cleanings: u32,
     /// What cleaning has to come back to. None in a browser whose contexts are not reused.

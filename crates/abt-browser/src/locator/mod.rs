@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use abt_scripts::agent::{By, Documents, Filter, Mode, Step};
+use abt_scripts::agent::{By, Documents, Filter, Mode, Purpose, Search, Step};
 
 use self::arguments::Arguments;
 use crate::{Error, Result, fold, locked};
@@ -192,6 +192,12 @@ impl Locator {
     pub fn named(mut self, map_name: &str) -> Self {
         self.shown = map_name.into();
         self
+    }
+
+    /// The search for its one control, as the top document is given it.
+    pub fn search(&self, purpose: Purpose) -> Search {
+        let (literal, steps, whole) = (self.literal.clone(), self.steps.clone(), self.whole.clone());
+        Search { literal, steps, whole, purpose, single: true, entries: vec![0], counts: vec![] }
     }
 
     /// What has the keyboard focus.

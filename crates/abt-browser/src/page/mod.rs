@@ -7,6 +7,7 @@ mod evidence;
 pub(crate) mod judge;
 mod navigation;
 mod network;
+mod observing;
 pub(crate) mod query;
 mod script;
 mod state;
@@ -23,6 +24,7 @@ use thirtyfour::WebDriver;
 
 pub use self::clock::Clock;
 pub use self::evidence::Evidence;
+pub use self::observing::Found;
 use self::query::Question;
 pub use self::script::Frame;
 pub use self::state::SavedState;

@@ -38,15 +38,7 @@ impl Question<'_> {
         let (locator, purpose) = self.control?;
         let single =
             self.is_trial || self.task.is_some() || self.read.is_some_and(|read| *read != Read::Count);
-        Some(Search {
-            literal: locator.literal.clone(),
-            steps: locator.steps.clone(),
-            whole: locator.whole.clone(),
-            purpose,
-            single,
-            entries,
-            counts,
-        })
+        Some(Search { single, entries, counts, ..locator.search(purpose) })
     }
 }
 

@@ -95,6 +95,7 @@ pub fn check(request: &Request<'_>) -> Checked {
     let Checker { routines, secrets, .. } = checker;
     plan.turn_takers = crate::turns::takers(&routines, request.vocabulary);
     plan.routines = routines;
+    plan.scopes = scopes.iter().filter_map(|sheets| sheets.first().cloned()).collect();
     Checked { plan, mistakes, secrets: secrets.into_iter().collect(), files: loader.paths }
 }
 

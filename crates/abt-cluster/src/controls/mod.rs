@@ -145,6 +145,18 @@ impl Windows {
         Ok(Some(target))
     }
 
+    pub fn controls(&self) -> Vec<(String, usize)> {
+        let entries = self
+            .by_key
+            .values()
+            .flat_map(|window| window.controls.values().map(move |entry| (window, entry)));
+        let mut all: Vec<_> = entries
+            .map(|(window, entry)| (format!("{}.{}", window.name, entry.name), entry.parameters.len()))
+            .collect();
+        all.sort();
+        all
+    }
+
     /// For a text that has no [`target`](Self::target).
     pub fn namesakes(&self, text: &str) -> Namesakes {
         if self.by_key.is_empty() {

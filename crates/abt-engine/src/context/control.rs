@@ -1,5 +1,6 @@
 //! A control as a handler sees it. It is looked for anew by each action, so it never goes stale.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -49,6 +50,24 @@ macro_rules! on_page {
     )*};
 }
 
+/// How the browser looks for what a cell names. `types` are the project's own `Type=` names.
+pub fn locator_of(
+    cell: &str,
+    target: Target,
+    types: &BTreeMap<String, String>,
+) -> abt_browser::Result<Locator> {
+    let Target { recognition, values, window, rows, headings, entry } = target;
+    let mut locator = Locator::parse_entry(&recognition, types, &values)?;
+    if let Some(window) = window {
+        locator = locator.in_window(&window)?;
+    }
+    locator = rows.iter().fold(locator, |locator, row| locator.in_row(row));
+    for heading in &headings {
+        locator = locator.under(heading).unless_called(cell);
+    }
+    Ok(if entry.is_some() { locator.named(cell) } else { locator })
+}
+
 impl Control {
     pub(super) fn new(cx: &Context, name: &str, target: Result<Target, Problem>) -> Self {
         let cause = match target.as_ref().ok().and_then(|target| target.entry.as_ref()) {
@@ -57,19 +76,8 @@ impl Control {
         };
         let mapped = target.as_ref().ok().filter(|target| target.entry.is_some()).cloned();
         let locator = || -> Result<Locator> {
-            let Target { recognition, values, window, rows, headings, entry } = target?;
-            let mut locator = Locator::parse_entry(&recognition, &cx.job.run.control_types, &values)?;
-            if let Some(window) = window {
-                locator = locator.in_window(&window)?;
-            }
-            locator = rows.iter().fold(locator, |locator, row| locator.in_row(row));
-            for heading in &headings {
-                locator = locator.under(heading).unless_called(name);
-            }
-            if cx.job.cluster().settings.takes_first_match {
-                locator = locator.first();
-            }
-            Ok(if entry.is_some() { locator.named(name) } else { locator })
+            let locator = locator_of(name, target?, &cx.job.run.control_types)?;
+            Ok(if cx.job.cluster().settings.takes_first_match { locator.first() } else { locator })
         };
         Self {
             browser: cx.browser.clone(),

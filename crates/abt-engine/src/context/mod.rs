@@ -28,7 +28,7 @@ use abt_cluster::name::key;
 use abt_cluster::{RoutineId, Scope, Target, Value};
 use abt_journal::{Attachment, Parameter, Status};
 use browser::Browser;
-pub use control::Control;
+pub use control::{Control, locator_of};
 pub(crate) use flow::Halt;
 pub use handler::{Arguments, Opener, open_early};
 pub(crate) use handler::{Handler, Words};

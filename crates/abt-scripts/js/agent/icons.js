@@ -7,7 +7,7 @@ import { isOrnament, mayShow, textOf } from './text.js';
 import { elementsMatching } from './visible.js';
 
 /** The signs and words for the pictures that everyone knows, and what icon sets and screen readers call those. */
-const PICTURES = /** @type {const} */ ([
+export const PICTURES = /** @type {const} */ ([
   [['+', 'Add'], 'plus add increment increase'],
   [['-'], 'minus decrement decrease'],
   [['×', 'x', 'X', '✕', 'Close'], 'x xmark times close cross dismiss'],

@@ -16,6 +16,7 @@ import { blocked } from './outcome.js';
 import { nextFrame, pause } from './pause.js';
 import { listenToHistory, query } from './query.js';
 import { reachThrough } from './reach.js';
+import * as shared from './shared.js';
 import { isAnyStanding, readAgain } from './standing.js';
 import { findSuccessor, listNames, proposeNames } from './suggest.js';
 import { commit, perform } from './tasks.js';
@@ -31,7 +32,10 @@ const LINGER = { ms: 100, mostFrames: 120 };
 
 /** @type {Api} */
 const api = {
-  query,
+  query(request) {
+    if (/check|negative|rest/.test(request.wait)) shared.hooks.beforeJudging();
+    return query(request);
+  },
   commit,
   confirmClick,
   confirmKeys,
@@ -66,6 +70,13 @@ const api = {
     forgetLayout();
     const element = elementOf(id);
     return element ? proposeNames(element, purpose) : [];
+  },
+
+  locate({ search }) {
+    forgetLayout();
+    const { rank, matches, counts, frames } = find(search);
+    const inner = frames.map(({ element, entries }) => ({ id: idOf(element), entries }));
+    return { rank, ids: matches.map(idOf), counts, frames: inner };
   },
 
   findSuccessor({ marks, purpose }) {
@@ -111,6 +122,7 @@ const agent = {
   addRoot,
   watchLeaving,
   stayed,
+  shared,
   mayAskToLeave: () => ask('mayAskToLeave'),
 };
 

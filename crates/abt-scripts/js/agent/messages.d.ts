@@ -133,6 +133,8 @@ goesOn: boolean,
 leaving: boolean, value: string, };
 export type Linger = null;
 export type ListNames = { purpose: Purpose, };
+export type Locate = { search: Search, };
+export type Located = { rank: number, ids: Array<string>, counts: Array<number>, frames: Array<ChildFrame>, };
 export type Marks = { 
 /**
  * The path of its document, without numbers.
@@ -322,6 +324,7 @@ export interface Api {
   confirmKeys(request: ConfirmKeys): Reply<KeysResult | null>;
   listNames(request: ListNames): Reply<Array<Names>>;
   proposeNames(request: ProposeNames): Reply<Array<string>>;
+  locate(request: Locate): Reply<Located>;
   findSuccessor(request: FindSuccessor): Reply<string | null>;
   hasCanvas(request: HasCanvas): Reply<boolean>;
   advance(request: Advance): Reply<Turn | null>;

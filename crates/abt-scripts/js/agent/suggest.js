@@ -1,4 +1,4 @@
-// Names for the hints of errors. The host tries each before it offers it.
+// Names for the hints of errors, and for recorded rows. Each is tried before it is used.
 import { plain } from '../dom/text.js';
 import { blocksIn, closest, parentOf } from '../dom/tree.js';
 import { headersOver } from './columns.js';
@@ -32,7 +32,7 @@ function usable(texts) {
  * The texts that stand out before an element, the nearest first.
  * @param {Element} element
  */
-function headingsBefore(element) {
+export function headingsBefore(element) {
   const row = rowAround(element)?.closest('tr, li');
   const before = textNodesIn(document.body).filter(
     (node) => element.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_PRECEDING,
@@ -77,11 +77,13 @@ function pathOf(element) {
 /**
  * @param {Element} element
  * @param {Purpose} purpose
+ * @param {string[]} preferred What to call it before its own names.
  */
-export function proposeNames(element, purpose) {
+export function proposeNames(element, purpose, preferred = []) {
   const cell = purpose === 'click' ? null : closest(element, (up) => up.matches(CELLS));
   const [own, ...others] = ownNames(element, true);
   const names = usable([
+    ...preferred,
     own,
     ...(cell ? headersOver(cell).map((header) => textOf(header)[0]) : []),
     ...others.slice(0, 2),

@@ -79,6 +79,18 @@ messages! {
         pub purpose: Purpose,
     }
 
+    /// Searches the document as it is now, without waiting or scrolling.
+    pub struct Locate {
+        pub search: Search,
+    }
+
+    pub struct Located {
+        pub rank: usize,
+        pub ids: Vec<String>,
+        pub counts: Vec<usize>,
+        pub frames: Vec<ChildFrame>,
+    }
+
     /// Asks for the element that has taken the place of one with these marks.
     pub struct FindSuccessor {
         pub marks: Vec<Marks>,
@@ -160,6 +172,7 @@ crate::requests! {
     confirmKeys: ConfirmKeys => Option<KeysResult>,
     listNames: ListNames => Vec<Names>,
     proposeNames: ProposeNames => Vec<String>,
+    locate: Locate => Located,
     findSuccessor: FindSuccessor => Option<String>,
     hasCanvas: HasCanvas => bool,
     advance: Advance => Option<Turn>,

@@ -12,6 +12,7 @@ mod import;
 mod init;
 mod new;
 mod plan;
+mod record;
 mod report;
 mod run;
 mod scan;
@@ -56,6 +57,8 @@ enum Command {
     Init(init::Args),
     /// Makes a workbook with a list of all actions and their help
     New(new::Args),
+    /// Opens a browser, and writes what you do in it as a case
+    Record(record::Args),
     /// Writes the controls of a page as an interface map
     Scan(scan::Args),
     /// Prints workbooks as text, or where an action or a control is used
@@ -83,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::Actions(args) => actions::main(args),
         Command::Init(args) => init::main(args),
         Command::New(args) => new::main(args),
+        Command::Record(args) => record::main(args),
         Command::Scan(args) => scan::main(args),
         Command::Show(args) => show::main(args),
         Command::Completions(args) => completions::main(args),

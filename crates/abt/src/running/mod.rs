@@ -26,7 +26,7 @@ use lock::FolderLock;
 pub use pause::{has_screen, wait_for_enter};
 pub use prepare::{Prepared, launch_options};
 pub use rerun::earlier_run;
-pub use signals::interrupted;
+pub use signals::{Signals, interrupted};
 
 use crate::debug_log::DebugLog;
 use crate::project::Project;

@@ -33,7 +33,7 @@ const ROWS: &str = "initial
     check page lacks | Internal Server Error
     check no console errors";
 
-struct Gitea(Child);
+pub struct Gitea(Child);
 
 impl Drop for Gitea {
     fn drop(&mut self) {
@@ -42,7 +42,7 @@ impl Drop for Gitea {
 }
 
 /// Gives its address, and a token of its administrator.
-fn start(project: &Project) -> (Gitea, String, String) {
+pub fn start(project: &Project) -> (Gitea, String, String) {
     let listeners = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
     let [port, mail_port] = listeners.map(|listener| listener.local_addr().unwrap().port());
     project.file(

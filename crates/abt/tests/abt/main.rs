@@ -32,6 +32,8 @@ mod outcomes;
 #[cfg(unix)]
 mod programs;
 mod project;
+#[cfg(unix)]
+mod recording;
 mod recordings;
 mod report;
 mod requests;

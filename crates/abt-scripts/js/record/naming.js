@@ -1,0 +1,202 @@
+// Names a control as a good tester would, and proves the name before the page has acted on the input.
+import { plain } from '../dom/text.js';
+import { TABLES } from '../agent/roles.js';
+import { agent } from './agent.js';
+import { setup } from './host.js';
+
+/** @import { Candidate, Naming, Purpose, Search, Shape } from './messages.js' */
+/** @typedef {(found: Element) => boolean} Accepts Whether a row that finds this element does what was done. */
+
+const { closest, faceOf, find, idOf, isField, isOperable, isWithin, parentOf, textNodesIn, textOf } = agent;
+
+const SLOT = /9007(\d)/g;
+const GENERATED_ID = /^id=(.*([:«]|\d{3}|[a-f]\d[\da-f]{4})|_r_|(mui|react|rc|select2|ember|radix|headlessui)[-_\d])/;
+const COUNT = / \(?[\d.,]+[kK+]?\)?$/;
+/** In milliseconds. The page waits meanwhile, so after this long only recognition strings are tried. */
+const PLAIN_NAMES_LIMIT = 1500;
+
+let namings = 0;
+
+/** @param {string} name */
+export function isRecognition(name) {
+  return /^[a-z][a-z-]*=/.test(name);
+}
+
+/** @param {Naming | null} naming */
+export function isPlain(naming) {
+  return !!naming && !isRecognition(naming.candidates[0].name);
+}
+
+/**
+ * @param {Shape} shape
+ * @param {string[]} texts
+ * @returns {Shape}
+ */
+function filled(shape, texts) {
+  return JSON.parse(JSON.stringify(shape), (_, value) =>
+    typeof value === 'string' ? value.replace(SLOT, (_, number) => texts[number - 1]) : value,
+  );
+}
+
+/** @param {string} name */
+function shapeOf(name) {
+  for (const shape of setup.shapes) {
+    const texts = new RegExp(`^${shape.name.replace(SLOT, '(.+?)')}$`).exec(name)?.slice(1);
+    if (texts) return filled(shape, texts);
+  }
+  return null;
+}
+
+/**
+ * The one element that a run would take for this search.
+ * @param {Search} search
+ */
+function onlyMatch(search) {
+  try {
+    const { matches, frames } = find(search);
+    const editor = frames.find(({ entries }) => entries.includes(search.steps.length));
+    return matches.length === 1 ? matches[0] : matches.length ? null : (editor?.element ?? null);
+  } catch {
+    // An entry of a map may be no valid selector.
+    return null;
+  }
+}
+
+/**
+ * The entries of the maps that may mean the element. A large map would take seconds to try whole.
+ * @param {Element} element
+ * @param {string[]} names
+ */
+function mappedNear(element, names) {
+  if (!setup.mapped.length) return [];
+  const parts = [element, ...agent.labelsOf(element), ...agent.elementsIn(element).slice(0, 20)];
+  for (let up = parentOf(element), level = 0; up && level < 4; up = parentOf(up), level++) parts.push(up);
+  const attributes = parts.flatMap((part) => [...part.attributes].map(({ value }) => value));
+  const around = plain([...names, ...attributes, parentOf(element)?.textContent].join(' ')).toLowerCase();
+  const mayFit = (/** @type {Shape} */ { search }) =>
+    search.whole ||
+    (search.steps.at(-1)?.filters ?? []).every(
+      ({ by, mode, value }) =>
+        !/seen|text|label|attribute/.test(by) || mode === 'pattern' || around.includes(plain(value).toLowerCase()),
+    );
+  const texts = textNodesIn(agent.rowAround(element) ?? element).map(({ data }) => plain(data));
+  const values = texts.filter((text) => text && !/[()]/.test(text)).slice(0, 4);
+  const hasSlot = (/** @type {Shape} */ { name }) => name.search(SLOT) >= 0;
+  const [fixed, open] = [setup.mapped.filter((entry) => !hasSlot(entry)), setup.mapped.filter(hasSlot)];
+  return [...fixed, ...open.flatMap((entry) => values.map((value) => filled(entry, [value])))].filter(mayFit);
+}
+
+/**
+ * What a person calls it, where that is not what its markup does.
+ * @param {Element} element
+ * @param {Purpose} purpose
+ */
+function preferredNames(element, purpose) {
+  const [seen] = agent.visibleNames(element);
+  if (purpose === 'click' || purpose === 'any' || purpose === 'upload') {
+    // A count beside a name changes from one run to the next.
+    if (!isField(element))
+      return seen && element.firstElementChild && COUNT.test(seen) ? [seen.replace(COUNT, '')] : [];
+  }
+  const isLabelled = agent.labelsOf(element).some((label) => textOf(label)[0]);
+  if (isLabelled || element.matches(`${TABLES}, td, th, [placeholder], [role$=cell]`)) return [];
+  return agent.textsBeside(isField(element) ? faceOf(element) : element).slice(0, 1);
+}
+
+/**
+ * The plainest first.
+ * @param {Element} element
+ * @param {Purpose} purpose
+ * @param {Element | null} part The text in it that was pointed at.
+ */
+function namesFor(element, purpose, part) {
+  const own = agent.proposeNames(element, purpose, preferredNames(element, purpose));
+  const ofPart = part && part !== element ? agent.proposeNames(part, purpose) : [];
+  const isMute = purpose === 'click' && !isField(element) && !/[\p{L}\d]/u.test(textOf(element)[0]);
+  const words = isMute ? agent.PICTURES.map(([signs]) => signs[signs.length - 1]) : [];
+  const word = words.find((each) => {
+    const search = shapeOf(each)?.search;
+    return search && find({ ...search, single: false }).matches.includes(element);
+  });
+  const ofPicture = word ? agent.proposeNames(element, purpose, [word]) : [];
+  const all = [...new Set([...own, ...ofPart, ...ofPicture])].filter((name) => !GENERATED_ID.test(name));
+  // What is read must not be named by what it reads now.
+  const text = purpose === 'text' && !isOperable(element) ? textOf(element)[0] : '';
+  const lasting = all.filter((name) => !text || !(name === text || name.startsWith(`${text} `)));
+  const [plainly, recognitions] = [false, true].map((is) => lasting.filter((name) => isRecognition(name) === is));
+  return [...plainly, ...recognitions.filter((name) => own.includes(name))];
+}
+
+/**
+ * @param {Element} element
+ * @param {Purpose} purpose
+ * @returns {Accepts}
+ */
+function sameAs(element, purpose) {
+  if (purpose === 'click' || purpose === 'any')
+    return (found) =>
+      found === element ||
+      (isWithin(found, element) && closest(found, (up) => up === element || isOperable(up)) === element) ||
+      (isField(element) && agent.lands(found, element) && !isOperable(found));
+  if (purpose === 'select') return (found) => found === element || isWithin(found, faceOf(element));
+  return (found) => found === element;
+}
+
+/**
+ * Null if no name finds it.
+ * @param {Element} element
+ * @param {Purpose} purpose
+ * @param {{ part?: Element | null, accepts?: Accepts }} options
+ * @returns {Naming | null}
+ */
+export function nameOf(element, purpose, { part = null, accepts = sameAs(element, purpose) } = {}) {
+  agent.forgetLayout();
+  // An editor that fills a frame has its label in the document around it.
+  if (element === document.body && window.frameElement && /enter|value|text/.test(purpose)) {
+    const outer = Reflect.get(window.parent, Symbol.for('abt.recorder'))?.nameOf(window.frameElement, purpose);
+    if (outer) return { ...outer, hasFrames: false };
+  }
+  const [names, began] = [namesFor(element, purpose, part), performance.now()];
+  const hasFrames = window !== window.top || agent.elementsMatching('iframe, frame, object').some(agent.isShown);
+  /** @type {Candidate[]} */
+  const candidates = [];
+  const prove = (/** @type {Shape | null} */ shape, /** @type {boolean} */ isMapped) => {
+    const search = shape && { ...shape.search, purpose };
+    const found = search && onlyMatch(search);
+    if (found && accepts(found)) candidates.push({ name: shape.name, search, found: idOf(found), isMapped });
+  };
+  for (const entry of mappedNear(element, names)) if (!candidates.length) prove(entry, true);
+  // The host turns a name down that another frame has too, that a map takes for its own, or that it reads otherwise.
+  const isSure = (/** @type {Candidate} */ { name, isMapped }) =>
+    !hasFrames && (isMapped || isRecognition(name) || (!setup.mapped.length && !/[=;]|^[(./]/.test(name)));
+  for (const name of names) {
+    if (candidates.some(isSure)) break;
+    const hasEnough = candidates.length >= 3 || performance.now() - began > PLAIN_NAMES_LIMIT;
+    if (!hasEnough || isRecognition(name)) prove(shapeOf(name), false);
+  }
+  return candidates.length ? { key: `${agent.DOCUMENT_ID}.${++namings}`, purpose, candidates, hasFrames } : null;
+}
+
+/**
+ * A part of the page, such as a drop zone, goes by any text that lies in it.
+ * @param {Element} area
+ * @param {Purpose} purpose
+ * @param {(part: Element) => boolean} counts
+ */
+export function nameOfArea(area, purpose, counts = () => true) {
+  const holders = textNodesIn(area).flatMap((node) => parentOf(node) ?? []);
+  const part = holders.find(counts) ?? null;
+  const accepts = (/** @type {Element} */ found) => isWithin(found, area) && counts(found);
+  return nameOf(area, purpose, { part, accepts });
+}
+
+/** @type {import('./messages.js').Api['describeFrame']} */
+export function describeFrame({ id }) {
+  agent.forgetLayout();
+  const frame = agent.elementOf(id);
+  const names = frame ? agent.proposeNames(frame, 'any') : [];
+  return {
+    headings: frame ? agent.headingsBefore(frame) : [],
+    recognitions: names.filter((name) => /^(id|name|data-[a-z]+|css)=/.test(name) && !GENERATED_ID.test(name)),
+  };
+}

@@ -1,0 +1,60 @@
+//! A person uses a browser that abt has opened, and the rows that come of it run as they are.
+
+mod applications;
+mod command;
+pub mod person;
+mod picking;
+pub mod session;
+pub mod wire;
+
+use self::session::{Session, assert_plainly_named, flow, replay};
+use crate::project::{Demo, Project};
+use crate::site::Site;
+
+/// Serves the parts of pages.html, each of which starts with its path in a comment.
+fn site() -> Site {
+    let pages = flow("pages.html");
+    Site::serve(move |path| {
+        let path = path.split('?').next().unwrap_or_default();
+        let page = pages.split("<!-- ").find_map(|part| part.strip_prefix(path)?.strip_prefix(" -->"));
+        let log = "<script>function log(text) { const call = new XMLHttpRequest(); call.open('GET', `/log?${encodeURI(text)}`, false); call.send(); }</script>";
+        Some(format!("<!doctype html>{log}{}", page.unwrap_or_default()))
+    })
+}
+
+/// The pages tell the server what was done to them, and each replay must do just what the person did.
+fn records_and_replays(name: &str, first_page: &str) -> Vec<String> {
+    let log = |site: &Site| -> Vec<String> {
+        site.asked().into_iter().filter(|path| path.starts_with("/log?")).collect()
+    };
+    let (project, recorded) = (Project::new(), site());
+    project.file("files/note.txt", "A short note.");
+    let rows = Session::start(&project, &recorded.url, first_page).records(&flow(name));
+    assert!(!log(&recorded).is_empty());
+    for _ in 0..3 {
+        let replayed = site();
+        replay(&project, &replayed.url, "tiger-lily-7");
+        assert_eq!(log(&replayed), log(&recorded));
+    }
+    rows
+}
+
+#[test]
+fn the_demo() {
+    let (project, demo) = (Project::new(), Demo::with_faults(&[]));
+    assert_plainly_named(&Session::start(&project, &demo.url, "/sign-in").records(&flow("demo.txt")));
+    for _ in 0..3 {
+        let demo = Demo::with_faults(&[]);
+        replay(&project, &demo.url, "open-sesame");
+    }
+}
+
+#[test]
+fn fields_keys_and_gestures() {
+    assert_plainly_named(&records_and_replays("controls.txt", "/form"));
+}
+
+#[test]
+fn addresses_tabs_frames_and_dialogs() {
+    records_and_replays("browsing.txt", "/start");
+}
