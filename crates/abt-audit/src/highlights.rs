@@ -16,7 +16,8 @@ pub fn draw(images: &[String], size: (f64, f64), marked: &[(Rect, &str)], colour
     let mut tags = Vec::new();
     for (frame, (_, label)) in frames.iter().zip(marked) {
         let tag = ((label.chars().count() as f64 * 0.6 + 0.6) * font_size, 1.3 * font_size);
-        tags.push(free_place(*frame, (tag.0.round(), tag.1.round()), size.0, &tags));
+        let wanted = wanted_place(*frame, (tag.0.round(), tag.1.round()), size.0, &frames);
+        tags.push(free_place(wanted, size.0, &tags));
     }
     let mut parts = images.to_vec();
     let outline = format!(r#"stroke="{colour}" stroke-width="2""#);
@@ -48,21 +49,30 @@ pub fn draw(images: &[String], size: (f64, f64), marked: &[(Rect, &str)], colour
     )
 }
 
-/// On the frame's upper left corner, or else as near to it as the tags that are there allow.
-fn free_place(frame: Rect, (width, height): (f64, f64), page_width: f64, taken: &[Rect]) -> Rect {
-    let last_left = (page_width - width).max(0.0);
-    let corner = ((frame.left - 1.0).clamp(0.0, last_left).round(), (frame.top - height).max(0.0).round());
-    let place = |(across, down): (i32, i32)| {
-        let left = corner.0 + f64::from(across) * (width + 2.0);
-        let top = corner.1 + f64::from(down) * (height + 2.0);
+/// Left of its frame, since a field's label is mostly above it. Where there is no room, on the frame's upper edge.
+fn wanted_place(frame: Rect, (width, height): (f64, f64), page_width: f64, frames: &[Rect]) -> Rect {
+    let at = |left: f64, top: f64| {
+        let (left, top) = (left.min(page_width - width).max(0.0).floor(), top.max(0.0).floor());
         Rect { left, top, right: left + width, bottom: top + height }
+    };
+    let beside = at(frame.left - width, frame.top);
+    let is_in_the_way = frames.iter().any(|other| meet(beside, *other));
+    if is_in_the_way { at(frame.left - 1.0, frame.top - height) } else { beside }
+}
+
+/// The place that is wanted, or else the nearest that no other number has.
+fn free_place(wanted: Rect, page_width: f64, taken: &[Rect]) -> Rect {
+    let (width, height) = (wanted.right - wanted.left, wanted.bottom - wanted.top);
+    let last_left = (page_width - width).max(0.0);
+    let place = |(across, down): (i32, i32)| {
+        wanted.translate(f64::from(across) * (width + 2.0), f64::from(down) * (height + 2.0))
     };
     let ring = |distance: i32| {
         let sideways = (0..=distance).rev().flat_map(|across| [across, -across]);
         sideways.flat_map(move |across| [-1, 1].map(|way| (across, way * (distance - across.abs()))))
     };
     let is_free = |tag: &Rect| {
-        (0.0..=last_left.ceil()).contains(&tag.left)
+        (0.0..=last_left).contains(&tag.left)
             && tag.top >= 0.0
             && !taken.iter().any(|other| meet(*tag, *other))
     };
@@ -114,7 +124,8 @@ mod tests {
             for index in 0..60 {
                 let left = left + f64::from(index % 3);
                 let frame = Rect { left, top, right: left + 4.0, bottom: top + 4.0 };
-                let tag = free_place(frame, (17.0 + f64::from(index % 5) * 9.0, 18.0), 375.0, &tags);
+                let size = (17.0 + f64::from(index % 5) * 9.0, 18.0);
+                let tag = free_place(wanted_place(frame, size, 375.0, &[frame]), 375.0, &tags);
                 assert!(tag.left >= 0.0 && tag.right <= 375.0 && tag.top >= 0.0, "{tag:?}");
                 assert!(!tags.iter().any(|other| meet(tag, *other)), "{tag:?}");
                 tags.push(tag);

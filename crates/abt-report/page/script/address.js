@@ -3,24 +3,29 @@
 import { fields, filter } from "./filters.js";
 import { allCases, caseAround, caseNamed, isOpen, setOpen, unfoldLines } from "./list.js";
 
+/** @typedef {import("./list.js").Case} Case */
 /**
  * `anchor` is the id of a case on the screen, and `top` where it is. With none, `top` is that of the page.
- * @typedef {{ open: string[], opened: string[], anchor?: string, top: number }} View
+ * @typedef {{ run: string, open: string[], opened: string[], anchor?: string, top: number }} View
  */
 
+/** Tells this report from one that a later run writes to the same file. */
+const RUN = document.querySelector("#run time")?.getAttribute("datetime") ?? "";
 /** Browsers refuse to change the address many times a second. */
 const QUIET_MS = 150;
 const MOST_QUICK_CHANGES = 20;
 
 /**
  * The cases that the reader has opened, the latest last.
- * @type {import("./list.js").Case[]}
+ * @type {Case[]}
  */
 let opened = [];
+/** A case's toggle event also comes if it is open from the start, or if this script opens it. These tell those apart. */
+const knownOpen = new Set(allCases.filter(isOpen));
 let saving = 0;
 let quickChanges = 0;
 
-/** @param {import("./list.js").Case} item */
+/** @param {Case} item */
 export const linkTo = (item) => new URL(`#${new URLSearchParams({ case: item.key })}`, location.href).href;
 
 function addressNow() {
@@ -35,7 +40,8 @@ function addressNow() {
 function viewNow() {
   const anchor = caseAround(document.elementFromPoint(innerWidth / 2, innerHeight / 2));
   const top = (anchor?.element ?? document.documentElement).getBoundingClientRect().top;
-  return { open: allCases.filter(isOpen).map(({ id }) => id), opened: opened.map(({ id }) => id), anchor: anchor?.id, top };
+  const ids = (/** @type {Case[]} */ cases) => cases.map(({ id }) => id);
+  return { run: RUN, open: ids(allCases.filter(isOpen)), opened: ids(opened), anchor: anchor?.id, top };
 }
 
 function save() {
@@ -54,14 +60,29 @@ function saveChange() {
   }, QUIET_MS);
 }
 
-/** @param {import("./list.js").Case} item */
+/**
+ * @param {Case} item
+ * @param {boolean} open
+ */
+function toggle(item, open) {
+  setOpen(item, open);
+  if (open) knownOpen.add(item);
+  else knownOpen.delete(item);
+}
+
+/** @param {Case} item */
+function makeLatest(item) {
+  opened = [...opened.filter((other) => other !== item), item];
+}
+
+/** @param {Case} item */
 function reveal(item) {
   if (!item.isShown) {
     for (const field of fields) field.value = "";
     filter();
   }
-  setOpen(item, true);
-  opened = [...opened.filter((other) => other !== item), item];
+  toggle(item, true);
+  makeLatest(item);
   item.element.querySelector("summary")?.focus({ preventScroll: true });
   item.element.scrollIntoView();
 }
@@ -69,7 +90,7 @@ function reveal(item) {
 /** @param {View} view */
 function restore(view) {
   const open = new Set(view.open);
-  for (const item of allCases) setOpen(item, open.has(item.id));
+  for (const item of allCases) toggle(item, open.has(item.id));
   opened = view.opened.flatMap((id) => caseNamed(id) ?? []);
   const anchor = caseNamed(view.anchor);
   if (anchor) {
@@ -95,8 +116,7 @@ function follow() {
   notice?.toggleAttribute("hidden", !name || Boolean(item));
   /** @type {View | null} */
   const view = history.state;
-  // The file may have been written anew since the view was kept, with other cases under its numbers.
-  if (view?.open && (!name || (item && view.open.includes(item.id)))) return restore(view);
+  if (view?.run === RUN && (item || !name)) return restore(view);
   opened = [];
   if (item) {
     reveal(item);
@@ -128,25 +148,21 @@ function followLink(event) {
 /** @param {Event} event */
 function noteToggle({ target }) {
   const item = target instanceof Element ? caseNamed(target.id) : undefined;
-  // The event also comes for what is open from the start, and for what this script has opened or closed.
-  if (!item || !toggledByHand.delete(item)) return;
-  opened = [...opened.filter((other) => other !== item), ...(isOpen(item) ? [item] : [])];
+  if (!item || isOpen(item) === knownOpen.has(item)) return;
+  toggle(item, isOpen(item));
+  makeLatest(item);
   saveChange();
 }
 
-/** @type {Set<import("./list.js").Case>} */
-const toggledByHand = new Set();
-
-/** @param {MouseEvent} event */
+/**
+ * Of several open cases, the one that the reader works in is meant.
+ * @param {MouseEvent} event
+ */
 function noteClick({ target }) {
-  const item = target instanceof Element ? caseAround(target) : undefined;
-  if (!item || !(target instanceof Element)) return;
-  if (target.closest(".case > summary")) toggledByHand.add(item);
-  else if (opened.at(-1) !== item) {
-    // Of several open cases, the one that the reader works in is meant.
-    opened = [...opened.filter((other) => other !== item), item];
-    saveChange();
-  }
+  const item = target instanceof Element ? caseAround(target.closest(".body")) : undefined;
+  if (!item || opened.at(-1) === item) return;
+  makeLatest(item);
+  saveChange();
 }
 
 export function keepAddress() {

@@ -31,7 +31,9 @@ async function copy(text) {
 function rowsOf(table) {
   /** @param {string} text */
   const quoted = (text) => (/^"|[\t\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-  return [...table.rows].map((row) => [...row.cells].map((cell) => quoted(cell.textContent ?? "")).join("\t")).join("\n");
+  return [...table.rows]
+    .map((row) => [...row.cells].map((cell) => quoted(cell.textContent ?? "")).join("\t"))
+    .join("\n");
 }
 
 /** @param {MouseEvent} event */

@@ -11,7 +11,8 @@ import { allCases } from "./list.js";
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&" };
 const UNSEARCHED = /<!-{2}unsearched-{2}>[^]*?<!-{2}\/unsearched-{2}>|<(script|style|template)\b[^]*?<\/\1>/g;
 /** The report's own headings, times and row numbers. */
-const FURNITURE = /<(?:(?:dt|h5|button|time)\b[^>]*|\w+ class="[^"]*\b(?:time|at)\b[^>]*)>[^<]*|<table class="steps">[^]*?<tbody>/g;
+const FURNITURE =
+  /<(?:(?:dt|h5|button|time)\b[^>]*|\w+ class="[^"]*\b(?:time|at)\b[^>]*)>[^<]*|<table class="steps">[^]*?<tbody>/g;
 const PLACE = /<\w+ class="[^"]*\bplace\b[^>]*>([^<]*)/g;
 
 /**
@@ -19,7 +20,11 @@ const PLACE = /<\w+ class="[^"]*\bplace\b[^>]*>([^<]*)/g;
  * @param {string} text
  */
 function comparable(text) {
-  const typed = text.replace(/[“”„«»]/g, '"').replace(/[‘’]/g, "'").replace(/[–—]/g, "-").replaceAll("›", ">");
+  const typed = text
+    .replace(/[“”„«»]/g, '"')
+    .replace(/[‘’]/g, "'")
+    .replace(/[–—]/g, "-")
+    .replaceAll("›", ">");
   return typed.replaceAll("`", "").normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 }
 
@@ -52,7 +57,9 @@ function textsOf(item) {
  */
 function termsOf(search) {
   const terms = [...search.matchAll(/"([^"]*)(?:"|$)|(?<!\S)'([^']+)'(?!\S)|[^\s"]+/g)];
-  return terms.map(([word, double, single]) => (double ?? single ?? word).trim()).filter((term) => !/^[|>]?$/.test(term));
+  return terms
+    .map(([word, double, single]) => (double ?? single ?? word).trim())
+    .filter((term) => !/^[|>]?$/.test(term));
 }
 
 /**
@@ -74,7 +81,9 @@ function finderOf(term) {
  */
 function casesLabelled(search) {
   const padded = ` ${search.replaceAll('"', " ")} `.replace(/ +/g, " ");
-  const inside = allCases.filter((item) => padded.includes(` ${textsOf(item).label.replaceAll('"', " ")} `.replace(/ +/g, " ")));
+  const inside = allCases.filter((item) =>
+    padded.includes(` ${textsOf(item).label.replaceAll('"', " ")} `.replace(/ +/g, " ")),
+  );
   const longest = inside.reduce((length, item) => Math.max(length, textsOf(item).label.length), 0);
   return inside.filter((item) => textsOf(item).label.length === longest);
 }
