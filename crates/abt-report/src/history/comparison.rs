@@ -94,7 +94,12 @@ impl Comparison {
                 });
             }
         }
-        if shared.is_empty() {
+        // Any two runs of a cluster have its `initial` in common.
+        let is_frame = |each: &Shared| {
+            let verdict = &now.verdicts[each.now.0][each.now.1];
+            verdict.kind == Kind::Frame && verdict.own_cases.is_empty()
+        };
+        if shared.iter().all(is_frame) {
             return None;
         }
         let is_written = |verdict: &&Verdict| matches!(verdict.kind, Kind::Case | Kind::Move);

@@ -18,11 +18,18 @@ pub fn earlier_than(tonight: &RunStart, dir: &Path) -> Vec<(RunStart, PathBuf)> 
         .filter(|folder| folder.join(FILE_NAME).is_file())
         .filter_map(|folder| Some((start_in(&folder)?, folder)))
         .filter(|(start, _)| start.started_ms < tonight.started_ms && target(start) == target(tonight))
+        .filter(|(start, _)| !is_other_share(start, tonight))
         .collect();
     earlier.sort_by_key(|(start, folder)| (Reverse(start.started_ms), start.shard, folder.clone()));
     // A folder that was copied, or shards that were merged twice.
     earlier.dedup_by(|(one, _), (other, _)| one == other);
     earlier
+}
+
+/// Two shards of the same split have no case in common, however alike their names.
+fn is_other_share(one: &RunStart, other: &RunStart) -> bool {
+    let differ = one.shard.zip(other.shard).is_some_and(|(one, other)| one.1 == other.1 && one.0 != other.0);
+    differ && one.split == other.split
 }
 
 /// The kind of browser and the application's host. Versions change, and so do the ports of test servers.

@@ -80,7 +80,7 @@ impl Followed {
         self.past.iter().copied().filter(|past| past.status != Status::Skipped)
     }
 
-    pub(super) fn compare(&self, tells_addition: bool, is_shard: bool) -> Option<Change> {
+    pub(super) fn compare(&self, tells_addition: bool) -> Option<Change> {
         let Verdict { kind, status, .. } = self.verdict;
         let failures: Vec<Past> = self.results().take_while(|past| is_failing(past.status)).collect();
         let before = self.results().next();
@@ -97,8 +97,8 @@ impl Followed {
             }),
             (Status::KnownBug, _) => (!was_known).then_some(Change::KnownBug { before }),
             _ if self.past.is_empty() => tells_addition.then_some(Change::Added),
-            // Many moves go unmade behind one that is broken, or are another shard's.
-            (Status::Skipped, _) if kind == Kind::Move && (failures.is_empty() || is_shard) => None,
+            // Many moves go unmade behind one that is broken.
+            (Status::Skipped, _) if kind == Kind::Move && failures.is_empty() => None,
             (Status::Skipped, _) => before.filter(|_| !was_skipped).map(|before| Change::Skipped { before }),
             (Status::Passed, [failed, ..]) if failed.is_way_untaken => {
                 Some(Change::NotRetried { failed: *failed })

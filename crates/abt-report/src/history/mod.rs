@@ -93,7 +93,7 @@ impl History {
                     Kind::Move => old_games.contains(&each.verdict.subject.game),
                     Kind::Frame | Kind::Round | Kind::LoneRound => false,
                 };
-                each.change = each.compare(tells_additions && is_told, start.shard.is_some());
+                each.change = each.compare(tells_additions && is_told);
             }
         }
         history

@@ -23,7 +23,7 @@ pub struct Sheet {
     pub cluster: Cluster,
     /// In the order of the sheet.
     pub cases: Vec<Brief>,
-    /// By their blocks. Each shard that played a part of a game has recorded it.
+    /// By their blocks.
     pub games: BTreeMap<usize, Game>,
 }
 

@@ -2,11 +2,16 @@
 
 use crate::project::Project;
 
-/// Runs the next night, and gives a line for each entry: its list, its name and its note without dates.
+/// Runs the next night, and gives its [`entries`].
 fn night(project: &Project, arguments: &[&str]) -> Vec<String> {
     let out = format!("nights/{}", project.path("nights").read_dir().map_or(0, Iterator::count));
     let ran = project.abt(&[&["run", "book.csv", "--out", &out], arguments].concat());
     assert!(ran.code < 2, "{}", ran.text);
+    entries(project, &out)
+}
+
+/// A line for each entry of what changed: its list, its name and its note without dates.
+fn entries(project: &Project, out: &str) -> Vec<String> {
     let html = project.read(&format!("{out}/report.html"));
     let section = html.split_once("<section id=\"changes\">").map_or("", |(_, rest)| rest);
     let needless = regex::Regex::new(r"<[^>]*>| (on|since) \d+ \w+ \d+, \d+:\d+").unwrap();
@@ -129,4 +134,27 @@ fn no_case_leaves_without_a_word_and_a_selection_deletes_none() {
     );
     assert_eq!(night(&project, &[]), [still(3)]);
     assert_eq!(night(&project, &["--failed", "nights/3"]), [still(4)]);
+}
+
+#[test]
+fn shards_that_ran_in_different_folders_merge_into_one_cluster_with_one_history() {
+    let project = Project::new();
+    let cases: String = (1..=4)
+        .map(|number| format!("test case | Case {number}\ncheck equal | #broken = {number} | FALSE\n"))
+        .collect();
+    for (night, broken) in [(1, "broken=0"), (2, "broken=3")] {
+        let shards = [1, 2].map(|shard| {
+            let (job, out) = (format!("job-{night}-{shard}"), format!("nights/{night}-{shard}"));
+            project.sheet(&format!("{job}/book.csv"), &format!("setting | cases | independent\n{cases}"));
+            for folder in ["a", "b"] {
+                project.sheet(&format!("{job}/{folder}/twin.csv"), "test case | Twin\ncheck equal | 1 | 1");
+            }
+            project.abt(&["run", &job, "--shard", &format!("{shard}/2"), "--var", broken, "--out", &out]);
+            out
+        });
+        project.abt(&["report", &shards[0], &shards[1], "--out", &format!("nights/{night}")]).says("6 cases");
+    }
+    assert_eq!(project.read("nights/2/results.jsonl").matches(r#""event":"cluster""#).count(), 3);
+    assert_eq!(entries(&project, "nights/2"), ["new: Case 3 last passed"]);
+    assert!(project.read("nights/2-2/report.html").contains("with 1 earlier run to go by"));
 }

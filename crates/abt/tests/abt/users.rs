@@ -44,6 +44,6 @@ fn each_user_has_a_state_that_stays_open_and_that_fresh_cases_start_from() {
         assert_eq!(failed.iter().map(|step| step.user.as_deref()).collect::<Vec<_>>(), [Some("Bob")]);
         assert!(ran.case("Alone").steps.iter().all(|step| step.user.is_none()));
         ran.says("user:       Bob");
-        assert!(project.read("out/report.html").contains(">Ann</b>"));
+        assert!(project.read("out/report.html").contains("as <b>Ann</b>"));
     }
 }

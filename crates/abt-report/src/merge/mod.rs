@@ -1,17 +1,17 @@
 //! Makes one run of the shards of a run.
 
-use std::collections::{BTreeMap, HashMap};
+mod clusters;
+
+use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use abt_journal::{
-    Case, Cluster, Ending, Event, FILE_NAME, FORMAT, Parameter, Reader, RunEnd, RunStart, Writer,
-};
+use abt_journal::{Case, Ending, Event, FILE_NAME, FORMAT, Parameter, Reader, RunEnd, RunStart, Writer};
 
+use crate::Error;
 use crate::run::Run;
 use crate::text::count;
-use crate::{Error, text};
 
 const MISSING: &str = "is missing";
 const KILLED: &str = "was killed";
@@ -41,7 +41,8 @@ pub fn merge(dirs: &[PathBuf], out: &Path) -> Result<(), Error> {
     let mut write = |event: Event| writer.write(&event).map_err(unwritable);
 
     write(Event::RunStarted(start(&shards)))?;
-    let (clusters, ids) = clusters(&shards);
+    let runs: Vec<(usize, &Run)> = shards.iter().map(|shard| (shard.number, &shard.run)).collect();
+    let (clusters, ids) = clusters::of(&runs);
     clusters.into_iter().try_for_each(|cluster| write(Event::Cluster(cluster)))?;
     let mut first_worker = 0;
     for shard in &shards {
@@ -146,46 +147,6 @@ fn start(shards: &[Shard<'_>]) -> RunStart {
             .push(Parameter { name: format!("seed of shard {number}"), value: run.start.seed.to_string() });
     }
     start
-}
-
-/// The browser, application and parameters that a whole run does not share with all the others.
-fn peculiarities(own: &Shard<'_>, shards: &[Shard<'_>]) -> Vec<Parameter> {
-    let facts = |shard: &Shard<'_>| {
-        let RunStart { browser, base_url, parameters, .. } = &shard.run.start;
-        let fact = |name: &str, value: &String| Parameter { name: name.into(), value: value.clone() };
-        let facts =
-            [fact("browser", browser)].into_iter().chain(base_url.iter().map(|url| fact("base URL", url)));
-        facts.chain(parameters.iter().cloned()).collect::<Vec<_>>()
-    };
-    let is_whole = own.run.start.shard.is_none();
-    let is_peculiar = |fact: &Parameter| is_whole && shards.iter().any(|other| !facts(other).contains(fact));
-    facts(own).into_iter().filter(is_peculiar).collect()
-}
-
-/// Each cluster once, and its new id by the number of a shard and its id there.
-fn clusters(shards: &[Shard<'_>]) -> (Vec<Cluster>, HashMap<(usize, usize), usize>) {
-    let mut all = Vec::new();
-    for shard in shards {
-        let mut seen = HashMap::new();
-        for cluster in shard.run.groups.iter().map(|group| &group.cluster) {
-            let key = (&cluster.place, &cluster.name, text::parameters(&cluster.parameters));
-            // A suite may run one cluster twice. Whole runs may each have run the same cases.
-            let repeat = *seen.entry(key.clone()).and_modify(|times| *times += 1).or_insert(0_usize);
-            let whole_run = shard.run.start.shard.is_none().then_some(shard.number);
-            all.push((shard, cluster, (key, repeat, whole_run)));
-        }
-    }
-    all.sort_by_key(|(shard, cluster, (_, _, whole_run))| (*whole_run, cluster.id, shard.number));
-    let (mut clusters, mut known, mut ids) = (Vec::new(), HashMap::new(), HashMap::new());
-    for (shard, cluster, key) in all {
-        let id = *known.entry(key).or_insert_with(|| {
-            let parameters = [peculiarities(shard, shards), cluster.parameters.clone()].concat();
-            clusters.push(Cluster { id: clusters.len(), parameters, ..cluster.clone() });
-            clusters.len() - 1
-        });
-        ids.insert((shard.number, cluster.id), id);
-    }
-    (clusters, ids)
 }
 
 fn files(case: &mut Case) -> impl Iterator<Item = &mut String> {
