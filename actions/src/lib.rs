@@ -13,6 +13,7 @@ mod gestures;
 mod history;
 mod input;
 mod keyboard_audits;
+mod looks;
 mod mail;
 mod navigation;
 mod network;

@@ -6,8 +6,8 @@ pub mod sheet;
 pub use abt_browser::thirtyfour;
 pub use abt_cluster::Value;
 pub use abt_engine::{
-    Column, Context, Control, Draft, Error, Evidence, FromCell, Lifetime, Resource, Result, Returned, Row,
-    Secret, Setting, Table, Variable,
+    Column, Context, Control, Draft, Error, Evidence, FromCell, Lifetime, LookPictures, Resource, Result,
+    Returned, Row, Secret, Setting, Table, Variable,
 };
 pub use abt_journal::{ComparedCell, ComparedRow, RowVerdict, Status};
 pub use abt_macros::{action, setting};
@@ -18,7 +18,7 @@ pub use rust_decimal::Decimal;
 pub mod browser {
     pub use abt_browser::{
         AddressPattern, Body, Cookie, DocumentResponse, Download, Element, Error, ErrorKind, Expected, Frame,
-        Keys, Page, Result, SavedState, Screen, Scroll, SentRequest, State, Tab, TableRow, fold,
+        Keys, Look, Page, Result, SavedState, Screen, Scroll, SentRequest, State, Tab, TableRow, fold,
         http_client_for, plain, reqwest,
     };
 }
@@ -29,6 +29,11 @@ pub mod audit {
         Accepted, Aspects, Audit, Auditor, File, Finding, Flow, KeyboardCheck, Load, Methods, Modules,
         Origins, Pattern, Scan, Standard, Targets, Tools, Viewports, listed,
     };
+}
+
+/// The pixels of a look, and how two looks are compared.
+pub mod picture {
+    pub use abt_picture::{Area, Change, Cover, Difference, Image, Unreadable, compare};
 }
 
 /// Programs that do not outlive abt.

@@ -154,7 +154,7 @@ impl Inspector {
             Some(shot) => {
                 Ok(BASE64_STANDARD.decode(shot["data"].as_str().unwrap_or_default()).unwrap_or_default())
             }
-            None => self.page.screenshot().await,
+            None => self.page.uncovered_screenshot().await,
         }
     }
 

@@ -93,6 +93,7 @@ impl Browsers {
         }
         let page = Page::new(backend, Box::new(lease), self.0.stalls.clone());
         page.notes().warnings.extend(locked(&self.0.slow_path).as_mut().and_then(Option::take));
+        page.notes().browser = self.0.options.kind;
         page.notes().accepts_any_certificate = self.accepts_any_certificate();
         if let Some((width, height)) = options.viewport {
             page.set_screen(Screen { width, height, phone: false }).await?;

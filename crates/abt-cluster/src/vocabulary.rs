@@ -65,6 +65,8 @@ pub enum Usage {
     Exclusive,
     /// The cell before it gives its name. A list of these holds names and values in turn.
     Named,
+    /// The name of a look, whose approved picture is in use as long as a row gives it.
+    Look,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -79,6 +79,12 @@ impl Error {
         self
     }
 
+    /// The report shows the failures that have the same cause as one, whatever their rows.
+    pub fn with_cause(mut self, cause: impl Into<String>) -> Self {
+        self.0.problem.cause = Some(cause.into());
+        self
+    }
+
     /// Points the report at the cell of this parameter.
     pub fn about(mut self, parameter: &str) -> Self {
         self.0.parameter = Some(parameter.into());

@@ -12,7 +12,8 @@ mod word;
 
 pub use context::address::resolve as resolve_address;
 pub use context::{
-    Arguments, Context, Control, Evidence, Lifetime, Resource, Row, Table, locator_of, open_early,
+    Arguments, Context, Control, Evidence, Lifetime, LookPictures, Resource, Row, Table, locator_of,
+    open_early,
 };
 pub use error::{Error, Result};
 pub use inventory::submit;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Case, Game, Parameter, Place, Table};
+use crate::{Case, Game, Parameter, Place, Table, UnusedLooks};
 
 /// The version of the format. A release reads every earlier version.
 pub const FORMAT: u32 = 1;
@@ -24,6 +24,8 @@ pub enum Event {
     Table(Table),
     /// Follows the rounds of the game.
     Game(Game),
+    /// Follows all cases, if there are any such pictures.
+    UnusedLooks(UnusedLooks),
     /// A journal without it is of a run that was killed.
     RunFinished(RunEnd),
 }

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use crate::{
     Case, CaseStart, Cluster, Ending, Event, Game, Parameter, Problem, RunStart, Step, Table, TableRow,
+    UnusedLooks,
 };
 
 /// Stands in the place of a secret.
@@ -62,6 +63,9 @@ impl Event {
                     .flat_map(|each| [&mut each.name].into_iter().chain(&mut each.guard))
                     .for_each(visit);
             }
+            Self::UnusedLooks(UnusedLooks { unnamed, unasked }) => {
+                unnamed.iter_mut().chain(unasked).for_each(visit)
+            }
             Self::RunFinished(end) => match &mut end.ending {
                 Ending::Stopped { reason } | Ending::Aborted { reason } => visit(reason),
                 Ending::Completed | Ending::Interrupted => {}
@@ -116,6 +120,7 @@ fn visit_case(case: &mut Case, visit: Visit<'_>) {
             problem,
             notes,
             attachments,
+            look,
             depth: _,
             place: _,
             status: _,
@@ -123,6 +128,7 @@ fn visit_case(case: &mut Case, visit: Visit<'_>) {
         } = step;
         let names = attachments.iter_mut().map(|attachment| &mut attachment.name);
         cells.iter_mut().chain(values).chain(user).chain(notes).chain(names).for_each(&mut *visit);
+        look.iter_mut().for_each(|look| visit(&mut look.name));
         if let Some(problem) = problem {
             visit_problem(problem, visit);
         }

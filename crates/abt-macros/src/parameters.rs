@@ -15,13 +15,14 @@ pub struct Parameter {
     pub usage: Option<Ident>,
 }
 
-const USAGES: [(&str, &str); 6] = [
+const USAGES: [(&str, &str); 7] = [
     ("typed", "Typed"),
     ("shown", "Shown"),
     ("address", "Address"),
     ("header", "Header"),
     ("exclusive", "Exclusive"),
     ("named", "Named"),
+    ("look", "Look"),
 ];
 
 /// `car_value` is `car value`.

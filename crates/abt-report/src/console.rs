@@ -70,6 +70,11 @@ impl Console {
             Event::CaseFinished(case) => self.case_finished(case, &mut text),
             Event::Table(_) => {}
             Event::Game(game) => self.game_played(game, &mut text),
+            Event::UnusedLooks(unused) => {
+                for file in &unused.unnamed {
+                    text.line(0, &format!("No row uses the approved picture {file}"), &Style::new().dim());
+                }
+            }
             Event::RunFinished(end) => self.run_finished(end, &mut text),
         }
         if !text.0.is_empty() {

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use abt_journal::{Case, Cluster, Event, FILE_NAME, Game, Place, Position, Reader, RunStart, Table};
+use abt_journal::{
+    Case, Cluster, Event, FILE_NAME, Game, Place, Position, Reader, RunStart, Table, UnusedLooks,
+};
 
 use crate::text::{self, one_line, shorten};
 use crate::{Error, Summary};
@@ -17,6 +19,7 @@ pub struct Run {
     pub expected_cases: usize,
     pub groups: Vec<Group>,
     pub summary: Summary,
+    pub unused_looks: UnusedLooks,
 }
 
 /// A cluster and what came of it.
@@ -59,6 +62,7 @@ impl Run {
         };
         let (mut finished_ms, mut expected_cases) = (start.started_ms, start.expected_cases);
         let mut summary = Summary::default();
+        let mut unused_looks = UnusedLooks::default();
         let mut groups = BTreeMap::<usize, Group>::new();
         loop {
             let position = reader.position();
@@ -86,6 +90,7 @@ impl Run {
                 Event::Game(game) => {
                     groups.get_mut(&game.cluster).ok_or_else(unknown_cluster)?.games.push(game)
                 }
+                Event::UnusedLooks(unused) => unused_looks = unused,
                 Event::RunFinished(end) => {
                     finished_ms = finished_ms.max(end.finished_ms);
                     summary.ending = Some(end.ending);
@@ -104,7 +109,11 @@ impl Run {
                 group.unfinished.clear();
             }
         }
-        Ok(Self { journal, start, finished_ms, expected_cases, groups, summary })
+        Ok(Self { journal, start, finished_ms, expected_cases, groups, summary, unused_looks })
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.journal.parent().unwrap_or(Path::new("."))
     }
 
     pub fn duration_ms(&self) -> u64 {

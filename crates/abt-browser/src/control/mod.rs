@@ -10,7 +10,7 @@ mod procedure;
 mod table;
 
 use abt_scripts::Request;
-use abt_scripts::agent::{Commit, Match, Outcome, Perform, Point, Purpose, Task, Wait};
+use abt_scripts::agent::{Commit, Match, Motif, Outcome, Perform, Point, Purpose, Search, Task, Wait};
 
 pub use self::checks::State;
 pub use self::table::TableRow;
@@ -70,6 +70,23 @@ impl Element {
     /// Has the control send an event of this name, by which a script in the page can tell which element it is.
     pub async fn signal(&self, event: &str) -> Result<()> {
         self.act(Purpose::Any, &Task::Signal { event: event.into() }).await.map(drop)
+    }
+
+    /// With the frame that it is in.
+    pub(crate) async fn as_motif(&self) -> Result<(Vec<String>, Motif)> {
+        self.until(Purpose::Any, || async {
+            // Only a search with a task scrolls through a long list.
+            let findings = self.find(Purpose::Any, &Task::Signal { event: "abt:motif".into() }).await?;
+            let (document, found) = self.only(&findings, Purpose::Any)?;
+            Ok((document.frame.clone(), Motif::Element { id: found.id.clone() }))
+        })
+        .await
+    }
+
+    /// For each frame that has matches now, what finds them there.
+    pub(crate) async fn searches(&self) -> Attempt<Vec<(Vec<String>, Search)>> {
+        let findings = self.page.query(self.question(Purpose::Any)).await?;
+        Ok(findings.matching().filter_map(|each| Some((each.frame.clone(), each.search.clone()?))).collect())
     }
 
     fn problem(&self, reason: &str) -> Error {

@@ -112,6 +112,8 @@ pub fn build(options: &LaunchOptions, browser: Option<&Path>, folder: Option<&Pa
             all["unhandledPromptBehavior"] = json!({ "default": "ignore", "beforeUnload": "ignore" });
             let mut preferences = json!({
                 "general.smoothScroll": false,
+                // Its wavy lines come some time after the text, so they would be in some pictures and not in others.
+                "layout.spellcheckDefault": 0,
                 "browser.download.alwaysOpenPanel": false,
                 // Chromium, too, sends a form again without asking when its page is refreshed.
                 "dom.confirm_repost.testing.always_accept": true,

@@ -24,7 +24,7 @@ const SOME_TASKS: &str = "new Promise((done) => {
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     pub url: Option<String>,
-    /// PNG.
+    /// PNG, with its secrets covered.
     pub screenshot: Option<Vec<u8>>,
     pub console: Vec<String>,
     pub failed_requests: Vec<String>,
@@ -45,8 +45,10 @@ impl Page {
     pub async fn evidence(&self) -> Evidence {
         let mut evidence = Evidence::default();
         if !self.is_broken() {
-            evidence.screenshot =
-                timeout(EVIDENCE_LIMIT, self.backend.screenshot()).await.ok().and_then(Result::ok);
+            // Its texts are read before it and after it.
+            let covered =
+                timeout(EVIDENCE_LIMIT * 3, self.covered_screenshot()).await.ok().and_then(Result::ok);
+            evidence.screenshot = covered.and_then(|(png, shows)| shows.then_some(png));
             let tabs = timeout(EVIDENCE_LIMIT, self.backend.tabs()).await.ok().and_then(Result::ok);
             evidence.url = tabs.into_iter().flatten().find(|tab| tab.current).map(|tab| tab.url);
         }
@@ -58,15 +60,6 @@ impl Page {
             }
         }
         evidence
-    }
-
-    /// The viewport as PNG, once the page has settled.
-    pub async fn screenshot(&self) -> Result<Vec<u8>> {
-        self.until(|| async {
-            self.query_top(Wait::Action).await?;
-            Ok(self.backend.screenshot().await?)
-        })
-        .await
     }
 
     /// The errors that the case's pages have thrown or logged so far.

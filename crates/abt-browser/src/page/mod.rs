@@ -8,6 +8,7 @@ pub(crate) mod judge;
 mod navigation;
 mod network;
 mod observing;
+pub(crate) mod pictures;
 pub(crate) mod query;
 mod script;
 mod state;
@@ -32,7 +33,7 @@ use self::verdicts::Recheck;
 use crate::backend::{Backend, Fault, Loan, LogEntry, Screen};
 use crate::stalls::Stalls;
 use crate::standing::{CheckId, StandingChecks};
-use crate::{Error, Keys, KnownControls, Region, Result, locked};
+use crate::{BrowserKind, Error, Keys, KnownControls, Region, Result, locked};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_SCREEN: u32 = 10_000;
@@ -50,7 +51,9 @@ pub struct Page {
 #[derive(Default)]
 pub(crate) struct Notes {
     lease: Option<Box<dyn Loan>>,
+    pub browser: BrowserKind,
     pub screen: Screen,
+    censor: Option<abt_picture::Censor>,
     pub passwords: Vec<String>,
     pub accepts_any_certificate: bool,
     /// Whether any step has opened a page.

@@ -118,6 +118,7 @@ impl Browser {
         match part.browsers.open(&options, Some(&saved)).await {
             Ok(page) => {
                 page.share_known_controls(run.options.known_controls.clone());
+                page.set_censor(run.attachments.censor.clone());
                 run.had_browser.store(true, Ordering::Relaxed);
                 run.failed_starts.store(0, Ordering::Relaxed);
                 if self.is_to_be_saved.load(Ordering::Relaxed) {

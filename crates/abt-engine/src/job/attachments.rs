@@ -1,10 +1,12 @@
 //! The files that a run saves beside its journal.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, io};
 
+use abt_picture::{Censor, Secrets};
 use abt_secrets::Mask;
 
 use super::inert;
@@ -19,14 +21,32 @@ pub(crate) struct Attachments {
     mask: Mask,
     stop: Stop,
     count: AtomicUsize,
-    /// Each file that holds text, with the size of the mask that it has had.
-    texts: Mutex<Vec<(PathBuf, usize)>>,
+    /// Each file that holds text or a picture, with the size of the mask that it has had.
+    maskable: Mutex<Vec<(PathBuf, usize)>>,
+    pub censor: Censor,
+}
+
+struct Masked(Mask);
+
+impl Secrets for Masked {
+    fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        self.0.spans(text)
+    }
+
+    fn count(&self) -> usize {
+        self.0.size()
+    }
+
+    fn add(&self, secret: &str) {
+        self.0.add(secret);
+    }
 }
 
 impl Attachments {
     pub fn new(options: &Options) -> Self {
         let (out, mask, stop) = (options.out.clone(), options.mask.clone(), options.stop.clone());
-        Self { out, mask, stop, count: 0.into(), texts: Mutex::default() }
+        let censor = Censor::new(Masked(mask.clone()));
+        Self { out, mask, stop, count: 0.into(), maskable: Mutex::default(), censor }
     }
 
     /// Returns its path from the journal's folder. Of `name`, which may come from a page, only the extension is used.
@@ -47,16 +67,22 @@ impl Attachments {
                 Error::new(reason)
             },
         )?;
-        self.texts.lock().expect("no holder panics").extend(text.map(|_| (path, size)));
+        // A picture was covered when it was taken, and the mask may have grown since.
+        let has_picture = content.starts_with(b"\x89PNG") || extension == "svg";
+        if has_picture || text.is_some() {
+            self.maskable.lock().expect("no holder panics").push((path, if has_picture { 0 } else { size }));
+        }
         Ok(relative)
     }
 
     /// A value may have turned out to be a secret only after it was attached.
-    pub fn mask_texts(&self) -> io::Result<()> {
-        let texts = self.texts.lock().expect("no holder panics");
-        let mut stale = texts.iter().filter(|(_, size)| *size != self.mask.size());
-        stale.try_for_each(|(path, _)| {
-            self.mask.masked_file(&fs::read(path)?).map_or(Ok(()), |masked| fs::write(path, masked))
+    pub fn mask_anew(&self) -> io::Result<()> {
+        let files = self.maskable.lock().expect("no holder panics");
+        files.iter().filter(|(_, size)| *size != self.mask.size()).try_for_each(|(path, _)| {
+            let saved = fs::read(path)?;
+            let covered = self.censor.cover_anew(&saved);
+            let masked = self.mask.masked_file(covered.as_ref().unwrap_or(&saved));
+            masked.or(covered).map_or(Ok(()), |content| fs::write(path, content))
         })
     }
 }

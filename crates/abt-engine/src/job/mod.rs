@@ -3,6 +3,7 @@
 mod attachments;
 mod inert;
 pub mod leases;
+pub mod looks;
 pub mod options;
 pub mod part;
 pub mod pattern;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use abt_cluster::name::stable_hash;
 use abt_cluster::{Block, Cluster};
 
+use super::looks::Unnamed;
 use super::part::{Instance, Part, Picked};
 
 /// The cases that a run is to take.
@@ -13,6 +14,8 @@ pub struct Schedule {
     entries: Vec<Entry>,
     /// Of a shard: a hash of all the cases that were dealt out, in their order.
     pub(crate) split: Option<String>,
+    /// The run reports those that no row asks for either.
+    pub unnamed_looks: Unnamed,
 }
 
 pub struct Entry {
@@ -36,7 +39,12 @@ impl Schedule {
             };
             part.picks(&part.selection, seed).into_iter().map(entry).collect::<Vec<_>>()
         };
-        Self { entries: parts.iter().flat_map(entries_of).collect(), parts, split: None }
+        Self {
+            entries: parts.iter().flat_map(entries_of).collect(),
+            parts,
+            split: None,
+            unnamed_looks: Unnamed::default(),
+        }
     }
 
     /// `shard` is this run's number from 1, and the number of runs that share the cases.

@@ -11,6 +11,7 @@ use tokio::task::JoinSet;
 
 use super::attachments::Attachments;
 use super::leases::Leases;
+use super::looks::Uses;
 use super::options::Options;
 use super::stop::Stop;
 
@@ -20,6 +21,7 @@ pub(crate) struct Run {
     pub options: Options,
     pub stop: Stop,
     pub attachments: Attachments,
+    pub looks: Uses,
     pub had_browser: AtomicBool,
     /// A case or a round did not run, because the run was stopping.
     pub has_left_out: AtomicBool,
@@ -45,6 +47,7 @@ impl Run {
             control_types,
             stop: options.stop.clone(),
             attachments: Attachments::new(&options),
+            looks: Uses::default(),
             had_browser: false.into(),
             has_left_out: false.into(),
             failed_starts: 0.into(),
@@ -63,6 +66,7 @@ impl Run {
     }
 
     pub async fn finish_case(&self, case: Case) {
+        self.looks.note_case(case.status);
         let failures = case.status.is_bad().then(|| self.failures.fetch_add(1, Ordering::Relaxed) + 1);
         if let Some(limit) = self.options.max_failures.filter(|limit| failures == Some(*limit)) {
             let cases = if limit == 1 { "case" } else { "cases" };

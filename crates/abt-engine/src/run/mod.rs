@@ -19,8 +19,10 @@ use tokio::task::JoinSet;
 
 use crate::context::{Scopes, Words};
 use crate::error::Result;
+pub use crate::job::looks;
 pub use crate::job::options::{Options, Pause};
 pub use crate::job::part::{Part, Picked, Spot, player};
+pub use crate::job::pattern::Pattern;
 pub use crate::job::rerun::{EarlierRun, NotRepeated, select_failed};
 pub use crate::job::schedule::Schedule;
 pub use crate::job::selection::Selection;
@@ -43,7 +45,7 @@ pub struct Finished {
 /// Runs the schedule. `watch` sees each event as it goes into the journal. An error means that the journal is not whole.
 pub async fn run(
     registry: Arc<Registry>,
-    schedule: Schedule,
+    mut schedule: Schedule,
     options: Options,
     watch: impl FnMut(&Event) + Send + 'static,
 ) -> Result<Finished> {
@@ -52,6 +54,7 @@ pub async fn run(
     let run = Run::new(vocabulary, control_types, options, events, schedule.cases());
     run.emit(Event::RunStarted(run.start(&schedule))).await;
     let words = Words::new(registry.handlers.clone(), schedule.parts.iter().map(|part| &*part.plan));
+    let unnamed_looks = std::mem::take(&mut schedule.unnamed_looks);
     let (jobs, scopes) = (Job::all(schedule, &run), Scopes::default());
     for job in &jobs {
         run.emit(Event::Cluster(job.described())).await;
@@ -66,10 +69,15 @@ pub async fn run(
     for error in scopes.run.close().await {
         run.stop.start_no_more(error.to_string());
     }
+    if let Some(unused) = run.looks.unused(&unnamed_looks) {
+        run.emit(Event::UnusedLooks(unused)).await;
+    }
     let ending = run.stop.ending();
     run.emit(Event::RunFinished(RunEnd { finished_ms: now_ms(), ending: ending.clone() })).await;
-    recorder.await??;
-    run.attachments.mask_texts()?;
+    // Even if the journal could not be written.
+    let (recorded, masked) = (recorder.await, run.attachments.mask_anew());
+    recorded??;
+    masked?;
     Ok(Finished { ending, had_browser: run.had_browser.load(Ordering::Relaxed) })
 }
 

@@ -1,6 +1,6 @@
 //! What an opened case shows.
 
-use abt_journal::{Attachment, Case, Comparison, Parameter, Place, Problem, Status, Step, StepStatus};
+use abt_journal::{Attachment, Case, Comparison, Look, Parameter, Place, Problem, Status, Step, StepStatus};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
@@ -55,6 +55,8 @@ struct ProblemView<'a> {
     screenshot: Option<String>,
     /// The first that the step attached, which shows the problem better than the plain screenshot.
     picture: Option<File<'a>>,
+    /// With addresses for its pictures.
+    look: Option<Look>,
     /// Each has a heading and its lines.
     logs: Vec<(&'static str, Vec<String>)>,
     backtrace: Option<&'a str>,
@@ -171,6 +173,7 @@ fn problem_view<'a>((step, problem): (&'a Step, &'a Problem)) -> ProblemView<'a>
         url: problem.url.as_deref().map(|url| shorten(url, LONGEST_CELL)),
         screenshot: problem.screenshot.as_deref().map(href),
         picture: step.attachments.iter().map(file_view).find(|file| file.picture),
+        look: step.look.as_deref().filter(|look| look.actual.is_some()).map(look_view),
         logs: logs
             .map(|(name, lines)| (name, lines.iter().map(|line| shorten(line, LONGEST_CELL)).collect()))
             .collect(),
@@ -210,7 +213,7 @@ fn step_view<'a>(shown: Shown<'a>, case: &Place) -> StepView<'a> {
         cells: cells(&step.cells, &step.values, blamed_cell(step)),
         time: duration(step.duration_ms),
         notes: &step.notes,
-        files,
+        files: files.into_iter().chain(step.look.as_deref().and_then(look_file)).collect(),
         left_out: None,
     }
 }
@@ -223,6 +226,17 @@ fn file_view(Attachment { name, path }: &Attachment) -> File<'_> {
         picture: ["png", "jpg", "jpeg", "gif", "webp", "svg"].contains(&extension.as_str()),
         drawn: extension == "svg",
     }
+}
+
+fn look_view(look: &Look) -> Look {
+    let mut view = look.clone();
+    view.files_mut().for_each(|file| *file = href(file));
+    view
+}
+
+/// Only the first problems of a case are shown whole, and each picture is to be seen before it is approved.
+fn look_file(look: &Look) -> Option<File<'_>> {
+    Some(File { name: &look.name, href: href(look.actual.as_ref()?), picture: false, drawn: false })
 }
 
 /// The index of the cell that the step's problem is about.

@@ -28,6 +28,7 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("overview.html", include_str!("../../page/overview.html")),
     ("models.html", include_str!("../../page/models.html")),
     ("case.html", include_str!("../../page/case.html")),
+    ("looks.html", include_str!("../../page/looks.html")),
     ("steps.html", include_str!("../../page/steps.html")),
     ("run.html", include_str!("../../page/run.html")),
 ];
@@ -41,7 +42,12 @@ pub fn write(run: &Run, history: &History, out: &mut dyn Write) -> io::Result<()
             case.map_err(|error| minijinja::Error::new(ErrorKind::InvalidOperation, error.to_string()))?;
         Ok::<_, minijinja::Error>(Value::from(Serde(case::Details::of(&case))))
     });
+    let commands = crate::looks::approve_commands(run);
+    templates.add_function("approve_command", move |number: usize| commands.get(&number).cloned());
     let values = context! {
+        unused_looks => Serde(crate::looks::unused(run)),
+        looks_style => Value::from_safe_string(include_str!("../../page/looks.css").into()),
+        looks_script => Value::from_safe_string(include_str!("../../page/looks.js").into()),
         start => Serde(&run.start),
         overview => Serde(overview::Overview::of(run, history)),
         clusters => Serde(cluster::sections(run, history)),

@@ -62,7 +62,11 @@ pub fn merge(dirs: &[PathBuf], out: &Path) -> Result<(), Error> {
                 }
                 Event::Table(table) => id(&mut table.cluster),
                 Event::Game(game) => id(&mut game.cluster),
-                Event::RunStarted(_) | Event::Cluster(_) | Event::Expected { .. } | Event::RunFinished(_) => {
+                Event::RunStarted(_)
+                | Event::Cluster(_)
+                | Event::Expected { .. }
+                | Event::UnusedLooks(_)
+                | Event::RunFinished(_) => {
                     continue;
                 }
             }
@@ -70,6 +74,8 @@ pub fn merge(dirs: &[PathBuf], out: &Path) -> Result<(), Error> {
         }
         first_worker += shard.run.start.workers;
     }
+    let unused_looks = crate::looks::unused_by_all(shards.iter().map(|shard| &shard.run));
+    unused_looks.map(Event::UnusedLooks).map_or(Ok(()), &mut write)?;
     let finished_ms = shards.iter().map(|shard| shard.run.finished_ms).max().unwrap_or_default();
     write(Event::RunFinished(RunEnd { finished_ms, ending: ending(&shards, total) }))
 }
@@ -153,7 +159,8 @@ fn files(case: &mut Case) -> impl Iterator<Item = &mut String> {
     let earlier = case.earlier_attempts.iter_mut().flat_map(|attempt| &mut attempt.steps);
     case.steps.iter_mut().chain(earlier).flat_map(|step| {
         let screenshot = step.problem.iter_mut().flat_map(|problem| &mut problem.screenshot);
-        screenshot.chain(step.attachments.iter_mut().map(|attachment| &mut attachment.path))
+        let looks = step.look.iter_mut().flat_map(|look| look.files_mut());
+        screenshot.chain(looks).chain(step.attachments.iter_mut().map(|attachment| &mut attachment.path))
     })
 }
 

@@ -72,7 +72,7 @@ pub fn is_possible(line: &Outlined<'_>, index: usize, action_column: u32, vocabu
             });
             let is_harmless = parameter.is_some_and(|parameter| match parameter.kind {
                 Kind::Value if parameter.usage == Usage::Address => !cell.text.contains(['@', '=', '"']),
-                Kind::Value => parameter.usage == Usage::Shown,
+                Kind::Value => matches!(parameter.usage, Usage::Shown | Usage::Look),
                 Kind::Secret => false,
                 Kind::Control | Kind::Table | Kind::Column | Kind::Variable => true,
             });

@@ -14,6 +14,10 @@ import { stayed, watchLeaving } from './loading.js';
 import { motionFacts } from './motion.js';
 import { blocked } from './outcome.js';
 import { nextFrame, pause } from './pause.js';
+import { showFrame, showMotif } from './pictures/framing.js';
+import { isAnyTextMasked, listTexts, maskTexts } from './pictures/masking.js';
+import { holdStill, release } from './pictures/stillness.js';
+import { survey } from './pictures/survey.js';
 import { listenToHistory, query } from './query.js';
 import { reachThrough } from './reach.js';
 import * as shared from './shared.js';
@@ -60,6 +64,13 @@ const api = {
 
   advance,
   hasCanvas: () => canvases().length > 0,
+  survey,
+  holdStill,
+  release,
+  listTexts,
+  maskTexts,
+  showMotif,
+  showFrame,
 
   listNames({ purpose }) {
     forgetLayout();
@@ -137,7 +148,7 @@ if (!(Symbol.for('abt.agent') in window)) {
   listenToChanges((stamp, hasMutated) => {
     forgetLayout();
     if (hasMutated) takeSnapshot(stamp);
-    readAgain(stamp, hasMutated);
+    if (!(stamp.isProbe && isAnyTextMasked())) readAgain(stamp, hasMutated);
   }, isAnyStanding);
   Object.defineProperty(window, Symbol.for('abt.agent'), { value: agent });
 }

@@ -74,6 +74,7 @@ export type Delay = {
  */
 pattern: string, ms: number, };
 export type Documents = "top" | "any";
+export type Edges = [number, number, number, number];
 export type Ending = "ended" | "runEarly" | "quiet" | "givenUp";
 export type EventKey = { key: string, code: string, keyCode: number, which: number, };
 export type Field = { value: string, resumed: boolean, 
@@ -117,7 +118,35 @@ headings: Array<string>,
  * Another heading is missing, and the control is on the page all the same. Only negative checks ask.
  */
 isElsewhere: boolean, };
+export type Framing = { whole: Edges, 
+/**
+ * The part from the point on that is in the window.
+ */
+shown: Edges, window: Window, };
 export type HasCanvas = null;
+export type Held = { 
+/**
+ * A font or a picture in the window that has not arrived.
+ */
+loading: string | null, 
+/**
+ * The last action was a hover, so the mouse is to stay.
+ */
+hovers: boolean, 
+/**
+ * As `navigator.platform` names it.
+ */
+platform: string, pixelRatio: number, };
+export type HoldStill = { 
+/**
+ * The controls that a look leaves out.
+ */
+ignored: Array<Search>, 
+/**
+ * Even what the last action has hovered over is not to be under the mouse.
+ */
+endsHover: boolean, };
+export type Joint = "within" | "inline" | "block";
 export type KeysResult = { seen: number, typed: number, inserted: boolean, 
 /**
  * The page acts on each character a moment late.
@@ -135,6 +164,7 @@ export type Linger = null;
 export type ListNames = { purpose: Purpose, };
 export type Locate = { search: Search, };
 export type Located = { rank: number, ids: Array<string>, counts: Array<number>, frames: Array<ChildFrame>, };
+export type ListTexts = null;
 export type Marks = { 
 /**
  * The path of its document, without numbers.
@@ -148,12 +178,18 @@ keys: Array<string>,
  * The tags from the document down to it, and its place among each one's like.
  */
 path: string, };
+export type MaskTexts = { 
+/**
+ * In the order of the texts.
+ */
+stretches: Array<Stretch>, };
 export type Match = { id: string, description: string, secret: boolean, 
 /**
  * Of the only match.
  */
 marks: Marks | null, };
 export type Mode = "exact" | "contains" | "pattern";
+export type Motif = { "is": "page" } | { "is": "overflow" } | { "is": "element", id: string, };
 export type Move = { "is": "click", point: Point, double: boolean, } | { "is": "hover", point: Point, } | { "is": "drag", from: Point, to: Point, } | { "is": "press", keys: string, } | { "is": "type", text: string, } | { "is": "settle", wait: Wait, } | { "is": "end", outcome: Outcome, };
 export type MoveClock = { setting: ClockSetting, 
 /**
@@ -167,6 +203,24 @@ export type Perform = { id: string, task: Task,
  * To find the control again if it has been replaced.
  */
 search: Search | null, };
+export type Piece = { text: string, joint: Joint, 
+/**
+ * None if it does not show.
+ */
+area: Edges | null, };
+export type PlacedFrame = { id: string, 
+/**
+ * Where its window is.
+ */
+window: Edges, 
+/**
+ * The part of that which shows.
+ */
+shown: Edges, 
+/**
+ * It is rotated or mirrored, so all that is known of a place in it is that it lies in `shown`.
+ */
+isTurned: boolean, };
 export type Point = { x: number, y: number, };
 export type Probe = { on: boolean, };
 export type ProposeNames = { id: string, purpose: Purpose, };
@@ -211,6 +265,7 @@ goesAhead: boolean, };
 export type ReachThrough = { id: string, point: Point, };
 export type Read = { "is": "text" } | { "is": "value" } | { "is": "attribute", name: string, } | { "is": "style", name: string, } | { "is": "state", name: string, } | { "is": "items", item: string | null, } | { "is": "table", cell: Cell | null, onlyRows: boolean, } | { "is": "count" } | { "is": "phrase", text: string, } | { "is": "pageText" } | { "is": "title" } | { "is": "address" };
 export type Reading = { "is": "text", spellings: Array<string>, } | { "is": "value", kind: string, spellings: Array<string>, } | { "is": "items", items: Array<Array<string>>, } | { "is": "table", rows: Array<TableRow>, } | { "is": "count", count: number, first: string, } | { "is": "unreadable", reason: string, } | { "is": "concealed" } | { "is": "broken", why: string, };
+export type Release = null;
 export type Resource = { id: string, kind: ResourceKind, url: string, age: number, };
 export type ResourceKind = "script" | "frame" | "other";
 export type Scroll = "top" | "bottom" | "up" | "down";
@@ -236,9 +291,16 @@ entries: Array<number>,
  * For each step, how many matches its Index has passed in earlier documents.
  */
 counts: Array<number>, };
+export type ShowFrame = { id: string, inner: Framing, };
+export type ShowMotif = { motif: Motif, x: number, y: number, };
 export type State = { "is": "waiting", what: string, } | { "is": "unanswered", request: string, } | { "is": "refused", message: string, } | { "is": "errorPage" } | { "is": "ready", view: View, };
 export type Step = { document: Documents | null, filters: Array<Filter>, };
 export type StopLoading = null;
+export type Stretch = { piece: number, start: number, end: number, 
+/**
+ * The mask is in an earlier piece.
+ */
+isRest: boolean, };
 export type Subject = { element: string | null, text: string, 
 /**
  * Its text before the last action, if it was there.
@@ -248,6 +310,28 @@ earlier: string | null,
  * The last action has changed what is read of it.
  */
 changed: boolean, };
+export type Survey = { 
+/**
+ * The picture is to be the same for any secret, so a text's area takes in what its length would move.
+ */
+isForLook: boolean, 
+/**
+ * The picture has been taken since the last survey.
+ */
+isAfter: boolean, };
+export type Surveyed = { pieces: Array<Piece>, 
+/**
+ * The texts that have changed since the survey before the picture.
+ */
+passing: Array<string>, 
+/**
+ * What shows text that no script can read, such as a PDF viewer.
+ */
+unread: Array<Edges>, ignored: Array<Edges>, 
+/**
+ * Where `MaskTexts` has put a mask.
+ */
+masked: Array<Edges>, frames: Array<PlacedFrame>, mayHideRoots: boolean, window: Window, };
 export type TableRow = { heading: boolean, footer: boolean, 
 /**
  * One cell across the columns.
@@ -314,6 +398,15 @@ export type Waited = { what: string, ms: number, ending: Ending,
  */
 key: string, };
 export type Watch = { id: number, negative: boolean, search: Search | null, read: Read, };
+export type Window = { 
+/**
+ * The part of it that is on the screen, which is less than all on a phone that is zoomed in.
+ */
+edges: Edges, 
+/**
+ * The pixels of a screenshot for each CSS pixel. Right only for the top document.
+ */
+scale: number, };
 type Reply<T> = (T extends null ? null | void : T) | Promise<T extends null ? null | void : T>;
 export interface Api {
   query(request: Query): Reply<Answer>;
@@ -327,6 +420,13 @@ export interface Api {
   locate(request: Locate): Reply<Located>;
   findSuccessor(request: FindSuccessor): Reply<string | null>;
   hasCanvas(request: HasCanvas): Reply<boolean>;
+  survey(request: Survey): Reply<Surveyed>;
+  holdStill(request: HoldStill): Reply<Held>;
+  release(request: Release): Reply<null>;
+  listTexts(request: ListTexts): Reply<Array<Piece>>;
+  maskTexts(request: MaskTexts): Reply<null>;
+  showMotif(request: ShowMotif): Reply<Framing | null>;
+  showFrame(request: ShowFrame): Reply<Framing | null>;
   advance(request: Advance): Reply<Turn | null>;
   awaitChange(request: AwaitChange): Reply<null>;
   probe(request: Probe): Reply<null>;

@@ -17,6 +17,7 @@ import { holdersOf, inspect, subjectOf } from './inspect.js';
 import { isSecret } from './kinds.js';
 import { describe } from './names.js';
 import { nextFrame } from './pause.js';
+import { release } from './pictures/stillness.js';
 import { scrollThrough } from './scrolling.js';
 import { isAheadOfReply, remember, settle, takeRecord, watchedFacts } from './settle.js';
 import { isAboutPresence, isPresent, keepStanding, readAgain, stand, takeChanges } from './standing.js';
@@ -263,6 +264,8 @@ async function stateFor(query) {
 
 /** @type {Api['query']} */
 export async function query(request) {
+  // A time limit may have cut a look short.
+  if (request.acts) release();
   disarmPointer();
   disarmKeys();
   endInput();

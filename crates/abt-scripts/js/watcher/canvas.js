@@ -1,4 +1,5 @@
 // Notes the text that is painted on canvases, so that a check does not call it absent.
+import { notePainted } from './painted.js';
 import { wrap, wrapAccessor } from './wrap.js';
 
 const MOST_TEXTS = 5000;
@@ -18,6 +19,11 @@ function watchPainting() {
     wrap(prototype, name, (call, args, { canvas }) => {
       const texts = painted.get(canvas) ?? new Set();
       if (texts.size < MOST_TEXTS) painted.set(canvas, texts.add(String(args[0])));
+      notePainted(canvas, name, String(args[0]));
+      return call(args);
+    });
+    wrap(window.OffscreenCanvasRenderingContext2D?.prototype, name, (call, args, { canvas }) => {
+      notePainted(canvas, name, String(args[0]));
       return call(args);
     });
   }
@@ -34,9 +40,11 @@ function watchPainting() {
 }
 
 export function watchCanvases() {
-  wrap(HTMLCanvasElement.prototype, 'getContext', (call, args) => {
-    if (!isWatching) watchPainting();
-    isWatching = true;
-    return call(args);
-  });
+  for (const kind of [HTMLCanvasElement, window.OffscreenCanvas]) {
+    wrap(kind?.prototype, 'getContext', (call, args) => {
+      if (!isWatching) watchPainting();
+      isWatching = true;
+      return call(args);
+    });
+  }
 }

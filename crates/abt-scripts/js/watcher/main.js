@@ -5,6 +5,7 @@ import { beginAction, enter, lastRunCause, latestCause, noteChange, probe, stamp
 import { countUnheard, watchChannels } from './channels.js';
 import { watchDates } from './dates.js';
 import { hearsKeys, isCheckingValidity, mayAskToLeave, noteChangeBy, watchElements } from './elements.js';
+import { everPaintedFor } from './painted.js';
 import { emit, on } from './protocol.js';
 import { watchRequests } from './requests.js';
 import { interestIn, watchScrolling } from './scrolling.js';
@@ -50,6 +51,7 @@ const api = {
   probe,
   interestInScroller: () => subject && interestIn(subject),
   paintedText: () => (subject ? textPaintedOn(subject) : ''),
+  paintedEver: () => (subject ? everPaintedFor(subject) : []),
   hearsKeys,
   isCheckingValidity,
   mayAskToLeave,

@@ -1,10 +1,12 @@
 //! The agent finds, reads and guards controls. The watcher runs among the page's own scripts, and follows their work.
 
+mod picture;
 mod query;
 mod reading;
 mod search;
 mod task;
 
+pub use self::picture::*;
 pub use self::query::*;
 pub use self::reading::*;
 pub use self::search::*;
@@ -175,6 +177,13 @@ crate::requests! {
     locate: Locate => Located,
     findSuccessor: FindSuccessor => Option<String>,
     hasCanvas: HasCanvas => bool,
+    survey: Survey => Surveyed,
+    holdStill: HoldStill => Held,
+    release: Release => (),
+    listTexts: ListTexts => Vec<Piece>,
+    maskTexts: MaskTexts => (),
+    showMotif: ShowMotif => Option<Framing>,
+    showFrame: ShowFrame => Option<Framing>,
     advance: Advance => Option<Turn>,
     awaitChange: AwaitChange => (),
     probe: Probe => (),

@@ -87,8 +87,8 @@ impl Mask {
         }
     }
 
-    /// In order, and apart.
-    fn spans(&self, text: &str) -> Vec<Range<usize>> {
+    /// Where a text holds secrets: in order, and apart.
+    pub fn spans(&self, text: &str) -> Vec<Range<usize>> {
         let Some(finder) = self.finder() else { return Vec::new() };
         let (mut spans, mut start) = (Vec::new(), 0);
         let pictures = PICTURE.find_iter(text).map(|picture| picture.range());

@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod actions;
+mod approve;
 mod arguments;
 mod check;
 mod clean;
@@ -45,6 +46,8 @@ enum Command {
     Plan(plan::Args),
     /// Writes a run's reports again, or merges those of its shards
     Report(report::Args),
+    /// Makes the pictures that `check look` took in a run the approved ones
+    Approve(approve::Args),
     /// Turns a feature, a Selenium IDE recording or a model into a workbook
     Import(import::Args),
     /// Works on the data sheets of a workbook
@@ -80,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::main(args),
         Command::Plan(args) => plan::main(args),
         Command::Report(args) => report::main(args),
+        Command::Approve(args) => approve::main(args),
         Command::Data(args) => data::main(args),
         Command::Clean(args) => clean::main(args),
         Command::Import(args) => import::main(args),

@@ -4,6 +4,7 @@ mod controls;
 mod copies;
 pub mod folder;
 pub mod lock;
+mod looks;
 mod pause;
 mod prepare;
 mod rerun;

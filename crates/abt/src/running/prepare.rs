@@ -171,7 +171,9 @@ impl Prepared {
         let has_cases = plans().any(|plan| !plan.clusters.is_empty());
         let notes: Vec<String> =
             plans().flat_map(|plan| &plan.notes_sheets).map(ToString::to_string).collect();
+        let unnamed_looks = super::looks::unnamed(&self.parts, &self.registry.vocabulary);
         let mut schedule = Schedule::new(std::mem::take(&mut self.parts), seed);
+        schedule.unnamed_looks = unnamed_looks;
         if schedule.cases() == 0 {
             return Err(Error::new("no case is selected").with_hint(match (has_cases, notes.is_empty()) {
                 (true, _) => "no case passes all of the selection; `abt plan` lists the cases".into(),

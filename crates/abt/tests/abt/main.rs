@@ -24,6 +24,7 @@ mod interactive;
 mod letters;
 mod libraries;
 mod limits;
+mod looks;
 mod mail;
 mod maps;
 mod models;

@@ -1,0 +1,146 @@
+//! Comparing how a page looks with an approved picture.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use abt::browser::{Element, Look, Page};
+use abt::picture::{Area, Cover, Difference, Image, compare};
+use abt::{Context, Control, Error, FromCell, LookPictures, Result, Value, action};
+
+/// Between two pictures of a page that is not yet as approved.
+const PAUSE: Duration = Duration::from_millis(100);
+const RESTLESS: &str = "It kept changing, so no approved picture will fit it for long. Name what changes as a control to ignore.";
+
+struct Name(String);
+
+impl FromCell for Name {
+    fn from_cell(value: &Value, _: Option<&str>) -> Result<Self> {
+        if value.as_str().trim().is_empty() {
+            return Err(
+                Error::new("a look needs a name").with_hint("its approved picture is kept under that name")
+            );
+        }
+        Ok(Self(value.to_string()))
+    }
+}
+
+/// Checks that the page or a control looks as in its approved picture.
+///
+/// Leave the control blank for the whole page. Further cells name controls to ignore, such as a clock. With no
+/// approved picture the check fails, and `abt approve` makes the picture of that run the approved one. It lies in the
+/// folder `looks` beside the workbook.
+#[action]
+async fn check_look(
+    cx: &mut Context,
+    #[look] name: Name,
+    control: Option<Control>,
+    control_to_ignore: Vec<Control>,
+) -> Result {
+    let (Name(name), camera) = (name, Camera::new(cx, control.as_ref(), &control_to_ignore).await?);
+    let mut look = camera.take().await?;
+    let file = cx.approved_look(&name, &look.variant).map_err(|error| error.about("name"))?;
+    let approved = read(&file);
+    let (began, mut is_steady) = (Instant::now(), None);
+    let difference = loop {
+        let difference = approved.as_ref().ok().map(|approved| differs(approved, &look));
+        let is_late = began.elapsed() >= cx.timeout();
+        match difference {
+            Some(None) => break None,
+            Some(difference) if is_late => break difference,
+            None if is_steady == Some(true) || (is_late && is_steady.is_some()) => break None,
+            _ => tokio::time::sleep(PAUSE).await,
+        }
+        let earlier = std::mem::replace(&mut look, camera.take().await?);
+        is_steady = Some(differs(&earlier.image, &look).is_none());
+    };
+    for index in &look.absent {
+        cx.note(format!("The control to ignore `{}` was not on the page.", camera.ignored[*index].locator()));
+    }
+    let (error, pictures) = match (approved, difference) {
+        (Ok(_), None) => return cx.report_look(&name, &look.variant, None),
+        (Ok(approved), Some(difference)) => {
+            (mismatch(&name, &approved, &look, &difference), pictures(approved, &look, &difference))
+        }
+        (Err(why), _) => {
+            let error = Error::failed(format!(
+                "The look `{name}` has no approved picture: {} {why}.",
+                file.display()
+            ));
+            let pictures =
+                LookPictures { actual: look.file_of(&look.image), approved: None, difference: None };
+            (error.with_cause("a look has no approved picture"), pictures)
+        }
+    };
+    cx.report_look(&name, &look.variant, Some(pictures))?;
+    let approve = format!("If the picture in the report is right, approve it: {}", cx.approve_command());
+    Err(error.about("name").with_hint(if is_steady == Some(false) { RESTLESS.into() } else { approve }))
+}
+
+struct Camera {
+    page: Page,
+    control: Option<Element>,
+    ignored: Vec<Element>,
+}
+
+impl Camera {
+    async fn new(cx: &Context, control: Option<&Control>, ignored: &[Control]) -> Result<Self> {
+        let mut camera = Self { page: cx.page().await?, control: None, ignored: Vec::new() };
+        if let Some(control) = control {
+            camera.control = Some(control.on_page().await?);
+        }
+        for control in ignored {
+            camera.ignored.push(control.on_page().await?);
+        }
+        Ok(camera)
+    }
+
+    async fn take(&self) -> Result<Look> {
+        Ok(self.page.look(self.control.as_ref(), &self.ignored).await?)
+    }
+}
+
+/// The error follows the file's name in a sentence.
+fn read(file: &Path) -> Result<Image, String> {
+    match std::fs::read(file) {
+        Ok(png) if png.starts_with(b"version https://git-lfs") => {
+            Err("is a pointer of Git LFS; run `git lfs pull`".into())
+        }
+        Ok(png) => Image::decode(&png).map_err(|cause| format!("is there, but {cause}")),
+        Err(error) if error.kind() == ErrorKind::NotFound => Err("does not exist".into()),
+        Err(error) => Err(format!("cannot be read ({error})")),
+    }
+}
+
+fn differs(approved: &Image, look: &Look) -> Option<Difference> {
+    compare(approved, &look.image, !look.absent.is_empty())
+}
+
+fn mismatch(name: &str, approved: &Image, look: &Look, difference: &Difference) -> Error {
+    let size = |area: Area| format!("{}x{}", area.width(), area.height());
+    let (old, new, bounds) = (approved.area(), look.image.area(), difference.bounds);
+    let how = if old == new {
+        format!(
+            "It differs in {} pixels, {} from its left and {} from its top.",
+            size(bounds),
+            bounds.left,
+            bounds.top
+        )
+    } else {
+        format!("It has {} pixels, and the approved picture has {}.", size(new), size(old))
+    };
+    Error::failed(format!("The look `{name}` is not the approved one.\n{how}"))
+        .with_cause(format!("a look has changed: {}", difference.change))
+}
+
+fn pictures(mut approved: Image, look: &Look, difference: &Difference) -> LookPictures {
+    let mut marked = difference.picture(&look.image);
+    // It may have been approved before anyone said that this is a secret.
+    for area in look.masked.iter().filter(|area| difference.touches(**area)) {
+        let line = Area { top: area.top, bottom: area.bottom, ..Area::EVERYWHERE }.grown(2);
+        approved.cover(line, Cover::Secret);
+        marked.cover(line, Cover::Secret);
+    }
+    let [approved, difference] = [approved, marked].map(|image| Some(look.file_of(&image)));
+    LookPictures { actual: look.file_of(&look.image), approved, difference }
+}

@@ -1,0 +1,134 @@
+// Holds a document still for a look, and puts it back afterwards.
+import { shadowRootOf } from '../../dom/tree.js';
+import { lastActionHovers } from '../actions.js';
+import { sample } from '../changes.js';
+import { find } from '../find.js';
+import { nextFrame } from '../pause.js';
+import { allElements, elementsMatching, forgetLayout } from '../visible.js';
+import { ask } from '../watcher.js';
+import { edgesOf, forgetClips, grown, shownPart } from './edges.js';
+import { unmaskTexts } from './masking.js';
+
+/** @import { Api, Search } from '../messages.js' */
+
+const STILL = ['caret-color: transparent', 'scrollbar-width: none', 'scroll-snap-type: none'];
+const UNHOVERED = 'pointer-events: none';
+
+/** @type {{ sheet: CSSStyleSheet, rules: string, ignored: Search[], undo: Map<object, () => void> } | null} */
+let held = null;
+
+/**
+ * Makes a change once, and has `release` undo it.
+ * @param {object} subject
+ * @param {() => () => void} change It gives what undoes it.
+ */
+export function changeUntilRelease(subject, change) {
+  if (held && !held.undo.has(subject)) held.undo.set(subject, change());
+}
+
+/** The document, and its shadow roots. */
+export function allRoots() {
+  return [document, ...allElements().flatMap((element) => shadowRootOf(element) ?? [])];
+}
+
+export function ignoredElements() {
+  return held?.ignored.flatMap((search) => find(search).matches) ?? [];
+}
+
+/**
+ * One that ends is shown at its end, and any other at its start.
+ * @param {Animation} animation
+ */
+function holdAnimation(animation) {
+  const { effect, timeline, playState, playbackRate, currentTime } = animation;
+  if (!effect || !(timeline instanceof DocumentTimeline) || playState === 'finished' || !playbackRate) return;
+  if (Number.isFinite(effect.getComputedTiming().endTime))
+    return playState === 'running' ? animation.finish() : undefined;
+  // To pause it would cut it loose from `animation-play-state` for good.
+  changeUntilRelease(animation, () => {
+    Object.assign(animation, { playbackRate: 0, currentTime: 0 });
+    return () => Object.assign(animation, { playbackRate, currentTime });
+  });
+}
+
+/** @param {Element} element */
+function holdPlayer(element) {
+  if (element instanceof SVGSVGElement && element.querySelector('animate, animateMotion, animateTransform')) {
+    changeUntilRelease(element, () => {
+      const [time, wasPaused] = [element.getCurrentTime(), element.animationsPaused()];
+      element.pauseAnimations();
+      element.setCurrentTime(0);
+      return () => {
+        element.setCurrentTime(time);
+        if (!wasPaused) element.unpauseAnimations();
+      };
+    });
+  } else if (element instanceof HTMLVideoElement && !element.paused) {
+    changeUntilRelease(element, () => {
+      const { currentTime } = element;
+      element.pause();
+      element.currentTime = 0;
+      return () =>
+        Object.assign(element, { currentTime })
+          .play()
+          .catch(() => {});
+    });
+  }
+}
+
+/** A picture that has not arrived may have no size yet. */
+function picturesInWindow() {
+  const isInWindow = (/** @type {Element} */ each) =>
+    each.checkVisibility() && shownPart(each, grown(edgesOf(each.getBoundingClientRect()), 1));
+  return /** @type {(HTMLImageElement | HTMLVideoElement)[]} */ (elementsMatching('img, video').filter(isInWindow));
+}
+
+async function whatIsLoading() {
+  const pictures = picturesInWindow();
+  const late = pictures.find((each) => (each instanceof HTMLImageElement ? !each.complete : each.seeking));
+  if (late) return `the picture ${(late.currentSrc || late.src).split(/[?#]/)[0].slice(0, 200)}`;
+  const font = [...document.fonts].find(({ status }) => status === 'loading');
+  if (font) return `the font ${font.family}`;
+  const decoded = Promise.allSettled(pictures.map((each) => each instanceof HTMLImageElement && each.decode()));
+  await Promise.race([decoded, nextFrame(1000).then(() => nextFrame())]);
+  return null;
+}
+
+/** @type {Api['holdStill']} */
+export async function holdStill({ ignored, endsHover }) {
+  if (!held) sample();
+  ask('probe', true);
+  held ??= { sheet: new CSSStyleSheet(), rules: '', ignored, undo: new Map() };
+  const [{ sheet }, hovers] = [held, lastActionHovers()];
+  const declarations = [...STILL, ...(endsHover ? [UNHOVERED] : [])].map((each) => `${each} !important;`).join('');
+  // What is important in a layer wins over what is important in none, whatever their selectors.
+  const rules = `@layer { *, ::before, ::after, ::backdrop { ${declarations} } }`;
+  if (held.rules !== rules) sheet.replaceSync(rules);
+  Object.assign(held, { rules, ignored });
+  forgetLayout();
+  for (const root of allRoots()) {
+    changeUntilRelease(root, () => {
+      root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+      return () => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet));
+    });
+  }
+  // The page hears in the next frame of what has been scrolled into view.
+  await nextFrame();
+  forgetLayout();
+  forgetClips();
+  allRoots().forEach((root) => root.getAnimations().forEach(holdAnimation));
+  elementsMatching('svg, video').forEach(holdPlayer);
+  return { loading: await whatIsLoading(), hovers, platform: navigator.platform, pixelRatio: devicePixelRatio };
+}
+
+export function release() {
+  if (!held) return;
+  const steps = [...held.undo.values()].reverse();
+  held = null;
+  ask('probe', true);
+  sample();
+  unmaskTexts();
+  steps.forEach((undo) => undo());
+  sample();
+  ask('probe', false);
+}
