@@ -55,12 +55,31 @@ impl FromCell for Span {
 /// Sets the date and time that pages see from now on, in their time zone. The clock keeps running.
 ///
 /// Put it before `navigate` for a page that reads the clock as it loads. The server's clock stays as it is.
+///
+/// ```abt
+/// set clock           | 2030-12-31 23:45
+/// navigate            | /
+/// check page contains | © 2030
+/// ```
+///
+/// Group: Change the user, the device or the time
+/// Keywords: fake date, change date, time travel, future, pretend
 #[action]
 async fn set_clock(cx: &mut Context, time: Moment) -> Result {
     Ok(cx.page().await?.set_clock(time.0, time.1).await?)
 }
 
 /// Puts the pages' clock forward by a time such as `30 min` or `2 days`. The timers that fall due are run, in order.
+///
+/// ```abt
+/// set clock           | 2030-12-31 23:45
+/// navigate            | /
+/// advance clock       | 30 min
+/// check page contains | You were signed out
+/// ```
+///
+/// Group: Change the user, the device or the time
+/// Keywords: skip time, fast forward, session expires, timeout
 #[action]
 async fn advance_clock(cx: &mut Context, time: Span) -> Result {
     Ok(cx.page().await?.advance_clock(time.0).await?)

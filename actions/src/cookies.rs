@@ -18,6 +18,14 @@ async fn value_of(cx: &Context, name: &str) -> Result<Option<String>> {
 }
 
 /// Sets a cookie for the site of the current page. It takes effect with the next request.
+///
+/// ```abt
+/// set cookie | consent | yes
+/// refresh
+/// ```
+///
+/// Group: Change the user, the device or the time
+/// Keywords: add cookie, create
 #[action]
 async fn set_cookie(cx: &mut Context, name: String, value: String) -> Result {
     cx.mask().add_cookie(&name, &value);
@@ -25,6 +33,13 @@ async fn set_cookie(cx: &mut Context, name: String, value: String) -> Result {
 }
 
 /// Keeps a cookie's value in a variable.
+///
+/// ```abt
+/// get cookie | basket | >>basket
+/// ```
+///
+/// Group: Change the user, the device or the time
+/// Keywords: read
 #[action]
 async fn get_cookie(cx: &mut Context, name: &str) -> Result<String> {
     value_of(cx, name).await?.ok_or_else(|| Error::new(format!("the site has no cookie `{name}`")))
@@ -43,6 +58,13 @@ async fn check(
 }
 
 /// Checks that the site has a cookie and, if a value is given, that it has this value.
+///
+/// ```abt
+/// check cookie | basket | 2
+/// ```
+///
+/// Group: Change the user, the device or the time
+/// Keywords: cookie exists
 #[action]
 async fn check_cookie(cx: &mut Context, name: &str, expected: Option<String>) -> Result {
     let (missing, other) =
@@ -58,6 +80,13 @@ async fn check_cookie(cx: &mut Context, name: &str, expected: Option<String>) ->
 }
 
 /// Checks that the site has no cookie of this name, once the page has come to rest.
+///
+/// ```abt
+/// check cookie absent | tracking
+/// ```
+///
+/// Group: Change the user, the device or the time
+/// Keywords: no cookie, cookie gone
 #[action]
 async fn check_cookie_absent(cx: &mut Context, name: &str) -> Result {
     let present =
@@ -66,12 +95,27 @@ async fn check_cookie_absent(cx: &mut Context, name: &str) -> Result {
 }
 
 /// Deletes the cookies of this name.
+///
+/// ```abt
+/// delete cookie | basket
+/// ```
+///
+/// Group: Change the user, the device or the time
+/// Keywords: remove
 #[action]
 async fn delete_cookie(cx: &mut Context, name: &str) -> Result {
     Ok(cx.page().await?.delete_cookies(Some(name)).await?)
 }
 
 /// Deletes every cookie.
+///
+/// ```abt
+/// delete all cookies
+/// refresh
+/// ```
+///
+/// Group: Change the user, the device or the time
+/// Keywords: clear cookies, sign out, log out
 #[action]
 async fn delete_all_cookies(cx: &mut Context) -> Result {
     Ok(cx.page().await?.delete_cookies(None).await?)

@@ -35,6 +35,14 @@ struct Wapiti(PathBuf);
 ///
 /// Give its name, such as `faint text: text "Terms"`, or just its rule, such as `faint text`. A `*` stands
 /// for any text. It holds as long as a variable would: put it under `initial` for the whole cluster.
+///
+/// ```abt
+/// accept finding | faint text: text "Terms" | BUG-12
+/// check layout
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: ignore, suppress, allow, waive, audit
 #[action(sets = "accepted findings")]
 fn accept_finding(cx: &mut Context, name: &str, reason: Option<String>) {
     let before = cx.variable(ACCEPTED).map(|names| names.to_string()).unwrap_or_default();

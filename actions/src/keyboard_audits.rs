@@ -11,24 +11,52 @@ async fn run(cx: &mut Context, checks: &[KeyboardCheck]) -> Result {
 }
 
 /// Does all keyboard checks: no trap, reach, symmetry, flow and a visible focus.
+///
+/// ```abt
+/// check keyboard
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: without mouse, keyboard navigation
 #[action]
 async fn check_keyboard(cx: &mut Context) -> Result {
     run(cx, &KeyboardCheck::all()).await
 }
 
 /// Checks that Tab comes back round, and that nothing swallows it or takes the focus back.
+///
+/// ```abt
+/// check no keyboard trap
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: stuck
 #[action]
 async fn check_no_keyboard_trap(cx: &mut Context) -> Result {
     run(cx, &[]).await
 }
 
 /// Checks that Tab gets to all that a mouse can operate or scroll.
+///
+/// ```abt
+/// check keyboard reach
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: reachable
 #[action]
 async fn check_keyboard_reach(cx: &mut Context) -> Result {
     run(cx, &[KeyboardCheck::Reach]).await
 }
 
 /// Checks that Shift+Tab is the exact reverse of Tab.
+///
+/// ```abt
+/// check tab symmetry
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: backwards
 #[action]
 async fn check_tab_symmetry(cx: &mut Context) -> Result {
     run(cx, &[KeyboardCheck::Symmetry]).await
@@ -37,6 +65,13 @@ async fn check_tab_symmetry(cx: &mut Context) -> Result {
 /// Checks that Tab follows the page's `rows` or `columns`. With no pattern, either will do.
 ///
 /// The tolerance is the pixels by which controls may be out of line.
+///
+/// ```abt
+/// check tab flow | rows
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: reading order
 #[action]
 async fn check_tab_flow(
     cx: &mut Context,
@@ -50,6 +85,13 @@ async fn check_tab_flow(
 /// Checks that Tab goes from each of these controls straight to the next.
 ///
 /// A last cell such as `within 10` limits the presses that it takes to get to them from the top of the page.
+///
+/// ```abt
+/// check tab order | Name | Coupon | Country
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: focus order, sequence
 #[action]
 async fn check_tab_order(cx: &mut Context, controls: Vec<Control>) -> Result {
     let mut found = Vec::new();
@@ -68,6 +110,13 @@ async fn check_tab_order(cx: &mut Context, controls: Vec<Control>) -> Result {
 }
 
 /// Checks that one can see where the focus is, at each stop of Tab.
+///
+/// ```abt
+/// check focus visible
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: focus ring, outline
 #[action]
 async fn check_focus_visible(cx: &mut Context) -> Result {
     run(cx, &[KeyboardCheck::FocusVisible]).await

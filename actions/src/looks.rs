@@ -30,6 +30,14 @@ impl FromCell for Name {
 /// Leave the control blank for the whole page. Further cells name controls to ignore, such as a clock. With no
 /// approved picture the check fails, and `abt approve` makes the picture of that run the approved one. It lies in the
 /// folder `looks` beside the workbook.
+///
+/// ```abt
+/// check look | customer list | Customers
+/// check look | whole shop | | id=year
+/// ```
+///
+/// Group: Check what the page shows
+/// Keywords: visual regression, compare screenshots, compare pictures, appearance, looks the same, baseline, pixels
 #[action]
 async fn check_look(
     cx: &mut Context,

@@ -52,6 +52,15 @@ fn pattern(cx: &Context, address: &str) -> Result<AddressPattern> {
 /// Answers the page's requests to an address in the server's place, until the case ends. `*` is any text.
 ///
 /// Put it before the row that causes the request. The case fails if no request meets it. A blank status is 200.
+///
+/// ```abt
+/// fake reply          | /api/save | {"error": "down"} | 503
+/// click               | Save
+/// check page contains | Something went wrong
+/// ```
+///
+/// Group: Fake the network
+/// Keywords: mock, stub, intercept, simulate server error, 500, API
 #[action(check = check_body)]
 async fn fake_reply(cx: &mut Context, address: &str, body: Option<String>, status: Option<Status>) -> Result {
     refuse_status_as_body(body.as_deref(), status.is_some(), TROUBLE)?;
@@ -72,6 +81,16 @@ fn check_body(row: &Draft) -> Result {
 ///
 /// Meanwhile checks see the page as it waits, such as its spinner. Follow those with a check of the outcome.
 /// The case fails if no request meets it.
+///
+/// ```abt
+/// delay reply         | /api/save | 2 s
+/// click               | Save
+/// check page contains | Saving...
+/// check page contains | Your changes were saved
+/// ```
+///
+/// Group: Fake the network
+/// Keywords: slow network, slow server, latency, loading, throttle
 #[action]
 async fn delay_reply(cx: &mut Context, address: &str, time: Duration) -> Result {
     let address = pattern(cx, address)?;
@@ -79,18 +98,46 @@ async fn delay_reply(cx: &mut Context, address: &str, time: Duration) -> Result 
 }
 
 /// Cuts the browser off from the network, until `go online` or the end of the case.
+///
+/// ```abt
+/// go offline
+/// click               | Save
+/// check page contains | Something went wrong
+/// ```
+///
+/// Group: Fake the network
+/// Keywords: no internet, no connection, disconnect, lose network
 #[action]
 async fn go_offline(cx: &mut Context) -> Result {
     Ok(cx.page().await?.set_offline(true).await?)
 }
 
 /// Gives the browser its network back, after `go offline`.
+///
+/// ```abt
+/// go offline
+/// go online
+/// click               | Save
+/// check page contains | Your changes were saved
+/// ```
+///
+/// Group: Fake the network
+/// Keywords: reconnect, restore connection
 #[action]
 async fn go_online(cx: &mut Context) -> Result {
     Ok(cx.page().await?.set_offline(false).await?)
 }
 
 /// Checks that a page has sent a request in this case, perhaps with a text in its body. In the address `*` is any text.
+///
+/// ```abt
+/// enter              | Name | Ann
+/// click              | Save
+/// check request sent | POST | /api/save | Ann
+/// ```
+///
+/// Group: Fake the network
+/// Keywords: API was called, page calls, ajax, analytics
 #[action]
 async fn check_request_sent(cx: &mut Context, method: Method, address: &str, text: Option<String>) -> Result {
     let (address, page) = (pattern(cx, address)?, cx.page().await?);

@@ -48,6 +48,13 @@ impl Comparison {
 ///
 /// The comparison is equal to, not equal to, less than, at most, more than or at least, or its sign.
 /// Numbers that differ by no more than the tolerance count as equal.
+///
+/// ```abt
+/// check number | id=total | at least | 1000
+/// ```
+///
+/// Group: Check what the page shows
+/// Keywords: amount, price, total, greater than, less than, more than, at least, at most, approximately
 #[action]
 async fn check_number(
     control: Control,
@@ -66,6 +73,14 @@ async fn check_number(
 }
 
 /// Compares two numbers, as `check number` does.
+///
+/// ```abt
+/// get count       | css=.product | >>products
+/// compare numbers | #products | more than | 1
+/// ```
+///
+/// Group: Keep and compare values
+/// Keywords: greater than, less than, bigger, smaller, variable
 #[action]
 fn compare_numbers(
     actual: Decimal,

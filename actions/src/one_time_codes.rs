@@ -14,6 +14,14 @@ const FEWEST_LETTERS: usize = 8;
 /// Gives the code that an authenticator app shows now. The key is in base32, or is the otpauth:// address of a QR code.
 ///
 /// If the code has less than 5 seconds left, it waits for the next.
+///
+/// ```abt
+/// get one-time code | gezd gnbv gy3t qojq | >>code
+/// enter             | Coupon | #code
+/// ```
+///
+/// Group: Check downloads and mail
+/// Keywords: two factor, 2FA, MFA, OTP, TOTP
 #[action("get one-time code", check = check_key)]
 async fn get_one_time_code(cx: &mut Context, key: Secret) -> Result<String> {
     let (totp, written) = authenticator(key.expose())?;

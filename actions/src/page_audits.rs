@@ -10,6 +10,13 @@ use crate::findings::{Parsed, auditor, conclude};
 /// Checks for text that meets an edge, is cut off or is too faint, for broken images, and for sideways scrolling.
 ///
 /// Viewports such as `1280x800, 375x667` are tried in turn.
+///
+/// ```abt
+/// check layout | 1280x800, 375x667
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: overlap, responsive, broken images, cut off, overflow
 #[action]
 async fn check_layout(cx: &mut Context, viewports: Option<Parsed<Viewports>>) -> Result {
     let audit = auditor(cx).await?.layout(&viewports.map(|sizes| sizes.0).unwrap_or_default()).await?;
@@ -17,6 +24,13 @@ async fn check_layout(cx: &mut Context, viewports: Option<Parsed<Viewports>>) ->
 }
 
 /// Checks the page with axe-core, against WCAG level A, AA or AAA, or Section 508. It needs `abt setup`.
+///
+/// ```abt
+/// check accessibility | AA
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: a11y, WCAG, screen reader, blind, contrast
 #[action]
 async fn check_accessibility(cx: &mut Context, #[default = "AA"] standard: Parsed<Standard>) -> Result {
     let audit = auditor(cx).await?.accessibility(standard.0).await?;
@@ -27,6 +41,13 @@ async fn check_accessibility(cx: &mut Context, #[default = "AA"] standard: Parse
 ///
 /// Write browsers as `chrome 110, safari 16`. With none, they are today's Chrome, Edge, Firefox and Safari.
 /// It needs `abt setup` and Java.
+///
+/// ```abt
+/// check compatibility | chrome 110, safari 16
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: valid HTML, browser support, Safari
 #[action]
 async fn check_compatibility(cx: &mut Context, browsers: Option<Parsed<Targets>>) -> Result {
     let audit =
@@ -37,6 +58,13 @@ async fn check_compatibility(cx: &mut Context, browsers: Option<Parsed<Targets>>
 /// Checks the page's `forms`, `navigation`, `readability`, `head`, `weight` and `markup`, or those that you list.
 ///
 /// `navigation` requests the links that stay in the application.
+///
+/// ```abt
+/// check usability | forms, head
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: broken links, dead links, readability
 #[action]
 async fn check_usability(
     cx: &mut Context,
@@ -51,6 +79,14 @@ async fn check_usability(
 ///
 /// Throughput is in requests a second, and the bit rate in kilobytes a second. `max load ms` is for the
 /// browser's own load of the page.
+///
+/// ```abt
+///                   | users | seconds | max response ms
+/// check performance | 2 | 1 | 20000
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: load test, speed, fast, slow, stress, response time
 #[action]
 async fn check_performance(
     cx: &mut Context,
@@ -78,6 +114,14 @@ async fn check_performance(
 ///
 /// With modules such as `xss, sql` under `scan`, Wapiti also attacks the page and its forms, by `get`, `post`
 /// or both. That sends forms and can change data: do it only to a test system that is yours.
+///
+/// ```abt
+/// accept finding | missing header | The proxy adds them
+/// check security
+/// ```
+///
+/// Group: Audit a page
+/// Keywords: vulnerabilities, XSS, SQL injection, https
 #[action]
 async fn check_security(
     cx: &mut Context,

@@ -41,6 +41,14 @@ struct Ran {
 ///
 /// No shell reads the cells. The program runs in the workbook's folder. After `>>result`, there are also
 /// `#result.errors` and `#result.status`.
+///
+/// ```abt
+/// run program | python3 | tools/export.py | 2030-01-31 | >>export
+/// check equal | #export | 3 orders
+/// ```
+///
+/// Group: Run scripts and programs
+/// Keywords: command line, shell, execute, Python, batch
 #[action]
 async fn run_program(cx: &mut Context, program: &str, arguments: Vec<String>) -> Result<Value> {
     let ran = run(cx, program, &arguments).await?;
@@ -52,6 +60,13 @@ async fn run_program(cx: &mut Context, program: &str, arguments: Vec<String>) ->
 }
 
 /// Runs a program as `run program` does, and checks the status with which it ends.
+///
+/// ```abt
+/// check exit status | 2 | python3 | tools/export.py | never
+/// ```
+///
+/// Group: Run scripts and programs
+/// Keywords: command fails, exit code, return code
 #[action]
 async fn check_exit_status(
     cx: &mut Context,

@@ -26,6 +26,13 @@ use tokens::Dialect;
 /// Runs SQL in a database that abt.toml names. Each ? takes the next value, and the value NULL is no value.
 ///
 /// The cell may hold several statements, with ; between them.
+///
+/// ```abt
+/// run sql | shop | insert into visits values (?, ?) | Ann | 2030-01-31
+/// ```
+///
+/// Group: Use a database
+/// Keywords: insert, update, delete records, test data, clean up database
 #[action(check = can_run)]
 async fn run_sql(cx: &mut Context, database: &str, statement: &str, value: Vec<Value>) -> Result {
     let (session, whole) = prepare(cx, database, statement, &value, Purpose::Run).await?;
@@ -46,6 +53,14 @@ async fn run_sql(cx: &mut Context, database: &str, statement: &str, value: Vec<V
 /// Keeps the one row of a query in a variable, with its columns after a dot: #order.total.
 ///
 /// If the query has one column, the variable is that value. It waits for the row. Each ? takes the next value.
+///
+/// ```abt
+/// get from database | shop | select * from orders where customer = ? | Bob | >>order
+/// check equal       | #order.customer | Bob
+/// ```
+///
+/// Group: Use a database
+/// Keywords: read, query, fetch, look up
 #[action(check = can_get)]
 async fn get_from_database(cx: &Context, database: &str, query: &str, value: Vec<Value>) -> Result<Value> {
     let (session, query) = prepare(cx, database, query, &value, Purpose::Get).await?;
@@ -81,6 +96,13 @@ async fn get_from_database(cx: &Context, database: &str, query: &str, value: Vec
 /// Checks the one value that a query gives, and waits for it. Each ? takes the next value.
 ///
 /// Numbers, dates and times are compared by what they mean, and text exactly. Write NULL for no value.
+///
+/// ```abt
+/// check database | shop | select total from orders where customer = ? | 12.50 | Bob
+/// ```
+///
+/// Group: Use a database
+/// Keywords: record saved, stored
 #[action(check = can_check)]
 async fn check_database(
     cx: &Context,
@@ -117,6 +139,18 @@ async fn check_database(
 /// Checks that a query gives the rows of a table of the workbook, and waits for them. Each ? takes the next value.
 ///
 /// Columns are matched by name. The order of the rows counts only if the query has an ORDER BY.
+///
+/// ```abt
+/// table               | open orders
+///                     | customer | total
+///                     | Bob | 12.50
+/// end table
+/// test case           | The order is stored
+/// check database rows | shop | select customer, total from orders | open orders
+/// ```
+///
+/// Group: Use a database
+/// Keywords: query result, records
 #[action(check = can_check)]
 async fn check_database_rows(
     cx: &Context,

@@ -26,6 +26,13 @@ use crate::rows::{self, Order};
 const SHOWN_OF_FILE: usize = 2000;
 
 /// Gives files to a file field, or to the button that asks for them. A path is relative to the workbook.
+///
+/// ```abt
+/// upload | Photo | files/ann.png
+/// ```
+///
+/// Group: Fill in forms
+/// Keywords: attach file, choose file, attachment, photo, document, import
 #[action]
 async fn upload(cx: &mut Context, control: Control, file: String, more_files: Vec<String>) -> Result {
     let paths: Vec<_> = [file].iter().chain(&more_files).map(|file| cx.path(file)).collect();
@@ -36,6 +43,14 @@ async fn upload(cx: &mut Context, control: Control, file: String, more_files: Ve
 ///
 /// It reads PDF, xlsx, ods, docx, CSV and text files, also inside a zip. The name may hold the wildcards `*` and `?`.
 /// The file is saved with the report.
+///
+/// ```abt
+/// click          | Export
+/// check download | customers*.csv | York
+/// ```
+///
+/// Group: Check downloads and mail
+/// Keywords: file downloaded, PDF, export, invoice
 #[action(opens = Charsets)]
 async fn check_download(
     cx: &mut Context,
@@ -84,6 +99,21 @@ async fn check_download(
 /// Checks that a downloaded xlsx, ods or CSV file has the rows of a table of the workbook, and no others.
 ///
 /// Its header is the first row that has the table's columns. Name the sheet only if several have them.
+///
+/// ```abt
+/// table               | customers
+///                     | name | city
+///                     | Ann | Oslo
+///                     | Bob | York
+/// end table
+/// test case           | The export has everyone
+/// navigate            | /
+/// click               | Export
+/// check download rows | customers.csv | customers
+/// ```
+///
+/// Group: Check downloads and mail
+/// Keywords: exported spreadsheet, Excel, CSV
 #[action(opens = Charsets)]
 async fn check_download_rows(
     cx: &mut Context,

@@ -34,6 +34,14 @@ impl FromCell for Recipient {
 ///
 /// Only mail that arrived since the case began counts, and one mail satisfies one check. The variable has the
 /// parts `.from`, `.to`, `.subject`, `.text` and `.attachments`, which holds their names.
+///
+/// ```abt
+/// click      | Send me a link
+/// check mail | ann@example.com | Reset your password | valid for one hour
+/// ```
+///
+/// Group: Check downloads and mail
+/// Keywords: mail arrives, mail received, mail sent, inbox, confirmation
 #[action(opens = Inbox)]
 async fn check_mail(
     cx: &mut Context,
@@ -143,6 +151,14 @@ fn listed(arrivals: &[Arrival]) -> String {
 /// Checks that no mail has come to this address since the case began, besides what `check mail` has found.
 ///
 /// It takes the whole timeout, because a mail may still be on its way.
+///
+/// ```abt
+/// click         | Save
+/// check no mail | bob@example.com
+/// ```
+///
+/// Group: Check downloads and mail
+/// Keywords: mail not sent, not received
 #[action(opens = Inbox)]
 async fn check_no_mail(cx: &mut Context, #[exclusive] to: Recipient) -> Result {
     let (inbox, to) = (cx.resource::<Inbox>().await?, &to.0);
@@ -161,6 +177,15 @@ async fn check_no_mail(cx: &mut Context, #[exclusive] to: Recipient) -> Result {
 }
 
 /// Opens a link of the mail that was last checked. Give the link's text, or a part of its address.
+///
+/// ```abt
+/// click          | Send me a link
+/// check mail     | ann@example.com | Reset your password
+/// open mail link | /help
+/// ```
+///
+/// Group: Check downloads and mail
+/// Keywords: click link in mail, reset password, activation
 #[action]
 async fn open_mail_link(cx: &mut Context, link: Sought) -> Result {
     let mail = cx.resource::<Inbox>().await?.last_checked().ok_or_else(|| {

@@ -78,6 +78,14 @@ impl LastingHeaders {
 ///
 /// It goes only to the site of the base URL or, if an address is given, to the site of that. Below `initial` it
 /// holds for the whole cluster. The browser does not send it.
+///
+/// ```abt
+/// set header   | Accept-Language | de
+/// send request | GET | /api/orders/17
+/// ```
+///
+/// Group: Call an API
+/// Keywords: token, authorization, bearer, API key
 #[action]
 async fn set_header(cx: &mut Context, name: Name, #[named] value: Content, site: Option<String>) -> Result {
     cx.mask().add_header(name.0.as_str(), &text_of(&value.0));

@@ -14,6 +14,14 @@ pub fn plain(json: &Json) -> String {
 
 /// Keeps a part of a JSON text in a variable. The path is like `orders[0].total`, `orders.length` or
 /// `orders[customer=Bob].id`.
+///
+/// ```abt
+/// send request | GET | /api/orders/17 | >>reply
+/// get json     | #reply | state | >>state
+/// ```
+///
+/// Group: Call an API
+/// Keywords: read, extract from reply, id
 #[action]
 fn get_json(cx: &mut Context, json: &str, path: &str) -> Result<String> {
     cx.mask().add_json(json);
@@ -24,6 +32,14 @@ fn get_json(cx: &mut Context, json: &str, path: &str) -> Result<String> {
 
 /// Checks a part of a JSON text. The path is like `orders[0].total`, `orders.length` or
 /// `orders[customer=Bob].total`.
+///
+/// ```abt
+/// send request | GET | /api/orders/17 | >>reply
+/// check json   | #reply | lines[0].name | Desk lamp
+/// ```
+///
+/// Group: Call an API
+/// Keywords: field in reply, property
 #[action]
 fn check_json(json: &str, path: &str, expected: Value) -> Result {
     ensure_part(&parse(json)?, path, &expected)
@@ -38,6 +54,14 @@ pub fn ensure_part(json: &Json, path: &str, expected: &Value) -> Result {
 }
 
 /// Checks that a list in a JSON text has an item. The path is like `tags`, or `orders[*].id` for a member of each item.
+///
+/// ```abt
+/// send request        | GET | /api/orders/17 | >>reply
+/// check json has item | #reply | lines[*].name | Desk lamp
+/// ```
+///
+/// Group: Call an API
+/// Keywords: array contains
 #[action]
 fn check_json_has_item(json: &str, path: &str, item: Value) -> Result {
     let items = list(json, path)?;
@@ -50,6 +74,14 @@ fn check_json_has_item(json: &str, path: &str, item: Value) -> Result {
 }
 
 /// Checks that a list in a JSON text has no such item. The path is like `tags` or `orders[*].id`.
+///
+/// ```abt
+/// send request          | GET | /api/orders/17 | >>reply
+/// check json lacks item | #reply | lines[*].name | Chair
+/// ```
+///
+/// Group: Call an API
+/// Keywords: not in array
 #[action]
 fn check_json_lacks_item(json: &str, path: &str, item: Value) -> Result {
     let items = list(json, path)?;

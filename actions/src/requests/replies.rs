@@ -25,6 +25,14 @@ async fn values_of(cx: &Context, Name(name): &Name) -> Result<Vec<String>> {
 }
 
 /// Checks the whole value of a header of the reply to the last request. If it comes several times, one will do.
+///
+/// ```abt
+/// send request | GET | /api/orders/17
+/// check header | Cache-Control | no-store
+/// ```
+///
+/// Group: Call an API
+/// Keywords: content type
 #[action]
 async fn check_header(cx: &mut Context, name: Name, expected: &str) -> Result {
     let (values, wanted) = (values_of(cx, &name).await?, Expected::Exactly(expected.into()));
@@ -36,6 +44,14 @@ async fn check_header(cx: &mut Context, name: Name, expected: &str) -> Result {
 }
 
 /// Keeps a header of the reply to the last request in a variable.
+///
+/// ```abt
+/// send request | GET | /api/orders/17
+/// get header   | Content-Type | >>type
+/// ```
+///
+/// Group: Call an API
+/// Keywords: read
 #[action]
 async fn get_header(cx: &mut Context, name: Name) -> Result<String> {
     // Later rows need the value, so without it the case ends.
@@ -58,6 +74,13 @@ async fn ask_until(cx: &Context, address: &str, judge: impl Fn(&Reply) -> Result
 }
 
 /// Asks for an address with GET until a part of its JSON is as expected, up to the timeout. Gives the text of that reply.
+///
+/// ```abt
+/// check reply | /api/orders/17 | state | shipped
+/// ```
+///
+/// Group: Call an API
+/// Keywords: poll API, wait until, background job
 #[action]
 async fn check_reply(
     cx: &mut Context,
@@ -72,6 +95,13 @@ async fn check_reply(
 }
 
 /// Asks for an address with GET until its reply contains a text, up to the timeout. Gives the text of that reply.
+///
+/// ```abt
+/// check reply contains | /api/orders/17 | shipped
+/// ```
+///
+/// Group: Call an API
+/// Keywords: poll
 #[action]
 async fn check_reply_contains(cx: &mut Context, #[address] address: &str, text: Sought) -> Result<String> {
     let wanted = Expected::Containing(text.0);

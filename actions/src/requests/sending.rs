@@ -51,6 +51,13 @@ async fn send(cx: &Context, request: Request, status: Option<Status>) -> Result<
 /// The reply must have the given status or, if none is given, one from 200 to 299. A body that starts with
 /// `{` or `[` is sent as JSON, and any other as a form. Further cells are headers, as `Name: value`.
 /// A redirect is followed, unless the status asks for one, it leads to a sign-in page, or it would drop the body.
+///
+/// ```abt
+/// send request | GET | /api/orders/17 | | 200 | >>reply
+/// ```
+///
+/// Group: Call an API
+/// Keywords: call API, REST, HTTP, endpoint, status code, backend
 #[action(check = check_body)]
 async fn send_request(
     cx: &mut Context,
@@ -88,6 +95,13 @@ async fn send_request(
 ///
 /// A value is text, unless its name ends with `as number`, `as boolean` or `as json`. A name such as
 /// `customer.name`, `items[0].sku` or `tags[]` makes nested members and lists. All else is as in `send request`.
+///
+/// ```abt
+/// send json | POST | /api/orders | | customer | Bob | total as number | 12.5
+/// ```
+///
+/// Group: Call an API
+/// Keywords: post, create through API, test data
 #[action(check = check_json_fields)]
 async fn send_json(
     cx: &mut Context,
@@ -105,6 +119,13 @@ async fn send_json(
 ///
 /// A name that ends with `as file` uploads the file that its value names. With GET, the fields go into the address.
 /// All else is as in `send request`.
+///
+/// ```abt
+/// send form | POST | /api/sign-in | | user | ann | remember | yes
+/// ```
+///
+/// Group: Call an API
+/// Keywords: post form data, multipart
 #[action(check = check_form_fields)]
 async fn send_form(
     cx: &mut Context,
@@ -133,6 +154,13 @@ async fn send_form(
 /// Sends a file as the whole body, and gives the text of the reply. The path is relative to the workbook.
 ///
 /// All else is as in `send request`.
+///
+/// ```abt
+/// send file | PUT | /api/photos/ann | files/ann.png
+/// ```
+///
+/// Group: Call an API
+/// Keywords: upload through API
 #[action]
 async fn send_file(
     cx: &mut Context,

@@ -68,11 +68,14 @@ pub fn build(
 }
 
 fn reference(words: &[&Word]) -> Sheet {
-    let header =
-        Row::new(Style::Heading, ["Action", "Cells that follow ([ ] may be left out)", "What it does"]);
+    let header = Row::new(
+        Style::Heading,
+        ["Action", "Cells that follow ([ ] may be left out)", "What it does", "Example"],
+    );
     let describe = |word: &&Word| {
         let help = word.paragraphs().join("\n").replace('`', "");
-        Row::new(Style::Data, [word.signature.name.clone(), word.parameters().join(" | "), help])
+        let example = word.example.iter().map(|cells| cells.join(" | ")).collect::<Vec<_>>().join("\n");
+        Row::new(Style::Data, [word.signature.name.clone(), word.parameters().join(" | "), help, example])
     };
     Sheet {
         name: REFERENCE_SHEET.into(),

@@ -4,6 +4,9 @@ use std::path::Path;
 
 use abt_cluster::name::key;
 use abt_cluster::{Plan, Signature, grammar_words};
+use serde::Serialize;
+
+use crate::help::Help;
 
 #[derive(Clone, Debug)]
 pub struct Word {
@@ -12,25 +15,46 @@ pub struct Word {
     pub help: String,
     /// The group that it is listed in.
     pub family: String,
+    /// Rows, each with its action first. A defined action has none.
+    pub example: Vec<Vec<String>>,
+    /// What else a tester may call it.
+    pub keywords: Vec<String>,
 }
 
-/// One word and its help on each line.
-const GRAMMAR_HELP: &str = include_str!("../templates/grammar.txt");
+/// A word as a page shows it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Entry {
+    pub name: String,
+    pub group: String,
+    pub parameters: Vec<String>,
+    /// The first of its paragraphs.
+    pub summary: String,
+    pub paragraphs: Vec<String>,
+    pub example: Vec<Vec<String>>,
+}
+
+/// Each word is a heading, and its help follows.
+const GRAMMAR_HELP: &str = include_str!("../templates/grammar.md");
 
 impl Word {
+    /// `help` may hold an example, keywords, and a group that takes the place of `family`.
+    pub fn new(signature: Signature, help: &str, family: &str) -> Self {
+        let Help { text, example, group, keywords } = Help::parse(help);
+        Self { signature, help: text, family: group.unwrap_or_else(|| family.into()), example, keywords }
+    }
+
     /// The headings and the other words of the language itself.
     pub fn of_grammar() -> Vec<Self> {
-        let describe = |(signature, is_heading): (&Signature, bool)| {
-            let help =
-                GRAMMAR_HELP.lines().find_map(|line| line.strip_prefix(&signature.name)?.strip_prefix(": "));
-            let family = if is_heading { "Headings" } else { "Other words of the language" };
-            Self {
-                signature: signature.clone(),
-                help: help.unwrap_or_default().into(),
-                family: family.into(),
-            }
+        let sections = format!("\n{}", GRAMMAR_HELP.replace('\r', ""));
+        let describe = |(signature, _): (&Signature, bool)| {
+            let heading = format!("\n# {}\n", signature.name);
+            let at = sections.find(&heading);
+            let help = at.and_then(|at| sections[at + heading.len()..].split("\n# ").next());
+            (at, Self::new(signature.clone(), help.unwrap_or_default(), "The language"))
         };
-        grammar_words().map(describe).collect()
+        let mut words: Vec<_> = grammar_words().map(describe).collect();
+        words.sort_by_key(|(at, _)| *at);
+        words.into_iter().map(|(_, word)| word).collect()
     }
 
     /// The actions that the plan's workbooks define.
@@ -49,9 +73,32 @@ impl Word {
             }
             let help =
                 format!("Defined at {place}. Another workbook gets it with a `use` row that names {file}.");
-            Self { signature, help, family: format!("From {file}") }
+            Self::new(signature, &help, &format!("From {file}"))
         };
         definitions.map(describe).collect()
+    }
+
+    pub fn entry(&self) -> Entry {
+        let paragraphs = self.paragraphs();
+        Entry {
+            name: self.signature.name.clone(),
+            group: self.family.clone(),
+            parameters: self.parameters(),
+            summary: paragraphs.first().cloned().unwrap_or_default(),
+            paragraphs,
+            example: self.example.clone(),
+        }
+    }
+
+    /// The rows of its example as text, with their second cells in line.
+    pub fn example_lines(&self) -> Vec<String> {
+        let with_cells = self.example.iter().filter(|cells| cells.len() > 1);
+        let width = with_cells.map(|cells| cells[0].chars().count()).max().unwrap_or(0);
+        let line = |cells: &Vec<String>| match cells.split_first() {
+            Some((action, rest)) if !rest.is_empty() => format!("{action:width$} | {}", rest.join(" | ")),
+            _ => cells.concat(),
+        };
+        self.example.iter().map(line).collect()
     }
 
     /// The cells that follow the action.
@@ -59,7 +106,7 @@ impl Word {
         self.signature.usage().split(" | ").skip(1).map(str::to_owned).collect()
     }
 
-    /// Its paragraphs, each on one line. The rows of an example keep their own lines.
+    /// Its paragraphs, each on one line. Rows with `|` between their cells keep their own lines.
     pub fn paragraphs(&self) -> Vec<String> {
         let unwrap = |paragraph: &str| {
             let lines: Vec<&str> =

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use abt_cluster::Plan;
+use abt_cluster::{Plan, Role};
 use abt_engine::{Origin, Registry};
 use abt_reference::Word;
 
@@ -25,33 +25,36 @@ pub fn all(project: &Project) -> Result<Vec<Word>> {
     Ok(of(&registry, &plan(&settings, &registry)))
 }
 
-/// Of the project's workbooks. One with mistakes still gives the actions that it defines.
+/// Of all the project's workbooks. One with mistakes still gives the actions that it defines.
 pub fn plan(settings: &Settings, registry: &Registry) -> Plan {
     let paths: Vec<_> =
         settings.paths.chunks(1).flat_map(|path| files::expand(path).unwrap_or_default()).collect();
     let now = chrono::Local::now().naive_local();
-    let checked = abt_cluster::check(&abt_cluster::Request {
+    let request = abt_cluster::Request {
         paths: &paths,
         read: &|path| files::read(path, now),
         vocabulary: &registry.vocabulary,
         variables: &[],
         check_row: None,
-    });
-    checked.plan
+    };
+    abt_cluster::check(&request).plan
 }
 
+/// The project's own come first. Of the built-in words, checks follow the others, and the everyday ones,
+/// which have phrases, lead.
 pub fn of(registry: &Registry, plan: &Plan) -> Vec<Word> {
     let mut written: Vec<_> = registry.words().collect();
-    written.sort_by_key(|(_, word)| (word.is_built_in(), family(&word.origin)));
-    let written = written.into_iter().map(|(signature, word)| Word {
-        signature: signature.clone(),
-        help: word.help.clone(),
-        family: family(&word.origin),
+    written.sort_by_key(|(signature, word)| {
+        let rank = word.is_built_in().then(|| (signature.role == Role::Check, signature.phrases.is_empty()));
+        (rank, word.origin.clone())
     });
+    let written = written
+        .into_iter()
+        .map(|(signature, word)| Word::new(signature.clone(), &word.help, &family(&word.origin)));
     Word::defined_in(plan).into_iter().chain(written).chain(Word::of_grammar()).collect()
 }
 
-/// The source files, or their folders, are named after the families of words in them.
+/// For a word whose help names no group. The source files, or their folders, are named after the words in them.
 fn family(origin: &Origin) -> String {
     let named = |file: &str| {
         let inside =

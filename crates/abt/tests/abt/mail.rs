@@ -18,7 +18,7 @@ pub fn free_port() -> u16 {
 }
 
 /// `to` has commas between the recipients. Gives the reply to the mail itself.
-fn send(port: u16, to: &str, letter: &[u8]) -> String {
+pub fn send(port: u16, to: &str, letter: &[u8]) -> String {
     let mut stream = BufReader::new(TcpStream::connect(("127.0.0.1", port)).unwrap());
     let mut say = |line: &[u8]| {
         stream.get_mut().write_all(line).unwrap();

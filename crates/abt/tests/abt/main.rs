@@ -36,6 +36,7 @@ mod project;
 #[cfg(unix)]
 mod recording;
 mod recordings;
+mod reference;
 mod report;
 mod requests;
 mod rerun;

@@ -4,10 +4,9 @@ use super::project::{Project, assert_has, check, shown, unpacked, vocabulary};
 
 fn words() -> Vec<Word> {
     let project = Project::new("define action | sign in | user | password=a-hush\nclick | #user");
-    let describe = |signature: &abt_cluster::Signature| Word {
-        signature: signature.clone(),
-        help: "Does <b>it</b>\nwith `care`.".into(),
-        family: "Core".into(),
+    let describe = |signature: &abt_cluster::Signature| {
+        let help = "Does <b>it</b>\nwith `care`.\n\n```abt\nclick | </table> | a|b\n```\nKeywords: </script>";
+        Word::new(signature.clone(), help, "Core")
     };
     let own = vocabulary().words().iter().map(describe).collect();
     [own, Word::defined_in(&check(&project.book).plan), Word::of_grammar()].concat()
@@ -16,7 +15,7 @@ fn words() -> Vec<Word> {
 #[test]
 fn every_word_of_the_language_has_help() {
     for word in Word::of_grammar() {
-        assert!(word.help.ends_with('.'), "add `{}` to templates/grammar.txt", word.signature.name);
+        assert!(word.help.ends_with('.'), "add `{}` to templates/grammar.md", word.signature.name);
     }
 }
 
@@ -31,7 +30,7 @@ fn a_new_workbook_passes_the_check_and_lists_every_word() {
     assert_has(
         &shown(&path),
         &[
-            r"enter | control \| value | Does <b>it</b> with care.",
+            r"enter | control \| value | Does <b>it</b> with care. | click \| </table> \| a\|b",
             r"sign in | user \| [password] | Defined at",
         ],
     );
@@ -46,9 +45,11 @@ fn the_reference_keeps_help_as_text() {
         &page,
         &[
             r##"<a href="#check-text">"##,
-            r#"<article id="check-text">"#,
+            r#"<article id="check-text" "#,
             "Does &lt;b&gt;it",
             "<code>care</code>",
+            "<td>a|b</td>",
+            "<td>&lt;",
         ],
     );
     assert!(!page.contains("a-hush"));
