@@ -47,6 +47,17 @@ pub fn where_to_paste(case: &Case) -> String {
     format!("below the last row of {sheet}`{file}`, from column {} on", column_letters(*column))
 }
 
+/// A journal's line says how long something lasted, or as `1.5 s: …` when it began.
+pub fn waited_for(problem: &Problem) -> Vec<String> {
+    let told =
+        |line: &String| match line.split_once(" s: ").map(|(time, reason)| (time.parse::<f64>(), reason)) {
+            Some((Ok(0.0), reason)) => format!("From the start: {reason}"),
+            Some((Ok(began), reason)) => format!("From {began:.1} s on: {reason}"),
+            _ => line.clone(),
+        };
+    problem.waited_for.iter().map(told).collect()
+}
+
 /// `click | Save`, or `Given a customer`.
 pub fn row(cells: &[String]) -> String {
     let text = match cells {
@@ -109,7 +120,7 @@ impl Description {
     /// Adds what an engineer wants to know.
     pub fn in_depth(mut self, problem: &Problem) -> Self {
         let lists = [
-            ("waited for", &problem.waited_for),
+            ("waited for", &waited_for(problem)),
             ("console", &problem.console),
             ("request", &problem.failed_requests),
         ];

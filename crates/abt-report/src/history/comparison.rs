@@ -30,8 +30,8 @@ pub struct Comparison {
     pub shared: Vec<Shared>,
     /// None where this run may lack something for another reason than that it is gone.
     pub gone: Option<Vec<Gone>>,
-    /// It had at least half of this run's cases, which a run of a few cases in between has not.
-    pub is_peer: bool,
+    /// How many cases and moves both runs have.
+    pub in_common: usize,
 }
 
 /// How something of this run did then.
@@ -102,10 +102,8 @@ impl Comparison {
         if shared.iter().all(is_frame) {
             return None;
         }
-        let is_written = |verdict: &&Verdict| matches!(verdict.kind, Kind::Case | Kind::Move);
-        let known =
-            shared.iter().map(|each| &now.verdicts[each.now.0][each.now.1]).filter(is_written).count();
-        let is_peer = 2 * known >= now.verdicts.iter().flatten().filter(is_written).count();
+        let kinds = shared.iter().map(|each| now.verdicts[each.now.0][each.now.1].kind);
+        let in_common = kinds.filter(|kind| matches!(kind, Kind::Case | Kind::Move)).count();
         let takes_the_same = match own_start.selection.as_deref() {
             None => true,
             Some(FAILED_BEFORE) => false,
@@ -119,7 +117,7 @@ impl Comparison {
         let Outline { summary, finished_ms, .. } = then.outline;
         let has_report = dir.join(HTML_FILE).is_file();
         let run = EarlierRun { dir: dir.clone(), has_report, start: start.clone(), finished_ms, summary };
-        Some(Self { run, shared, gone, is_peer })
+        Some(Self { run, shared, gone, in_common })
     }
 }
 

@@ -1,5 +1,7 @@
 //! A case or a move with its earlier results, and how this run's differs from them.
 
+use std::collections::HashSet;
+
 use abt_journal::{Position, Status};
 
 use super::comparison::Shared;
@@ -62,6 +64,20 @@ pub fn is_failing(status: Status) -> bool {
     status.is_bad() || status == Status::KnownBug
 }
 
+/// For all that is followed of one cluster. A game that was added stands for its moves.
+pub(super) fn find_changes(cluster: &mut [Followed], tells_additions: bool) {
+    let old_games = cluster.iter().filter(|each| each.verdict.kind == Kind::Game && !each.past.is_empty());
+    let old_games: HashSet<String> = old_games.map(|each| each.verdict.subject.game.clone()).collect();
+    for each in cluster {
+        let is_written = match each.verdict.kind {
+            Kind::Case | Kind::Game => true,
+            Kind::Move => old_games.contains(&each.verdict.subject.game),
+            Kind::Frame | Kind::Round | Kind::LoneRound => false,
+        };
+        each.change = each.compare(tells_additions && is_written);
+    }
+}
+
 impl Followed {
     pub(super) fn new(verdict: Verdict) -> Self {
         Self { verdict, past: Vec::new(), change: None, last_pass: None }
@@ -80,7 +96,7 @@ impl Followed {
         self.past.iter().copied().filter(|past| past.status != Status::Skipped)
     }
 
-    pub(super) fn compare(&self, tells_addition: bool) -> Option<Change> {
+    fn compare(&self, tells_addition: bool) -> Option<Change> {
         let Verdict { kind, status, .. } = self.verdict;
         let failures: Vec<Past> = self.results().take_while(|past| is_failing(past.status)).collect();
         let before = self.results().next();

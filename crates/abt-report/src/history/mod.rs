@@ -8,7 +8,7 @@ mod outline;
 mod verdicts;
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,7 @@ pub use self::comparison::{EarlierRun, Gone};
 pub use self::followed::{Change, Followed, Past, is_failing};
 use self::outline::Outline;
 pub use self::verdicts::Kind;
+use self::verdicts::Verdict;
 
 /// How many earlier runs count, and how many are looked into to find those.
 const MOST_RUNS: usize = 30;
@@ -30,7 +31,7 @@ pub struct History {
     pub dir: PathBuf,
     /// The latest first.
     pub runs: Vec<EarlierRun>,
-    /// What the latest run like this one had and this one has not, with the index of that run.
+    /// What the earlier run that is most like this one had and this one has not, with the index of that run.
     pub gone: Option<(usize, Vec<Gone>)>,
     /// For each of the run's groups.
     followed: Vec<Vec<Followed>>,
@@ -61,42 +62,37 @@ impl History {
         let dir = fs::canonicalize(dir).unwrap_or_else(|_| dir.into());
         let Some(now) = Outline::read(&dir).map(Judged::new) else { return Self::default() };
         let comparisons = comparisons(&dir, start, &now);
+        // The run that is most like this one, so that a run of a few workbooks in between hides nothing.
+        let comparable = comparisons.iter().enumerate().filter(|(_, each)| each.gone.is_some());
+        let peer = comparable.min_by_key(|(_, each)| Reverse(each.in_common)).map(|(index, _)| index);
         let mut history = Self { dir, ..Self::default() };
-        let comparable = || comparisons.iter().enumerate().filter(|(_, each)| each.gone.is_some());
-        let peer =
-            comparable().find(|(_, each)| each.is_peer).or(comparable().next()).map(|(index, _)| index);
-        // What a wider selection than before takes in is not new.
-        let tells_additions =
-            peer.is_some_and(|peer| comparisons[peer].run.start.selection == start.selection);
-        for (group, verdicts) in now.verdicts.into_iter().enumerate() {
-            for (index, verdict) in verdicts.iter().enumerate() {
-                for number in &verdict.own_cases {
-                    history.by_case.entry(*number).or_insert((group, Vec::new())).1.push(index);
-                }
-            }
-            history.followed.push(verdicts.into_iter().map(Followed::new).collect());
-        }
+        now.verdicts.into_iter().for_each(|verdicts| history.follow(verdicts));
         for (index, Comparison { run, shared, gone, .. }) in comparisons.into_iter().enumerate() {
             for each in shared {
                 history.followed[each.now.0][each.now.1].add(index, each);
             }
-            history.gone = gone.filter(|_| peer == Some(index)).map(|gone| (index, gone)).or(history.gone);
+            if peer == Some(index) {
+                history.gone = gone.map(|gone| (index, gone));
+            }
             history.runs.push(run);
         }
-        for group in &mut history.followed {
-            let is_old = |each: &&Followed| each.verdict.kind == Kind::Game && !each.past.is_empty();
-            let old_games: HashSet<String> =
-                group.iter().filter(is_old).map(|each| each.verdict.subject.game.clone()).collect();
-            for each in group.iter_mut().filter(|_| !history.runs.is_empty()) {
-                let is_told = match each.verdict.kind {
-                    Kind::Case | Kind::Game => true,
-                    Kind::Move => old_games.contains(&each.verdict.subject.game),
-                    Kind::Frame | Kind::Round | Kind::LoneRound => false,
-                };
-                each.change = each.compare(tells_additions && is_told);
-            }
+        if !history.runs.is_empty() {
+            // What a wider selection than before takes in is not new.
+            let tells_additions =
+                peer.is_some_and(|peer| history.runs[peer].start.selection == start.selection);
+            history.followed.iter_mut().for_each(|group| followed::find_changes(group, tells_additions));
         }
         history
+    }
+
+    /// Adds the next group.
+    fn follow(&mut self, verdicts: Vec<Verdict>) {
+        for (index, verdict) in verdicts.iter().enumerate() {
+            for number in &verdict.own_cases {
+                self.by_case.entry(*number).or_insert((self.followed.len(), Vec::new())).1.push(index);
+            }
+        }
+        self.followed.push(verdicts.into_iter().map(Followed::new).collect());
     }
 
     /// All that is followed of the group with this index.

@@ -145,8 +145,9 @@ fn problem_view<'a>((step, problem): (&'a Step, &'a Problem)) -> ProblemView<'a>
             text.as_ref().map(|text| [shorten(text, LONGEST_TEXT), String::new(), String::new()])
         }),
     };
+    let waited_for = plain::waited_for(problem);
     let logs = [
-        ("What was waited for", &problem.waited_for),
+        ("What was waited for", &waited_for),
         ("The page's console", &problem.console),
         ("Failed requests", &problem.failed_requests),
     ];

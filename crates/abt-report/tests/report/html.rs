@@ -143,3 +143,12 @@ fn a_journal_of_format_1_gives_its_whole_report() {
         texts.iter().for_each(|each| assert!(text.contains(&each.replace(['`', ' ', '\n'], "")), "{each}"));
     }
 }
+
+#[test]
+fn a_time_at_which_a_wait_began_does_not_read_as_its_length() {
+    let mut failed = case("waits", Status::Failed);
+    let lines = ["0.0 s: Hidden.", "1.5 s: Covered.", "For 3.0 s: Disabled."];
+    failed.steps[1].problem.as_mut().unwrap().waited_for = lines.map(String::from).into();
+    let text = words(&report(&run(0, vec![failed]), "report.html"));
+    assert_has(&text, &["From the start: Hidden. From 1.5 s on: Covered. For 3.0 s: Disabled."]);
+}

@@ -137,6 +137,19 @@ fn no_case_leaves_without_a_word_and_a_selection_deletes_none() {
 }
 
 #[test]
+fn a_run_of_some_workbooks_in_between_hides_no_deletion() {
+    let cases = |names: &[&str]| {
+        names.iter().map(|name| format!("test case | {name}\nreport | x\n")).collect::<String>()
+    };
+    let project = Project::with(&cases(&["A", "B", "C"]));
+    project.sheet("other.csv", &cases(&["Kept", "Deleted"]));
+    night(&project, &["other.csv"]);
+    assert_eq!(night(&project, &[]), ["gone: all of its cases 2 passed"]);
+    project.sheet("other.csv", &cases(&["Kept"]));
+    assert_eq!(night(&project, &["other.csv"]), ["gone: Deleted passed"]);
+}
+
+#[test]
 fn shards_that_ran_in_different_folders_merge_into_one_cluster_with_one_history() {
     let project = Project::new();
     let cases: String = (1..=4)

@@ -154,6 +154,13 @@ run script | window.copied.replace('/2/report.html', '/3/report.html') | >>link
 navigate | #link
 check text | css=.case[open] .name | The heading
 check open | 1
+test case | A report that a later run has moved aside still finds the night before it
+run script | location.href.replace('nights/2/', 'reused/') | >>latest
+navigate | #latest
+click | The run before
+check text | id=verdict | 1 of 1 case did not pass
+click | The run before
+check text | id=verdict | The case passed
 test case | A link to no case says so
 run script | location.hash = 'case=shop.gone.123456'
 check page contains | This run has no case
@@ -171,8 +178,12 @@ fn a_tester_uses_the_report(browser: &str) {
     let demo = Demo::with_faults(&[]);
     let third = ["--out", "nights/3", "--var", "heading=Car insurance", "--case", "The heading"];
     project.abt(&[&["run", "book.csv", "--base-url", &demo.url], &third[..]].concat()).exits(0);
+    for other in ["1", "2", "1"] {
+        project.sheet("small.csv", &format!("test case | Small\ncheck equal | 1 | {other}"));
+        project.abt(&["run", "small.csv", "--out", "reused"]);
+    }
     project.sheet("report.csv", &[&opening, FINDING, SEARCHING, LINKING].concat());
-    assert_eq!(project.run(&["report.csv", "--browser", browser]).exits(0).cases.len(), 13);
+    assert_eq!(project.run(&["report.csv", "--browser", browser]).exits(0).cases.len(), 14);
 }
 
 #[test]
