@@ -8,6 +8,7 @@ import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 
 import { serve } from './app.js';
+import { median } from './median.js';
 import { peakMemory } from './memory.js';
 
 const CASES = 40;
@@ -59,12 +60,6 @@ async function time([program, ...args], app) {
     throw new Error(`${program} ended with ${status} after ${app.quotes} of ${CASES} quotes:\n${await output}`);
   }
   return { seconds, megabytes };
-}
-
-/** @param {number[]} numbers */
-function median(numbers) {
-  const sorted = numbers.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 install();

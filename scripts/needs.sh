@@ -130,5 +130,5 @@ install_for_tests() {
   install_missing
   install_geckodriver
   install_robotremoteserver
-  [[ node_modules -nt package-lock.json ]] || npm ci --no-audit --no-fund --loglevel=error
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund --loglevel=error
 }

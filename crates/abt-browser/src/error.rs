@@ -33,6 +33,8 @@ pub struct ErrorDetails {
     pub actual: Option<String>,
     /// What stood in the way while the step waited, oldest first.
     pub waited_for: Vec<String>,
+    /// Names that work on the page, of which one may be meant in place of that of the row.
+    pub candidates: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,7 @@ impl Error {
             expected: None,
             actual: None,
             waited_for: vec![],
+            candidates: vec![],
         }))
     }
 

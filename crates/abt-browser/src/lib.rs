@@ -22,6 +22,7 @@ mod look;
 mod options;
 mod page;
 mod pool;
+pub mod replay;
 mod scripts;
 mod sites;
 mod socket;

@@ -146,6 +146,7 @@ impl Error {
             expected: error.expected.clone(),
             actual: error.actual.clone(),
             waited_for: error.waited_for.clone(),
+            candidates: error.candidates.clone(),
             ..Default::default()
         };
         let is_failure = error.kind == ErrorKind::Mismatch;

@@ -38,6 +38,14 @@ pub struct Case {
     /// Rows that show the failure of a round by the shortest way, ready to paste as a test case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reproduction: Vec<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Replay>,
+    /// What its pages asked for, each with the same outcome once. Files that loaded are left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<Request>,
+    /// The first few that its pages wrote, each once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub console_errors: Vec<String>,
 }
 
 /// How the reason starts for a case that is skipped because its run stopped first.
@@ -117,6 +125,25 @@ pub struct Attempt {
     pub started_ms: u64,
     pub duration_ms: u64,
     pub steps: Vec<Step>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Replay>,
+}
+
+/// The files of a replay, relative to the journal's folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    pub file: String,
+    /// They lie beside it, and other replays of the run may have them too.
+    pub assets: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    pub method: String,
+    /// Without its query or the base URL's origin, and with `*` for each number or key in its path.
+    pub address: String,
+    /// None if no reply came.
+    pub status: Option<u16>,
 }
 
 /// A row that ran: an action, or a heading such as `before each` or `move`.
@@ -181,6 +208,9 @@ pub struct Problem {
     pub callers: Vec<Caller>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub waited_for: Vec<String>,
+    /// Names that worked on the page, for a control that was not found or was one of several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
     /// A PNG file, relative to the journal's folder.

@@ -103,7 +103,7 @@ impl Comparison {
         self.columns.iter().chain(cells.flat_map(|cell| [&cell.text].into_iter().chain(&cell.expected)))
     }
 
-    pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let cells = self.rows.iter_mut().flat_map(|row| &mut row.cells);
         let texts = cells.flat_map(|cell| [&mut cell.text].into_iter().chain(&mut cell.expected));
         self.columns.iter_mut().chain(texts)

@@ -12,7 +12,8 @@ mod place;
 mod texts;
 
 pub use case::{
-    Attachment, Attempt, Caller, Case, CaseKind, NOT_REACHED, Parameter, Problem, Status, Step, StepStatus,
+    Attachment, Attempt, Caller, Case, CaseKind, NOT_REACHED, Parameter, Problem, Replay, Request, Status,
+    Step, StepStatus,
 };
 pub use comparison::{ComparedCell, ComparedRow, Comparison, RowVerdict};
 pub use event::{CaseStart, Cluster, Ending, Event, FAILED_BEFORE, FORMAT, RunEnd, RunStart};

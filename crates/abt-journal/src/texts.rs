@@ -101,6 +101,9 @@ fn visit_case(case: &mut Case, visit: Visit<'_>) {
         steps,
         earlier_attempts,
         reproduction,
+        requests,
+        console_errors,
+        replay: _,
         cluster: _,
         order: _,
         place: _,
@@ -110,6 +113,7 @@ fn visit_case(case: &mut Case, visit: Visit<'_>) {
         started_ms: _,
         duration_ms: _,
     } = case;
+    requests.iter_mut().map(|request| &mut request.address).chain(console_errors).for_each(&mut *visit);
     let own = [name, description].into_iter().chain(tags).chain(values(parameters)).chain(reason);
     own.chain(warnings).chain(reproduction.iter_mut().flatten()).for_each(&mut *visit);
     for step in steps.iter_mut().chain(earlier_attempts.iter_mut().flat_map(|attempt| &mut attempt.steps)) {
@@ -145,6 +149,7 @@ fn visit_problem(problem: &mut Problem, visit: Visit<'_>) {
         cause,
         callers,
         waited_for,
+        candidates,
         url,
         console,
         failed_requests,
@@ -154,7 +159,7 @@ fn visit_problem(problem: &mut Problem, visit: Visit<'_>) {
     } = problem;
     visit(message);
     [hint, expected, actual, cause, url, backtrace].into_iter().flatten().for_each(&mut *visit);
-    [waited_for, console, failed_requests].into_iter().flatten().for_each(&mut *visit);
+    [waited_for, candidates, console, failed_requests].into_iter().flatten().for_each(&mut *visit);
     comparison.iter_mut().flat_map(|comparison| comparison.texts_mut()).for_each(&mut *visit);
     callers.iter_mut().flat_map(|caller| &mut caller.cells).for_each(visit);
 }

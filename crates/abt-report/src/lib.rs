@@ -2,6 +2,7 @@
 
 mod comparison;
 mod console;
+mod differences;
 mod error;
 mod graph;
 mod history;

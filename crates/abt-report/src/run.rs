@@ -20,6 +20,7 @@ pub struct Run {
     pub groups: Vec<Group>,
     pub summary: Summary,
     pub unused_looks: UnusedLooks,
+    pub has_replays: bool,
 }
 
 /// A cluster and what came of it.
@@ -39,7 +40,7 @@ pub struct Group {
 pub struct Entry {
     /// Counts through the run, from 1.
     pub number: usize,
-    /// Without what only an opened case shows: its parameters, steps, earlier attempts and reproduction.
+    /// Without what only an opened case shows: its parameters, steps, earlier attempts and the like.
     pub case: Case,
     pub first_problem: Option<Headline>,
     position: Position,
@@ -61,8 +62,8 @@ impl Run {
             return Err(inconsistent("its first line is not the start of a run"));
         };
         let (mut finished_ms, mut expected_cases) = (start.started_ms, start.expected_cases);
-        let mut summary = Summary::default();
         let mut unused_looks = UnusedLooks::default();
+        let (mut summary, mut has_replays) = (Summary::default(), false);
         let mut groups = BTreeMap::<usize, Group>::new();
         loop {
             let position = reader.position();
@@ -79,6 +80,8 @@ impl Run {
                 }
                 Event::CaseFinished(case) => {
                     summary.add(case.status);
+                    has_replays |= case.replay.is_some()
+                        || case.earlier_attempts.iter().any(|each| each.replay.is_some());
                     finished_ms = finished_ms.max(ended_ms(&case));
                     let group = groups.get_mut(&case.cluster).ok_or_else(unknown_cluster)?;
                     group.unfinished.retain(|name| *name != case.name);
@@ -109,7 +112,7 @@ impl Run {
                 group.unfinished.clear();
             }
         }
-        Ok(Self { journal, start, finished_ms, expected_cases, groups, summary, unused_looks })
+        Ok(Self { journal, start, finished_ms, expected_cases, groups, summary, unused_looks, has_replays })
     }
 
     pub fn dir(&self) -> &Path {
@@ -166,7 +169,17 @@ impl Entry {
             place: problem.place.clone(),
         });
         let (parameters, steps, earlier_attempts, reproduction) = Default::default();
-        let case = Case { parameters, steps, earlier_attempts, reproduction, ..case };
+        let (replay, requests, console_errors) = Default::default();
+        let case = Case {
+            parameters,
+            steps,
+            earlier_attempts,
+            reproduction,
+            replay,
+            requests,
+            console_errors,
+            ..case
+        };
         Self { number: 0, case, first_problem, position }
     }
 }

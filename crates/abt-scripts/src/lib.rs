@@ -25,6 +25,11 @@ mod typescript;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// Draws the copy of a document in a frame of the report.
+pub const PLAYER: &str = include_str!("../dist/player.js");
+/// The part of the report that shows a replay. Its `start` takes the source of the player.
+pub const REPLAY: &str = include_str!("../dist/replay.js");
+
 /// A call of a script's function. The value itself is the function's one argument.
 pub trait Request: Serialize + Sync {
     const FUNCTION: &'static str;

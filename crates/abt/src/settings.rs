@@ -60,6 +60,9 @@ pub struct Settings {
     /// Starts no more cases once so many have not passed
     #[arg(long, value_name = "N")]
     pub max_failures: Option<Text<Count<1, { usize::MAX }>>>,
+    /// Which cases have a replay in the report: failed, all or off [default: failed]
+    #[arg(long, value_name = "WHICH")]
+    pub replay: Option<Text<abt_replay::Keep>>,
     /// The folder in which each run gets a folder of its own [default: reports]
     #[arg(long, value_name = "DIR")]
     pub reports: Option<PathBuf>,
@@ -136,7 +139,7 @@ impl Settings {
         self.browser_path =
             self.browser_path.or_else(|| base.browser_path.clone().filter(|_| is_same_browser));
         fill!(base_url workers timeout browser webdriver headed slow_motion plain_webdriver viewport retries);
-        fill!(case_time_limit time_limit max_failures reports);
+        fill!(case_time_limit time_limit max_failures replay reports);
         fill!(origins axe_path html_checker_path browser_data_path wapiti_path);
         let is_own = |name: &String| {
             self.vars.keys().chain(&self.secrets).any(|own| crate::name::key(own) == crate::name::key(name))

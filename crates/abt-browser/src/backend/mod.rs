@@ -287,6 +287,8 @@ pub trait Backend: Send + Sync {
 
     /// Oldest first.
     async fn tabs(&self) -> Reply<Vec<Tab>>;
+    /// The tabs and the current one, as far as they are known without asking.
+    fn tab_ids(&self) -> (Vec<String>, String);
     async fn switch_tab(&self, id: &str) -> Reply<()>;
     /// Opens an empty tab and makes it the current one.
     async fn open_tab(&self) -> Reply<()>;
@@ -304,6 +306,8 @@ pub trait Backend: Send + Sync {
     async fn screenshot(&self) -> Reply<Vec<u8>>;
     /// The entries since the last call; none if the browser does not tell.
     async fn take_log(&self) -> Option<Vec<LogEntry>>;
+    /// For a browser that keeps the bodies of replies only at a cost.
+    fn keep_replies(&self) {}
     fn document_response(&self) -> Option<DocumentResponse>;
     /// The names of the downloads that are complete.
     async fn downloads(&self) -> Reply<Vec<String>>;

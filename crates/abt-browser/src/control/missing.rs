@@ -59,8 +59,16 @@ impl Element {
         let advice = match self.missing_holder().await {
             Some(advice) => Some(advice),
             None => match self.successor(purpose).await {
-                Some(advice) => Some(advice),
-                None => self.nearest(purpose).await,
+                Some(name) => {
+                    let advice =
+                        format!("The control that this name found in an earlier run is now called `{name}`.");
+                    error.candidates = vec![name];
+                    Some(advice)
+                }
+                None => self.nearest(purpose).await.map(|(advice, names)| {
+                    error.candidates = names;
+                    advice
+                }),
             },
         };
         let hints: Vec<_> =
@@ -101,7 +109,8 @@ impl Element {
         best.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(score, _)| *score >= LEAST_LIKENESS)
     }
 
-    async fn nearest(&self, purpose: Purpose) -> Option<String> {
+    /// The advice, and the names in it.
+    async fn nearest(&self, purpose: Purpose) -> Option<(String, Vec<String>)> {
         let documents = self.page.query(Question::after(Wait::Action)).await.ok()?.0;
         let mut all = vec![];
         for document in &documents {
@@ -118,14 +127,15 @@ impl Element {
             near.into_iter().map(|((_, spelling), document, names)| (spelling, document, names)).collect();
         let suggested = self.working_names(near, MOST_SUGGESTED, purpose).await;
         if !suggested.is_empty() {
-            return Some(format!("Did you mean {}?", suggested.join(" or ")));
+            return Some((format!("Did you mean `{}`?", suggested.join("` or `")), suggested));
         }
         let seen = all
             .iter()
             .filter_map(|(document, names)| Some((names.seen.clone()?, *document, names)))
             .collect();
         let listed = self.working_names(seen, MOST_LISTED, purpose).await;
-        (!listed.is_empty()).then(|| format!("Controls on the page include {}.", listed.join(", ")))
+        (!listed.is_empty())
+            .then(|| (format!("Controls on the page include `{}`.", listed.join("`, `")), listed))
     }
 
     /// One name that works for each spelling: in the tester's own row or section, else as it is, else narrowed.
@@ -149,7 +159,7 @@ impl Element {
                 false => self.name_of(document, &names.element, purpose).await,
             };
             let name = name.filter(|name| !name.starts_with("css="));
-            working.extend(name.map(|name| format!("`{name}`")).filter(|name| !working.contains(name)));
+            working.extend(name.filter(|name| !working.contains(name)));
             tried.push(spelling);
         }
         working

@@ -74,7 +74,9 @@ impl Element {
         for (document, found) in findings.matches().take(MOST_LISTED) {
             names.push(self.name_of(document, &found.id, purpose).await);
         }
-        Some(self.tie(&findings, &names))
+        let mut tie = self.tie(&findings, &names);
+        tie.candidates = names.into_iter().flatten().collect();
+        Some(tie)
     }
 
     /// What the control that this name found in an earlier run is called now.
@@ -86,10 +88,7 @@ impl Element {
         let request = FindSuccessor { marks, purpose };
         for document in self.page.query(Question::after(Wait::Action)).await.ok()?.0 {
             if let Some(element) = self.page.call(&document.frame, &request).await.ok()? {
-                let name = self.name_of(&document, &element, purpose).await?;
-                return Some(format!(
-                    "The control that this name found in an earlier run is now called `{name}`."
-                ));
+                return self.name_of(&document, &element, purpose).await;
             }
         }
         None

@@ -235,6 +235,11 @@ impl Backend for Context {
         self.command(&dialog.session, "Page.handleJavaScriptDialog", params).await.map(drop)
     }
 
+    fn tab_ids(&self) -> (Vec<String>, String) {
+        let state = self.state();
+        (state.tabs.clone(), state.current_tab().cloned().unwrap_or_default())
+    }
+
     async fn tabs(&self) -> Reply<Vec<Tab>> {
         let targets = self.command("", "Target.getTargets", json!({})).await?;
         let state = self.state();

@@ -280,16 +280,16 @@ fn on_runtime(state: &mut State, event: &Event) {
             };
             let words: Vec<_> = items(&params["args"]).iter().map(shown).collect();
             let level = if params["type"] == "assert" { "error".into() } else { text(&params["type"]) };
-            note(&mut state.log, LogEntry::Console { level, text: words.join(" ") });
+            note_console(state, level, words.join(" "));
         }
-        "Runtime.exceptionThrown" => {
-            note(
-                &mut state.log,
-                LogEntry::Console { level: "error".into(), text: thrown(&params["exceptionDetails"]) },
-            );
-        }
+        "Runtime.exceptionThrown" => note_console(state, "error".into(), thrown(&params["exceptionDetails"])),
         _ => {}
     }
+}
+
+fn note_console(state: &mut State, level: String, text: String) {
+    locked(&state.traffic).activity.iter_mut().for_each(|activity| activity.wrote(&level, &text));
+    note(&mut state.log, LogEntry::Console { level, text });
 }
 
 pub fn thrown(details: &Value) -> String {
@@ -303,6 +303,7 @@ pub fn thrown(details: &Value) -> String {
 
 fn on_network(socket: &Socket, state: &mut State, event: &Event) {
     note_sent(socket, state, event);
+    super::activity::hear(socket, &state.traffic, event);
     if state.workers.contains(&event.session) {
         return;
     }

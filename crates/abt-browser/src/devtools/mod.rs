@@ -1,6 +1,7 @@
 //! Chromium's fast path: steps go over the session's DevTools socket, and each fresh state is a browser context
 //! that is new, or cleaned to be as new.
 
+mod activity;
 mod backend;
 mod cleaning;
 mod conditions;

@@ -7,12 +7,14 @@ use super::state::State;
 use crate::backend::HANG_LIMIT;
 use crate::json::{items, text};
 use crate::locked;
+use crate::replay::LARGEST_ASSET;
 use crate::socket::{Event, Socket};
 use crate::traffic::{Body, LONGEST_BODY, Request, SentRequest};
 
-/// The bodies of requests come with their events, but for those with a blob or a file. The small buffers are for those.
+/// The bodies of requests come with their events, but for those with a blob or a file. The buffers are for those, and
+/// for the replies that a replay asks for as soon as they have come.
 pub fn network_options() -> Value {
-    json!({ "maxTotalBufferSize": 512 << 10, "maxResourceBufferSize": 16 << 10, "maxPostDataSize": LONGEST_BODY })
+    json!({ "maxTotalBufferSize": 4 * LARGEST_ASSET, "maxResourceBufferSize": LARGEST_ASSET, "maxPostDataSize": LONGEST_BODY })
 }
 
 /// Pauses the requests that a row or a sign-in needs paused, and no others.
@@ -39,7 +41,7 @@ fn body_of(request: &Value) -> Body {
     }
 }
 
-fn request_of(request: &Value) -> Request<'_> {
+pub fn request_of(request: &Value) -> Request<'_> {
     let headers = request["headers"].as_object().into_iter().flatten();
     Request {
         method: request["method"].as_str().unwrap_or_default(),

@@ -52,6 +52,8 @@ impl Page {
             self.agree_to_leave().await?;
             text = self.dialog_text().await?;
         }
+        self.note_dialog(&text);
+        self.note_bare_action();
         let expected = expected.filter(|_| !self.backend.asks_to_leave());
         if let Some(expected) = expected.filter(|expected| plain(expected) != plain(&text)) {
             // It might ask to delete something else than the row meant.
@@ -75,6 +77,7 @@ impl Page {
 
     /// Dismisses a dialog that no row answered, and any that follow it, so that later steps can run.
     pub(crate) async fn unanswered(&self, text: String) -> Error {
+        self.note_dialog(&text);
         for round in 0..MOST_DISMISSED {
             if self.backend.answer_dialog(false, None).await.is_err() || !self.asks_again(round > 0).await {
                 return Fault::Dialog(text).into();

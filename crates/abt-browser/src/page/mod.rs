@@ -10,6 +10,7 @@ mod network;
 mod observing;
 pub(crate) mod pictures;
 pub(crate) mod query;
+mod replay;
 mod script;
 mod state;
 mod verdicts;
@@ -31,6 +32,7 @@ pub use self::script::Frame;
 pub use self::state::SavedState;
 use self::verdicts::Recheck;
 use crate::backend::{Backend, Fault, Loan, LogEntry, Screen};
+use crate::replay::Copier;
 use crate::stalls::Stalls;
 use crate::standing::{CheckId, StandingChecks};
 use crate::{BrowserKind, Error, Keys, KnownControls, Region, Result, locked};
@@ -79,6 +81,10 @@ pub(crate) struct Notes {
     /// The last check was made while a delayed reply was held, so the next action does not wait for that either.
     is_ahead: bool,
     clock: Clock,
+    /// None unless a replay is being kept.
+    copier: Option<Copier>,
+    /// The paths of those that the last question has reached.
+    frames: Vec<Vec<String>>,
 }
 
 /// Handles are equal if they act on the same tabs.

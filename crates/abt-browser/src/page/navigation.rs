@@ -108,6 +108,7 @@ impl Page {
             self.notes().warnings.push(warning);
             Ok(())
         })?;
+        self.note_bare_action();
         self.release_checks();
         self.notes().navigated = true;
         match self.backend.go(to).await {

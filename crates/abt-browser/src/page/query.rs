@@ -1,5 +1,7 @@
 //! One question to the page and all of its frames, which each answers once its work allows.
 
+use std::time::Instant;
+
 use abt_scripts::Request;
 use abt_scripts::agent::{
     Answer, Check, Match, Outcome, Point, Purpose, Query, ReachThrough, Read, ResourceKind, Search, State,
@@ -102,6 +104,7 @@ impl Page {
         let (delays, delay) = self.with_traffic(|traffic| (traffic.delays(), traffic.longest_delay()));
         let timeout = if self.timeout.is_zero() { self.timeout } else { self.timeout + delay };
         let has_unmet_rules = matches!(question.wait, Wait::End) && self.has_unmet_rules();
+        let replay = self.replay_request(&question);
         let query = {
             let notes = self.notes();
             Query {
@@ -120,6 +123,7 @@ impl Page {
                     || !notes.rechecks.is_empty()
                     || has_unmet_rules,
                 delays,
+                replay,
                 goes_ahead: question.goes_ahead || (matches!(question.wait, Wait::Action) && notes.is_ahead),
             }
         };
@@ -138,7 +142,9 @@ impl Page {
             State::ErrorPage => return Err(Fault::Unreachable.into()),
             State::Ready { view } => *view,
         };
-        if view.may_hide_roots && self.backend.reveal_roots(&frame).await? {
+        let mut document = Document { id: answer.document, frame, search: query.search, view };
+        self.keep_copy(&mut document);
+        if document.view.may_hide_roots && self.backend.reveal_roots(&document.frame).await? {
             return Err(Stop::Unsettled("the page's shadow roots".into()));
         }
         // The page could not wait for what began to load while it was being asked.
@@ -149,13 +155,14 @@ impl Page {
         });
         match unknown.filter(|_| is_judged) {
             Some(resource) => Err(Stop::Unsettled(resource.url)),
-            None => Ok(Document { id: answer.document, frame, search: query.search, view }),
+            None => Ok(document),
         }
     }
 
     fn note_waits(&self, waits: &[Waited]) {
         let warnings: Vec<_> = waits.iter().filter_map(|waited| locked(&self.stalls).note(waited)).collect();
         self.notes().warnings.extend(warnings);
+        waits.iter().for_each(|waited| self.note_wait(waited));
     }
 
     fn take_note(&self, answer: &Answer, is_top: bool) {
@@ -175,7 +182,11 @@ impl Page {
 
     pub(crate) async fn query(&self, question: Question<'_>) -> Attempt<Findings> {
         let given_up = locked(&self.stalls).keys();
+        let navigating_since = self.backend.is_navigating().then(Instant::now);
         self.note_waits(&self.backend.arrive(&given_up).await?);
+        if let Some(since) = navigating_since {
+            self.note_pause("the next page".into(), since.elapsed(), super::replay::CAME);
+        }
         let (mut documents, mut counts) = (vec![], vec![]);
         let mut stack = vec![(vec![], vec![0])];
         while let Some((frame, entries)) = stack.pop() {
@@ -204,7 +215,12 @@ impl Page {
             question.control.filter(|_| !question.is_trial).map(|(locator, _)| locator),
             &findings,
         );
-        if question.acts && (question.control.is_none() || findings.count() > 0) {
+        if !question.top_only {
+            self.notes().frames = findings.0[1..].iter().map(|document| document.frame.clone()).collect();
+        }
+        let acts = question.acts && (question.control.is_none() || findings.count() > 0);
+        self.note_findings(&question, &findings, acts);
+        if acts {
             self.note_action(question.control.map(|(locator, _)| locator), &findings);
         }
         Ok(findings)

@@ -50,6 +50,8 @@ pub struct Waiter<'a> {
     rounds: u32,
     /// Each with the time into the step at which it began.
     reasons: Vec<(Duration, String)>,
+    /// What stood in the way when the page was first judged, and whether it still did at the timeout.
+    obstacle: Option<(String, bool)>,
 }
 
 impl Page {
@@ -65,6 +67,7 @@ impl Page {
             unsettled_since: None,
             rounds: 0,
             reasons: vec![],
+            obstacle: None,
         }
     }
 
@@ -79,6 +82,14 @@ impl Page {
                 Err(stop) => waiter.after(stop).await?,
             }
         }
+    }
+}
+
+impl Drop for Waiter<'_> {
+    fn drop(&mut self) {
+        let Some(((obstacle, is_late), since)) = self.obstacle.take().zip(self.first_judged) else { return };
+        let why = if is_late { "the timeout was over" } else { "the page had changed" };
+        self.page.note_pause(format!("the page to change (\"{obstacle}\")"), since.elapsed(), why);
     }
 }
 
@@ -114,6 +125,7 @@ impl Waiter<'_> {
     async fn not_yet(&mut self, error: Error, limit: Duration) -> Result<()> {
         self.unsettled_since = None;
         let waited = self.first_judged.get_or_insert_with(Instant::now).elapsed();
+        self.obstacle.get_or_insert_with(|| (error.message.clone(), false)).1 = waited >= limit;
         if waited >= limit {
             return Err(error);
         }

@@ -14,6 +14,7 @@ use tokio::time::Instant;
 pub use self::address::{AddressPattern, without_query};
 pub use self::fake::{FakeReply, MARK, Request};
 pub use self::sent::{Body, LONGEST_BODY, Sent, SentRequest};
+use crate::replay::Activity;
 use crate::standing::CheckId;
 
 pub type SharedTraffic = Arc<Mutex<Traffic>>;
@@ -40,6 +41,8 @@ pub struct Traffic {
     pub rules: Vec<Rule>,
     pub is_offline: bool,
     pub sent: Sent,
+    /// None unless a replay is being kept.
+    pub activity: Option<Activity>,
     held_until: Option<Instant>,
     /// Replacing it lets the held replies go.
     holding: watch::Sender<()>,
@@ -117,7 +120,7 @@ impl Traffic {
     pub fn end_case(&mut self) -> bool {
         let old = std::mem::take(self);
         let was_changed = old.is_changed();
-        self.sent = old.sent;
+        (self.sent, self.activity) = (old.sent, old.activity);
         was_changed
     }
 }

@@ -234,6 +234,15 @@ impl Backend for Windows {
         Ok(said)
     }
 
+    fn tab_ids(&self) -> (Vec<String>, String) {
+        let position = self.position();
+        (position.tabs.clone(), position.visited.last().cloned().unwrap_or_default())
+    }
+
+    fn keep_replies(&self) {
+        self.bidi.iter().for_each(|(bidi, _)| bidi.keep_replies());
+    }
+
     async fn tabs(&self) -> Reply<Vec<Tab>> {
         let handles = self.handles().await?;
         let current = self.enter_tab().await?;

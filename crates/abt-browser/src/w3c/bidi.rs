@@ -8,7 +8,7 @@ use std::time::Duration;
 use abt_scripts::agent::ResourceKind;
 use serde_json::{Value, json};
 
-use super::requests::Requests;
+use super::requests::{Requests, headers_of};
 use crate::backend::{
     Destination, DocumentResponse, Fault, HANG_LIMIT, LOAD_LIMIT, LogEntry, Login, Reply, hung, note,
 };
@@ -16,6 +16,7 @@ use crate::content_types::ContentTypes;
 use crate::json::{items, text};
 use crate::launch::Session;
 use crate::loading::Loads;
+use crate::replay::LARGEST_ASSET;
 use crate::sites::Sites;
 use crate::socket::{Event, Listener, Socket, SocketError};
 use crate::traffic::LONGEST_BODY;
@@ -60,6 +61,7 @@ pub struct Bidi {
     socket: Arc<Socket>,
     pub heard: Arc<Mutex<Heard>>,
     intercepts: AtomicBool,
+    keeps_replies: AtomicBool,
 }
 
 impl Bidi {
@@ -67,7 +69,13 @@ impl Bidi {
     pub async fn connect(session: &Arc<Session>) -> Option<Self> {
         let heard = Arc::new(Mutex::default());
         let socket = Socket::connect(&session.socket_url("webSocketUrl")?, heard.clone()).await?;
-        let bidi = Self { session: session.clone(), socket, heard, intercepts: AtomicBool::new(false) };
+        let bidi = Self {
+            session: session.clone(),
+            socket,
+            heard,
+            intercepts: false.into(),
+            keeps_replies: false.into(),
+        };
         let events = [
             "log.entryAdded",
             "network.beforeRequestSent",
@@ -91,6 +99,14 @@ impl Bidi {
         bidi.command("browser.getUserContexts", json!({})).await.ok()?;
         bidi.command("script.addPreloadScript", preload(&scripts::for_main_world(false, true))).await.ok()?;
         Some(bidi)
+    }
+
+    /// The browser bounds how many it keeps.
+    pub fn keep_replies(&self) {
+        if !self.keeps_replies.swap(true, Ordering::Relaxed) {
+            let bodies = json!({ "dataTypes": ["response"], "maxEncodedDataSize": LARGEST_ASSET });
+            self.socket.post("", "network.addDataCollector", bodies);
+        }
     }
 
     /// Tells new documents of the site of an address that is about to be opened.
@@ -178,6 +194,7 @@ impl Listener for Mutex<Heard> {
     fn hear(&self, socket: &Socket, Event { method, params, .. }: Event) {
         let mut heard = locked(self);
         super::downloads::hear(&mut heard.content_types, &method, &params);
+        super::activity::hear(socket, &heard.requests.traffic, &method, &params);
         let request = format!("{} {}", text(&params["request"]["method"]), text(&params["request"]["url"]));
         let id = text(&params["request"]["request"]);
         if matches!(method.as_str(), "network.responseCompleted" | "network.fetchError") {
@@ -235,10 +252,8 @@ impl Listener for Mutex<Heard> {
                         origin.filter(url::Origin::is_tuple).map(|origin| origin.ascii_serialization()),
                     );
                     heard.stayed |= matches!(status, 204 | 205);
-                    let headers = items(&response["headers"]).iter().map(|header| {
-                        (text(&header["name"]).to_lowercase(), text(&header["value"]["value"]))
-                    });
-                    let headers = headers.filter(|(name, _)| name != "set-cookie").collect();
+                    let mut headers = headers_of(response);
+                    headers.retain(|(name, _)| name != "set-cookie");
                     heard.responses.insert(
                         text(&params["context"]),
                         DocumentResponse { url: text(&response["url"]), status, headers },

@@ -3,6 +3,7 @@
 //! Steps use classic commands alone. Where the session also offers BiDi, as Firefox does, that gives
 //! what they cannot: fresh states without a restart, scripts before the page's own, and the log.
 
+mod activity;
 mod backend;
 mod bidi;
 mod conditions;

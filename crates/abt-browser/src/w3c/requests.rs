@@ -19,12 +19,17 @@ pub struct Requests {
     pub ruled: Option<HashMap<String, bool>>,
 }
 
-fn request_of(request: &Value) -> Request<'_> {
+/// Of a request or a reply. The names are in lower case.
+pub fn headers_of(message: &Value) -> Vec<(String, String)> {
     let header = |header: &Value| (text(&header["name"]).to_lowercase(), text(&header["value"]["value"]));
+    items(&message["headers"]).iter().map(header).collect()
+}
+
+pub fn request_of(request: &Value) -> Request<'_> {
     Request {
         method: request["method"].as_str().unwrap_or_default(),
         url: request["url"].as_str().unwrap_or_default(),
-        headers: items(&request["headers"]).iter().map(header).collect(),
+        headers: headers_of(request),
     }
 }
 

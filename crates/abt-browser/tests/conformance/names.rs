@@ -20,6 +20,7 @@ fn the_text_above_or_beside_a_field_names_it() {
         <p><label for=street>Street</label><br><input id=street data-n=street>
         <p><label for=street>Town</label><br><input data-n=town>
         <div style='position:relative'><input data-n=floating><span style='position:absolute;left:4px;top:2px'>Nickname</span></div>
+        <p><label for=find><img alt=Search width=9 height=9></label><input id=find data-n=find><input type=submit value=Search>
         <p><input value='Untitled folder' data-n=held>"
     );
     let names = [
@@ -31,6 +32,7 @@ fn the_text_above_or_beside_a_field_names_it() {
         ("Town", "town"),
         ("Street", "street"),
         ("Nickname", "floating"),
+        ("Search", "find"),
         ("Untitled folder", "held"),
     ];
     let rows: Vec<_> =

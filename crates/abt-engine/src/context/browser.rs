@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use abt_browser::{Clock, ErrorKind, Page, PageOptions, Region, SavedState};
+use abt_replay::Keep;
 
 use super::Context;
 use super::resource::{Evidence, Lifetime, Resource};
@@ -119,6 +120,9 @@ impl Browser {
             Ok(page) => {
                 page.share_known_controls(run.options.known_controls.clone());
                 page.set_censor(run.attachments.censor.clone());
+                if run.options.replay != Keep::Off {
+                    page.keep_replay(&run.replays.loaded);
+                }
                 run.had_browser.store(true, Ordering::Relaxed);
                 run.failed_starts.store(0, Ordering::Relaxed);
                 if self.is_to_be_saved.load(Ordering::Relaxed) {

@@ -166,6 +166,7 @@ impl Context {
         let result = caught(run(self, Arguments(arguments))).await;
         self.variables.leave_to(depth);
         self.collect_from_page();
+        self.add_row_to_replay(result.is_ok()).await;
         if result.as_ref().is_err_and(|error| error.0.browser_kind == Some(ErrorKind::Missing)) {
             self.hide_arguments(signature, &given, Secrecy::Possible);
         }

@@ -9,6 +9,7 @@ mod flow;
 mod handler;
 mod log;
 mod looks;
+mod replay;
 mod resource;
 mod secrets;
 mod standing;
@@ -62,6 +63,7 @@ pub struct Context {
     pub(crate) log: Log,
     standing: StandingRows,
     pub(crate) stepping: stepping::Stepping,
+    replay: replay::Replay,
     /// Of the rows that are running.
     scope: Scope,
     pub(crate) timeout: Duration,
@@ -95,6 +97,7 @@ impl Context {
             log: Log::default(),
             standing: StandingRows::default(),
             stepping: stepping::Stepping::default(),
+            replay: replay::Replay::default(),
             scope: cluster.scope.clone(),
             timeout: cluster.settings.timeout.unwrap_or(job.part.timeout),
             outcome: None,

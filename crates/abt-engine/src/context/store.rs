@@ -232,6 +232,9 @@ impl Context {
             problem.screenshot = page.screenshot.and_then(|png| attachments.save("failure.png", &png).ok());
             (problem.url, problem.console, problem.failed_requests) =
                 (page.url, page.console, page.failed_requests);
+            let lines =
+                problem.url.iter_mut().chain(&mut problem.console).chain(&mut problem.failed_requests);
+            lines.for_each(|line| *line = abt_secrets::without_keys_in_addresses(line));
         }
     }
 }

@@ -45,6 +45,12 @@ impl Variables {
         self.frames.last().and_then(|frame| frame.values.get(key)).or_else(|| self.case.get(key)).cloned()
     }
 
+    pub fn in_scope(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let own = self.frames.last().map(|frame| &frame.values);
+        let of_case = self.case.iter().filter(move |(key, _)| own.is_none_or(|own| !own.contains_key(*key)));
+        own.into_iter().flatten().chain(of_case)
+    }
+
     pub fn set(&mut self, key: String, value: Value) {
         let mut frame =
             self.frames.last_mut().filter(|frame| frame.keeps_all || frame.values.contains_key(&key));

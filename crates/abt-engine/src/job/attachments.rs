@@ -51,15 +51,30 @@ impl Attachments {
 
     /// Returns its path from the journal's folder. Of `name`, which may come from a page, only the extension is used.
     pub fn save(&self, name: &str, content: &[u8]) -> Result<String> {
-        let extension = inert::extension(name, content);
+        let (extension, size) = (inert::extension(name, content), self.mask.size());
+        let text = self.mask.masked_file(content);
+        let relative = self.write(&extension, text.as_deref().unwrap_or(content))?;
+        // A picture was covered when it was taken, and the mask may have grown since.
+        let has_picture = content.starts_with(b"\x89PNG") || extension == "svg";
+        if has_picture || text.is_some() {
+            let file = (self.out.join(&relative), if has_picture { 0 } else { size });
+            self.maskable.lock().expect("no holder panics").push(file);
+        }
+        Ok(relative)
+    }
+
+    /// For a script that abt has written and masked.
+    pub fn save_script(&self, script: &str) -> Result<String> {
+        self.write("js", script.as_bytes())
+    }
+
+    fn write(&self, extension: &str, content: &[u8]) -> Result<String> {
         let numbered = || format!("{FOLDER}/{}.{extension}", self.count.fetch_add(1, Ordering::Relaxed) + 1);
         let mut relative = numbered();
         while self.out.join(&relative).exists() {
             relative = numbered();
         }
-        let (path, size) = (self.out.join(&relative), self.mask.size());
-        let text = self.mask.masked_file(content);
-        let content = text.as_deref().unwrap_or(content);
+        let path = self.out.join(&relative);
         fs::create_dir_all(self.out.join(FOLDER)).and_then(|()| fs::write(&path, content)).map_err(
             |error| {
                 let reason = format!("cannot write {}: {error}", path.display());
@@ -67,11 +82,6 @@ impl Attachments {
                 Error::new(reason)
             },
         )?;
-        // A picture was covered when it was taken, and the mask may have grown since.
-        let has_picture = content.starts_with(b"\x89PNG") || extension == "svg";
-        if has_picture || text.is_some() {
-            self.maskable.lock().expect("no holder panics").push((path, if has_picture { 0 } else { size }));
-        }
         Ok(relative)
     }
 

@@ -25,6 +25,7 @@ pub struct Options {
     pub max_failures: Option<usize>,
     /// This run's number from 1, and the number of runs that share the cases.
     pub shard: Option<(usize, usize)>,
+    pub replay: abt_replay::Keep,
     pub mask: Mask,
     pub known_controls: KnownControls,
     pub stop: Stop,

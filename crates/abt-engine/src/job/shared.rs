@@ -22,6 +22,7 @@ pub(crate) struct Run {
     pub stop: Stop,
     pub attachments: Attachments,
     pub looks: Uses,
+    pub replays: abt_replay::Store,
     pub had_browser: AtomicBool,
     /// A case or a round did not run, because the run was stopping.
     pub has_left_out: AtomicBool,
@@ -48,6 +49,7 @@ impl Run {
             stop: options.stop.clone(),
             attachments: Attachments::new(&options),
             looks: Uses::default(),
+            replays: abt_replay::Store::new(options.out.clone(), options.mask.clone()),
             had_browser: false.into(),
             has_left_out: false.into(),
             failed_starts: 0.into(),

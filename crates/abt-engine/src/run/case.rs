@@ -129,10 +129,13 @@ impl Job {
         self.run_phases(&mut cx, &case, body, &rows).await;
         cx.collect_from_page();
         case.warnings.append(&mut cx.log.warnings);
+        cx.collect_histories().await;
         cx.close_resources(closes).await;
         cx.log.name_first_user();
         (case.status, case.duration_ms) = (cx.log.status(), began.elapsed().as_millis() as u64);
-        (case.steps, case.parameters, state.values) = (cx.log.steps, cx.parameters, cx.variables.case);
+        case.steps = std::mem::take(&mut cx.log.steps);
+        let mut case = cx.finish_replay(case).await;
+        (case.parameters, state.values) = (cx.parameters, cx.variables.case);
         if let Body::Round(round) = body {
             round.describe(&mut case, cx.log.is_disturbed);
         }

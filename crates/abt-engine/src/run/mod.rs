@@ -75,7 +75,7 @@ pub async fn run(
     let ending = run.stop.ending();
     run.emit(Event::RunFinished(RunEnd { finished_ms: now_ms(), ending: ending.clone() })).await;
     // Even if the journal could not be written.
-    let (recorded, masked) = (recorder.await, run.attachments.mask_anew());
+    let (recorded, masked) = (recorder.await, run.attachments.mask_anew().and(run.replays.mask_anew()));
     recorded??;
     masked?;
     Ok(Finished { ending, had_browser: run.had_browser.load(Ordering::Relaxed) })

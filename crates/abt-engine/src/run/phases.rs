@@ -111,6 +111,7 @@ impl Job {
                 ended = page.end_case() => ended,
                 () = self.run.stop.reached(Level::Teardowns) => Ok(()),
             };
+            cx.add_row_to_replay(true).await;
             cx.record_failed_checks().await;
             if let Err(error) = ended
                 && cx.status() != Status::Error

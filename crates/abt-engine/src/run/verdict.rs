@@ -36,9 +36,9 @@ pub fn after_attempts(earlier: Option<Case>, mut case: Case) -> Case {
     if case.status == Status::Skipped {
         return earlier;
     }
-    let Case { status, started_ms, duration_ms, steps, earlier_attempts, .. } = earlier;
+    let Case { status, started_ms, duration_ms, steps, replay, earlier_attempts, .. } = earlier;
     case.earlier_attempts = earlier_attempts;
-    case.earlier_attempts.push(Attempt { status, started_ms, duration_ms, steps });
+    case.earlier_attempts.push(Attempt { status, started_ms, duration_ms, steps, replay });
     if case.status == Status::Passed {
         case.status = Status::Flaky;
     }

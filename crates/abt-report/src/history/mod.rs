@@ -41,14 +41,12 @@ pub struct History {
 
 /// The latest earlier run in which a case passed.
 #[derive(Clone)]
-#[allow(dead_code)]
 pub struct LastPassed {
-    pub dir: PathBuf,
+    dir: PathBuf,
     pub started_ms: u64,
     positions: Vec<Position>,
 }
 
-#[allow(dead_code)]
 impl LastPassed {
     /// The case as it was then. For a round, the one of the same name and then others that made its broken move.
     pub fn cases(&self) -> impl Iterator<Item = Case> {
@@ -112,7 +110,6 @@ impl History {
     }
 
     /// For a case that did not pass, or only on a retry.
-    #[allow(dead_code)]
     pub fn last_passed(&self, number: usize) -> Option<LastPassed> {
         let (group, indexes) = self.by_case.get(&number)?;
         let passes = || indexes.iter().filter_map(|index| self.followed[*group][*index].last_pass.as_ref());

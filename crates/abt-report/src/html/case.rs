@@ -1,9 +1,13 @@
 //! What an opened case shows.
 
-use abt_journal::{Attachment, Case, Comparison, Look, Parameter, Place, Problem, Status, Step, StepStatus};
+use abt_journal::{
+    Attachment, Case, Comparison, Look, Parameter, Place, Problem, Replay, Status, Step, StepStatus,
+};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
+use crate::differences::differences;
+use crate::history::LastPassed;
 use crate::plain::{self, MOST_PROBLEMS, Shown};
 use crate::run::ended_ms;
 use crate::text::{duration, is_gherkin_keyword, shorten};
@@ -22,6 +26,8 @@ pub struct Details<'a> {
     started_ms: u64,
     ended_ms: u64,
     duration_ms: u64,
+    /// When it last passed, and what is different now.
+    differences: Option<(u64, Vec<String>)>,
     last: Try<'a>,
     earlier: Vec<Try<'a>>,
     reproduction: &'a [Vec<String>],
@@ -35,6 +41,7 @@ struct Try<'a> {
     problems: Vec<ProblemView<'a>>,
     more_problems: Option<String>,
     steps: Vec<StepView<'a>>,
+    replay: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +54,7 @@ struct ProblemView<'a> {
     row: Vec<Cell>,
     user: Option<&'a str>,
     hint: Option<&'a str>,
+    corrected: Vec<Vec<String>>,
     expected: Option<Marked>,
     actual: Option<Marked>,
     comparison: Option<ComparisonView<'a>>,
@@ -106,8 +114,9 @@ struct File<'a> {
 }
 
 impl<'a> Details<'a> {
-    pub fn of(case: &'a Case) -> Self {
-        let attempt = |status, duration_ms, steps: &'a [Step]| Try {
+    pub fn of(case: &'a Case, last_passed: Option<&LastPassed>) -> Self {
+        let attempt = |status, duration_ms, steps: &'a [Step], replay: &Option<Replay>| Try {
+            replay: replay.as_ref().map(|replay| href(&replay.file)),
             status,
             duration_ms,
             problems: plain::problems(steps).take(MOST_PROBLEMS).map(problem_view).collect(),
@@ -126,11 +135,14 @@ impl<'a> Details<'a> {
             started_ms: case.started_ms,
             ended_ms: ended_ms(case),
             duration_ms: case.duration_ms,
-            last: attempt(case.status, case.duration_ms, &case.steps),
+            differences: last_passed
+                .filter(|_| case.status.is_bad())
+                .map(|then| (then.started_ms, differences(case, &then.cases().collect::<Vec<_>>()))),
+            last: attempt(case.status, case.duration_ms, &case.steps, &case.replay),
             earlier: case
                 .earlier_attempts
                 .iter()
-                .map(|each| attempt(each.status, each.duration_ms, &each.steps))
+                .map(|each| attempt(each.status, each.duration_ms, &each.steps, &each.replay))
                 .collect(),
             reproduction: &case.reproduction,
             where_to_paste: plain::where_to_paste(case),
@@ -140,7 +152,7 @@ impl<'a> Details<'a> {
 
 fn problem_view<'a>((step, problem): (&'a Step, &'a Problem)) -> ProblemView<'a> {
     let [expected, actual] = match (&problem.expected, &problem.actual) {
-        (Some(expected), Some(actual)) => differences(expected, actual).map(Some),
+        (Some(expected), Some(actual)) => marked_apart(expected, actual).map(Some),
         (expected, actual) => [expected, actual].map(|text| {
             text.as_ref().map(|text| [shorten(text, LONGEST_TEXT), String::new(), String::new()])
         }),
@@ -163,6 +175,7 @@ fn problem_view<'a>((step, problem): (&'a Step, &'a Problem)) -> ProblemView<'a>
         row: cells(&step.cells, &step.values, blamed_cell(step)),
         user: step.user.as_deref(),
         hint: problem.hint.as_deref(),
+        corrected: super::replay::corrected_rows(step, blamed_cell(step)),
         expected,
         actual,
         comparison: problem.comparison.as_ref().map(|table| ComparisonView {
@@ -268,7 +281,7 @@ pub fn href(path: &str) -> String {
 }
 
 /// Marks what lies between the words that both texts begin with and those that both end with.
-fn differences(expected: &str, actual: &str) -> [Marked; 2] {
+fn marked_apart(expected: &str, actual: &str) -> [Marked; 2] {
     let words = [expected, actual].map(|text| {
         let pieces = text.split_inclusive(|c: char| !c.is_alphanumeric());
         let split = pieces.flat_map(|piece| {
@@ -293,11 +306,11 @@ mod tests {
     #[test]
     fn the_words_that_differ_are_marked() {
         assert_eq!(
-            differences("Pay 1000 now.", "Pay 1100 now."),
+            marked_apart("Pay 1000 now.", "Pay 1100 now."),
             [["Pay ", "1000", " now."], ["Pay ", "1100", " now."]]
         );
-        assert_eq!(differences("é é", "é é é"), [["é é", "", ""], ["é é", " é", ""]]);
-        assert_eq!(differences("", "x"), [["", "", ""], ["", "x", ""]]);
+        assert_eq!(marked_apart("é é", "é é é"), [["é é", "", ""], ["é é", " é", ""]]);
+        assert_eq!(marked_apart("", "x"), [["", "", ""], ["", "x", ""]]);
     }
 
     #[test]

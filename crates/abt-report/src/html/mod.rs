@@ -6,9 +6,11 @@ mod cluster;
 mod keys;
 mod nights;
 mod overview;
+mod replay;
 mod script;
 mod timeline;
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::Mutex;
 
@@ -19,7 +21,7 @@ use minijinja::{Environment, ErrorKind, Value, context};
 use serde::Serialize;
 
 use crate::Summary;
-use crate::history::History;
+use crate::history::{History, LastPassed};
 use crate::run::{Entry, Group, Run};
 use crate::text::{self, Escaped};
 
@@ -30,17 +32,22 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("case.html", include_str!("../../page/case.html")),
     ("looks.html", include_str!("../../page/looks.html")),
     ("steps.html", include_str!("../../page/steps.html")),
+    ("replay.html", include_str!("../../page/replay.html")),
     ("run.html", include_str!("../../page/run.html")),
 ];
 
 pub fn write(run: &Run, history: &History, out: &mut dyn Write) -> io::Result<()> {
     let mut templates = environment().map_err(io::Error::other)?;
     let cases = Mutex::new(run.whole_cases()?);
+    let last_passed: HashMap<usize, LastPassed> = run
+        .entries()
+        .filter_map(|(_, entry)| Some((entry.number, history.last_passed(entry.number)?)))
+        .collect();
     templates.add_function("details", move |number: usize| {
         let case = cases.lock().expect("only this thread has it").read(number);
         let case =
             case.map_err(|error| minijinja::Error::new(ErrorKind::InvalidOperation, error.to_string()))?;
-        Ok::<_, minijinja::Error>(Value::from(Serde(case::Details::of(&case))))
+        Ok::<_, minijinja::Error>(Value::from(Serde(case::Details::of(&case, last_passed.get(&number)))))
     });
     let commands = crate::looks::approve_commands(run);
     templates.add_function("approve_command", move |number: usize| commands.get(&number).cloned());
@@ -54,6 +61,7 @@ pub fn write(run: &Run, history: &History, out: &mut dyn Write) -> io::Result<()
         nights => Serde(nights::nights(history)),
         is_set_aside => history.dir.parent().is_some_and(|parent| parent.ends_with(crate::EARLIER_FOLDER)),
         timeline => Serde(timeline::Timeline::of(run)),
+        replay => replay::window(run),
         style => Value::from_safe_string(include_str!("../../page/report.css").into()),
         script => Value::from_safe_string(script::joined()),
     };

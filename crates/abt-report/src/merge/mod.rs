@@ -7,7 +7,9 @@ use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use abt_journal::{Case, Ending, Event, FILE_NAME, FORMAT, Parameter, Reader, RunEnd, RunStart, Writer};
+use abt_journal::{
+    Case, Ending, Event, FILE_NAME, FORMAT, Parameter, Reader, RunEnd, RunStart, Step, Writer,
+};
 
 use crate::Error;
 use crate::run::Run;
@@ -156,8 +158,16 @@ fn start(shards: &[Shard<'_>]) -> RunStart {
 }
 
 fn files(case: &mut Case) -> impl Iterator<Item = &mut String> {
-    let earlier = case.earlier_attempts.iter_mut().flat_map(|attempt| &mut attempt.steps);
-    case.steps.iter_mut().chain(earlier).flat_map(|step| {
+    let attempts = case.earlier_attempts.iter_mut().map(|attempt| (&mut attempt.steps, &mut attempt.replay));
+    attempts.chain([(&mut case.steps, &mut case.replay)]).flat_map(|(steps, replay)| {
+        let of_replay =
+            replay.iter_mut().flat_map(|replay| replay.assets.iter_mut().chain([&mut replay.file]));
+        files_of_steps(steps).chain(of_replay)
+    })
+}
+
+fn files_of_steps(steps: &mut [Step]) -> impl Iterator<Item = &mut String> {
+    steps.iter_mut().flat_map(|step| {
         let screenshot = step.problem.iter_mut().flat_map(|problem| &mut problem.screenshot);
         let looks = step.look.iter_mut().flat_map(|look| look.files_mut());
         screenshot.chain(looks).chain(step.attachments.iter_mut().map(|attachment| &mut attachment.path))

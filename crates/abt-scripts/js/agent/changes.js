@@ -28,6 +28,8 @@ let credit = { left: 300, at: 0 };
 let onSample = () => {};
 /** @type {() => boolean} */
 let isWatching = () => false;
+/** @type {(records: Pick<MutationRecord, 'type' | 'target' | 'addedNodes'>[]) => void} */
+let onRecords = () => {};
 
 /** @type {WeakMap<Node, Stamp>} */
 const touches = new WeakMap();
@@ -101,6 +103,7 @@ function noteChangeIn(node) {
 /** @param {MutationRecord[]} records */
 function onMutations(records) {
   if (!records.length) return;
+  onRecords(records);
   const stamp = ask('noteChange') ?? NO_STAMP;
   for (const { type, target, addedNodes, attributeName, oldValue } of isSampling ? records : []) {
     noteChangeIn(target);
@@ -140,6 +143,7 @@ export function observe(root) {
  */
 export function noteRoot(root) {
   observe(root);
+  onRecords([{ type: 'childList', target: root.host, addedNodes: root.childNodes }]);
   noteChangeIn(root);
   noteChange({ ...NO_STAMP, action: OWN, at: now() });
 }
@@ -202,6 +206,11 @@ export function watchForChange() {
  */
 export async function change(ms) {
   if (!hasChangedSinceQuery) await pauseUntilWoken(ms);
+}
+
+/** @param {typeof onRecords} listener */
+export function listenToMutations(listener) {
+  onRecords = listener;
 }
 
 /**

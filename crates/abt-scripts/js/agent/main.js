@@ -21,6 +21,7 @@ import { survey } from './pictures/survey.js';
 import { listenToHistory, query } from './query.js';
 import { reachThrough } from './reach.js';
 import * as shared from './shared.js';
+import { copyDocument, listenForReplay } from './replay/copy.js';
 import { isAnyStanding, readAgain } from './standing.js';
 import { findSuccessor, listNames, proposeNames } from './suggest.js';
 import { commit, perform } from './tasks.js';
@@ -41,6 +42,7 @@ const api = {
     return query(request);
   },
   commit,
+  copyDocument,
   confirmClick,
   confirmKeys,
   moveClock,
@@ -145,6 +147,7 @@ if (!(Symbol.for('abt.agent') in window)) {
   listenToValidation();
   listenToHistory();
   listenToLoads();
+  listenForReplay();
   listenToChanges((stamp, hasMutated) => {
     forgetLayout();
     if (hasMutated) takeSnapshot(stamp);

@@ -68,11 +68,29 @@ insert: string,
  * How many were still to be typed before this run.
  */
 keys: number, };
+export type CopyDocument = { 
+/**
+ * The versions that the host has. Of a document among them, only what has changed since is sent.
+ */
+known: Array<string>, 
+/**
+ * The host cannot get at the files of style sheets, so their rules are wanted.
+ */
+readsSheets: boolean, };
 export type Delay = { 
 /**
  * A regular expression.
  */
 pattern: string, ms: number, };
+export type DocumentCopy = { document: string, version: string, 
+/**
+ * It does not build on an earlier version.
+ */
+isWhole: boolean, 
+/**
+ * JSON, which is read only if the replay is kept. abt-replay has its types.
+ */
+nodes: string, };
 export type Documents = "top" | "any";
 export type Edges = [number, number, number, number];
 export type Ending = "ended" | "runEarly" | "quiet" | "givenUp";
@@ -261,11 +279,25 @@ delays: Array<Delay>,
 /**
  * The step does not wait for a reply that is being held back.
  */
-goesAhead: boolean, };
+goesAhead: boolean, replay: ReplayRequest | null, };
 export type ReachThrough = { id: string, point: Point, };
 export type Read = { "is": "text" } | { "is": "value" } | { "is": "attribute", name: string, } | { "is": "style", name: string, } | { "is": "state", name: string, } | { "is": "items", item: string | null, } | { "is": "table", cell: Cell | null, onlyRows: boolean, } | { "is": "count" } | { "is": "phrase", text: string, } | { "is": "pageText" } | { "is": "title" } | { "is": "address" };
 export type Reading = { "is": "text", spellings: Array<string>, } | { "is": "value", kind: string, spellings: Array<string>, } | { "is": "items", items: Array<Array<string>>, } | { "is": "table", rows: Array<TableRow>, } | { "is": "count", count: number, first: string, } | { "is": "unreadable", reason: string, } | { "is": "concealed" } | { "is": "broken", why: string, };
 export type Release = null;
+export type ReplayAnswer = { 
+/**
+ * None if nothing has changed.
+ */
+copy: DocumentCopy | null, 
+/**
+ * The numbers of the nodes that the step is about.
+ */
+control: Array<number>, };
+export type ReplayRequest = { copy: CopyDocument, 
+/**
+ * Without it there is a copy only if the step acts now.
+ */
+always: boolean, };
 export type Resource = { id: string, kind: ResourceKind, url: string, age: number, };
 export type ResourceKind = "script" | "frame" | "other";
 export type Scroll = "top" | "bottom" | "up" | "down";
@@ -390,7 +422,7 @@ provisional: boolean,
 /**
  * A reply that the step would have waited for is being held back.
  */
-isAhead: boolean, };
+isAhead: boolean, replay: ReplayAnswer | null, };
 export type Wait = "action" | "check" | "negative" | "rest" | "leave" | "end";
 export type Waited = { what: string, ms: number, ending: Ending, 
 /**
@@ -412,6 +444,7 @@ export interface Api {
   query(request: Query): Reply<Answer>;
   perform(request: Perform): Reply<Outcome>;
   commit(request: Commit): Reply<boolean>;
+  copyDocument(request: CopyDocument): Reply<DocumentCopy | null>;
   reachThrough(request: ReachThrough): Reply<Outcome>;
   confirmClick(request: ConfirmClick): Reply<ClickResult | null>;
   confirmKeys(request: ConfirmKeys): Reply<KeysResult | null>;

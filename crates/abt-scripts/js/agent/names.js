@@ -35,7 +35,9 @@ export function visibleNames(element, wanted = '') {
  * @param {string} wanted Names that cannot be this one may be left out.
  */
 export function spokenNames(element, wanted = '') {
-  const labels = labelsOf(element).map((label) => label.textContent ?? '');
+  const spoken = (/** @type {Element} */ label) =>
+    label.textContent?.trim() || (label.querySelector('img[alt]')?.getAttribute('alt') ?? '');
+  const labels = labelsOf(element).map(spoken);
   const names = [element.getAttribute('aria-label') ?? '', labels.join(' '), ...labels];
   const isUnseen = element.matches(PRESSABLE) && mayShow(element, wanted) && !textOf(element)[0];
   if (isUnseen) names.push(element.textContent ?? '');

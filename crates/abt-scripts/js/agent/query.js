@@ -18,6 +18,7 @@ import { isSecret } from './kinds.js';
 import { describe } from './names.js';
 import { nextFrame } from './pause.js';
 import { release } from './pictures/stillness.js';
+import { answerForReplay } from './replay/copy.js';
 import { scrollThrough } from './scrolling.js';
 import { isAheadOfReply, remember, settle, takeRecord, watchedFacts } from './settle.js';
 import { isAboutPresence, isPresent, keepStanding, readAgain, stand, takeChanges } from './standing.js';
@@ -178,6 +179,8 @@ function viewOf(query, { found, inspection, isMissing }) {
   const isUnconfirmed = (/** @type {import('../watcher/protocol.js').Fact} */ { kind, action, shown }) =>
     kind === 'message' && action === lastAction() && !shown;
   const subject = subjectOf(inspection?.element ?? (acts && matches.length === 1 ? matches[0] : null), read);
+  const control = search ? matches : inspection?.element ? [inspection.element] : [];
+  const replay = query.replay && answerForReplay(query.replay, control, acts && (!search || matches.length > 0));
   if (acts && (!search || matches.length || frames.length || !isTop)) beginAction(task?.do === 'hover');
   // What a row acts on may go, as a menu's item does.
   if (acts && matches.length === 1) noteChecked(0, matches[0], '');
@@ -204,6 +207,7 @@ function viewOf(query, { found, inspection, isMissing }) {
     broken,
     provisional: !!check && watchedFacts().some(isUnconfirmed),
     isAhead: isAheadOfReply(),
+    replay,
     outcome: isOnly && task && search ? perform(matches[0], task, search) : null,
   };
 }

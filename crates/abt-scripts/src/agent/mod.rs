@@ -3,12 +3,14 @@
 mod picture;
 mod query;
 mod reading;
+mod replay;
 mod search;
 mod task;
 
 pub use self::picture::*;
 pub use self::query::*;
 pub use self::reading::*;
+pub use self::replay::*;
 pub use self::search::*;
 pub use self::task::*;
 
@@ -169,6 +171,7 @@ crate::requests! {
     query: Query => Answer,
     perform: Perform => Outcome,
     commit: Commit => bool,
+    copyDocument: CopyDocument => Option<DocumentCopy>,
     reachThrough: ReachThrough => Outcome,
     confirmClick: ConfirmClick => Option<ClickResult>,
     confirmKeys: ConfirmKeys => Option<KeysResult>,

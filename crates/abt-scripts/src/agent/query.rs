@@ -1,6 +1,9 @@
 //! One question to a document, which it answers once its work allows.
 
-use super::{Change, ChildFrame, Found, Outcome, Read, Reading, Search, Subject, Task, Watch};
+use super::{
+    Change, ChildFrame, Found, Outcome, Read, Reading, ReplayAnswer, ReplayRequest, Search, Subject, Task,
+    Watch,
+};
 
 messages! {
     /// What a step is about to do, which decides what it waits for.
@@ -66,6 +69,7 @@ messages! {
         pub delays: Vec<Delay>,
         /// The step does not wait for a reply that is being held back.
         pub goes_ahead: bool,
+        pub replay: Option<ReplayRequest>,
     }
 
     pub struct Check {
@@ -139,5 +143,6 @@ messages! {
         pub provisional: bool,
         /// A reply that the step would have waited for is being held back.
         pub is_ahead: bool,
+        pub replay: Option<ReplayAnswer>,
     }
 }

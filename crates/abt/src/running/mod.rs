@@ -228,6 +228,7 @@ impl Prepared {
             time_limit: settings.time_limit.as_ref().map(|time| time.0.0),
             max_failures: settings.max_failures.as_ref().map(|count| count.0.0),
             shard: request.shard,
+            replay: settings.replay.as_ref().map(|keep| keep.0).unwrap_or_default(),
             mask: self.mask.clone(),
             known_controls: Default::default(),
             stop: request.observer.as_ref().map(|observer| observer.stop.clone()).unwrap_or_default(),

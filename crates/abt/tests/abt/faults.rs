@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use abt_journal::{Case, CaseKind};
+
 use crate::project::{Demo, Project, repository};
+use crate::replays::replay_of;
 
 /// Each fault, the cell of the first problem in each case that it fails, and how many cases those are.
 /// The shop draws lots, so its rounds vary.
@@ -42,6 +45,9 @@ fn each_fault_is_caught_where_it_should_be() {
         let ran = project
             .run(&[book.to_str().unwrap(), "--base-url", &demo.url, "--timeout", "1", "--workers", "2"])
             .exits(1);
+        for case in ran.cases.iter().filter(|case| case.status.is_bad() && !case.steps.is_empty()) {
+            replay_shows_the_problem(&project, case);
+        }
         let bad: Vec<_> = ran.cases.iter().filter_map(|case| case.problems().next()).collect();
         let cell = |problem: &&abt_journal::Problem| {
             problem.place.to_string().rsplit_once(':').unwrap().1.to_owned()
@@ -53,4 +59,21 @@ fn each_fault_is_caught_where_it_should_be() {
         caught,
         CAUGHT.iter().map(|&(name, cells, cases)| (name, cells.to_owned(), cases)).collect::<Vec<_>>()
     );
+}
+
+/// The row that went wrong has a page, and that page holds what the row found.
+fn replay_shows_the_problem(project: &Project, case: &Case) {
+    if matches!(case.kind, CaseKind::UnmadeMove { .. }) {
+        return;
+    }
+    let replay = replay_of(project, case);
+    let row = replay["rows"].as_array().unwrap().iter().find(|row| !row["problem"].is_null()).unwrap();
+    let moments = &replay["moments"].as_array().unwrap()[..=row["after"].as_u64().unwrap() as usize];
+    let document = &moments[moments.len() - 1]["document"];
+    let copies = moments.iter().flat_map(|moment| moment["copies"].as_array().unwrap());
+    let page: String = copies.filter(|copy| copy["document"] == *document).map(ToString::to_string).collect();
+    assert!(page.contains("#document"), "{}", case.name);
+    if matches!(row["cells"][0].as_str(), Some("check text" | "check cell")) {
+        assert!(page.contains(row["problem"]["actual"].as_str().unwrap_or_default()), "{}: {row}", case.name);
+    }
 }

@@ -37,6 +37,7 @@ mod project;
 mod recording;
 mod recordings;
 mod reference;
+mod replays;
 mod report;
 mod requests;
 mod rerun;

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-type Pages = dyn Fn(&str) -> Option<String> + Send + Sync;
+type Pages = dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync;
 
 pub struct Site {
     pub url: String,
@@ -15,6 +15,18 @@ pub struct Site {
 impl Site {
     /// `pages` gives the HTML for a path with its query, `->` and the address of a redirect, or `None` to never answer.
     pub fn serve(pages: impl Fn(&str) -> Option<String> + Send + Sync + 'static) -> Self {
+        Self::serve_replies(move |path| {
+            let page = pages(path)?;
+            let kind = if path.ends_with(".css") { "css" } else { "html" };
+            Some(match page.strip_prefix("->") {
+                Some(next) => reply(302, &format!("Location: {next}"), ""),
+                None => reply(200, &format!("Content-Type: text/{kind}; charset=utf-8"), page),
+            })
+        })
+    }
+
+    /// The same for whole replies, which [`reply`] makes.
+    pub fn serve_replies(pages: impl Fn(&str) -> Option<Vec<u8>> + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let site = Self { url: format!("http://{}", listener.local_addr().unwrap()), asked: Arc::default() };
         let (pages, asked) = (Arc::new(pages), site.asked.clone());
@@ -51,16 +63,13 @@ fn answer(mut stream: TcpStream, pages: &Pages, asked: &(Mutex<Vec<String>>, Con
         asked.1.notify_all();
     }
     let Some(page) = pages(&path) else { return lines.next().map(drop) };
-    if let Some(next) = page.strip_prefix("->") {
-        return write!(
-            stream,
-            "HTTP/1.1 302 Found\r\nLocation: {next}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
-        )
-        .ok();
-    }
-    let kind = if path.ends_with(".css") { "css" } else { "html" };
+    stream.write_all(&page).ok()
+}
+
+pub fn reply(status: u16, headers: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
+    let length = body.as_ref().len();
     let head = format!(
-        "HTTP/1.1 200 OK\r\nContent-Type: text/{kind}; charset=utf-8\r\nCache-Control: no-store\r\nConnection: close"
+        "HTTP/1.1 {status} Reply\r\n{headers}\r\nCache-Control: no-store\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n"
     );
-    write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{page}", page.len()).ok()
+    [head.as_bytes(), body.as_ref()].concat()
 }

@@ -158,6 +158,9 @@ impl Context {
             return error;
         }
         self.log.add_problem(error.clone(), column);
+        if !self.is_probing {
+            self.add_problem_to_replay().await;
+        }
         if !self.is_probing && self.log.problems <= MOST_WITH_EVIDENCE {
             self.add_evidence().await;
         }

@@ -1,0 +1,52 @@
+//! Tells a replay of requests, their replies and the console.
+
+use base64::prelude::*;
+use serde_json::{Value, json};
+
+use super::requests::{headers_of, request_of};
+use crate::backend::HANG_LIMIT;
+use crate::json::text;
+use crate::locked;
+use crate::replay::Reply;
+use crate::socket::Socket;
+use crate::traffic::SharedTraffic;
+
+pub fn hear(socket: &Socket, traffic: &SharedTraffic, method: &str, params: &Value) {
+    let mut own = locked(traffic);
+    let Some(activity) = &mut own.activity else { return };
+    let (request, response) = (&params["request"], &params["response"]);
+    let id = request["request"].as_str().unwrap_or_default();
+    match method {
+        "log.entryAdded" => activity.wrote(&text(&params["level"]), &text(&params["text"])),
+        "network.beforeRequestSent" => {
+            let is_for_file =
+                matches!(request["destination"].as_str(), Some("script" | "style" | "image" | "font"));
+            activity.started(id, request_of(request), is_for_file);
+        }
+        "network.responseStarted" => {
+            let status = response["status"].as_u64().unwrap_or_default() as u16;
+            let content_type = text(&response["mimeType"]).split(';').next().unwrap_or_default().into();
+            activity.replied(id, Reply { status, content_type, headers: headers_of(response) });
+        }
+        "network.fetchError" if !text(&params["errorText"]).contains("ABORT") => {
+            activity.failed(id, &text(&params["errorText"]));
+        }
+        "network.responseCompleted"
+            if activity.finished(id, response["content"]["size"].as_u64().unwrap_or_default() as usize) =>
+        {
+            let asking = socket.send("", "network.getData", json!({ "request": id, "dataType": "response" }));
+            let (traffic, id) = (traffic.clone(), id.to_owned());
+            tokio::spawn(async move {
+                let told = tokio::time::timeout(HANG_LIMIT, asking).await.ok().and_then(Result::ok);
+                let bytes = told.and_then(|told| match told["bytes"]["type"] == "base64" {
+                    true => BASE64_STANDARD.decode(told["bytes"]["value"].as_str()?).ok(),
+                    false => Some(text(&told["bytes"]["value"]).into_bytes()),
+                });
+                if let Some(activity) = &mut locked(&traffic).activity {
+                    activity.add_body(&id, bytes);
+                }
+            });
+        }
+        _ => {}
+    }
+}
