@@ -1,6 +1,6 @@
 //! Rows for what is done to the browser itself: addresses, the history and tabs.
 
-use abt_browser::{Observer, Way};
+use abt_browser::{Observer, Visit, Way};
 use abt_draft::Step;
 
 use crate::wording;
@@ -10,8 +10,9 @@ struct Tab {
     id: String,
     /// As it was when the person last went to another tab.
     title: String,
-    /// Its place in its history.
-    index: i64,
+    address: String,
+    /// Its place in its history, as far as that is known.
+    index: Option<usize>,
     has_opener: bool,
     /// It has not shown a page of the application yet.
     is_new: bool,
@@ -39,6 +40,21 @@ pub struct Browsing {
 }
 
 impl Tab {
+    /// Below zero for a move back. Where an address is in the history twice, the known places decide, or else the nearest.
+    fn moves_to(&self, address: &str, Visit { addresses, index, .. }: &Visit) -> isize {
+        let places = |wanted: &str, known: Option<usize>| -> Vec<isize> {
+            let all: Vec<usize> = (0..addresses.len()).filter(|at| addresses[*at] == wanted).collect();
+            let known = known.filter(|known| all.contains(known));
+            all.into_iter()
+                .filter(|at| known.is_none_or(|known| known == *at))
+                .map(|at| at as isize)
+                .collect()
+        };
+        let (from, to) = (places(&self.address, self.index), places(address, Some(*index)));
+        let moves = from.iter().flat_map(|from| to.iter().map(move |to| to - from));
+        moves.filter(|moves| *moves != 0).min_by_key(|moves| (moves.abs(), *moves)).unwrap_or_default()
+    }
+
     fn is_in_run(&self) -> bool {
         self.is_entered || (self.link.is_none() && (self.has_opener || !self.is_new))
     }
@@ -49,8 +65,10 @@ impl Browsing {
     pub async fn begin(&mut self, observer: &dyn Observer) {
         *self = Self { base_url: self.base_url.take(), ..Self::default() };
         for (id, title) in observer.titles().await {
-            let index = observer.visit(&id).await.map_or(0, |visit| visit.index);
-            self.tabs.push(Tab { id, title, index, is_entered: true, ..Tab::default() });
+            let visit = observer.visit(&id).await;
+            let index = visit.as_ref().map(|visit| visit.index);
+            let address = visit.map(|visit| visit.addresses[visit.index].clone()).unwrap_or_default();
+            self.tabs.push(Tab { id, title, address, index, is_entered: true, ..Tab::default() });
         }
         self.visited.extend(observer.current_tab());
     }
@@ -145,8 +163,9 @@ impl Browsing {
         // By now the tab may have gone on to another page.
         let visit = observer.visit(id).await;
         let Some(tab) = self.tab(id) else { return vec![] };
-        let earlier = std::mem::replace(&mut tab.index, visit.as_ref().map_or(0, |visit| visit.index));
-        let visit = visit.filter(|visit| visit.address == address);
+        let moves = visit.as_ref().map_or(0, |visit| tab.moves_to(address, visit));
+        let visit = visit.filter(|visit| visit.addresses[visit.index] == address);
+        (tab.address, tab.index) = (address.into(), visit.as_ref().map(|visit| visit.index));
         let (is_by_script, is_first) = (std::mem::take(&mut tab.traverses), tab.is_new);
         tab.has_left = false;
         if !wording::is_of_application(address) {
@@ -160,11 +179,11 @@ impl Browsing {
                 self.typed(id, &typed, observer).await
             }
             Some(Way::Reload) => [self.enter(id, observer).await, vec![Step::new("refresh")]].concat(),
-            Some(Way::History) if !is_by_script => match visit.map_or(0, |visit| visit.index - earlier) {
+            Some(Way::History) if !is_by_script => match moves {
                 0 => self.typed(id, address, observer).await,
                 moves => {
                     let step = Step::new(if moves < 0 { "go back" } else { "go forward" });
-                    [self.enter(id, observer).await, vec![step; moves.unsigned_abs() as usize]].concat()
+                    [self.enter(id, observer).await, vec![step; moves.unsigned_abs()]].concat()
                 }
             },
             _ => vec![],

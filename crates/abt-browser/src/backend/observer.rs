@@ -62,8 +62,9 @@ pub enum Way {
 
 /// Where a tab is in its history.
 pub struct Visit {
-    pub index: i64,
-    pub address: String,
+    /// Of its whole history, oldest first.
+    pub addresses: Vec<String>,
+    pub index: usize,
     /// A link or a form has led there.
     pub is_followed: bool,
 }

@@ -10,7 +10,7 @@ use super::context::{Context, World};
 use super::events::WORLD;
 use super::happenings::Observation;
 use crate::backend::{Backend, HANG_LIMIT, Happenings, Observer, Visit};
-use crate::json::text;
+use crate::json::{items, text};
 
 /// A page that is busy for longer goes without an answer. It is not taken to hang, since a person may be waiting for it.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -86,11 +86,11 @@ impl Observer for Context {
         // The browser refuses for a moment while one document takes the place of another.
         for _ in 0..20 {
             if let Ok(history) = self.command(&session, "Page.getNavigationHistory", json!({})).await {
-                let index = history["currentIndex"].as_i64()?;
-                let entry = &history["entries"][usize::try_from(index).ok()?];
-                let is_followed =
-                    entry["transitionType"] == "link" || entry["transitionType"] == "form_submit";
-                return Some(Visit { index, address: text(&entry["url"]), is_followed });
+                let (entries, index) =
+                    (items(&history["entries"]), history["currentIndex"].as_u64()? as usize);
+                let way = &entries.get(index)?["transitionType"];
+                let addresses = entries.iter().map(|entry| text(&entry["url"])).collect();
+                return Some(Visit { addresses, index, is_followed: way == "link" || way == "form_submit" });
             }
             tokio::time::sleep(Duration::from_millis(10)).await;
         }

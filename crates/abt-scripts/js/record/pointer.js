@@ -46,7 +46,9 @@ let earlierPress = null;
 export function recordClick(target, hit, isSwitched = false) {
   if (agent.isFileField(target)) return { naming: null, entry: null };
   const toggling = agent.isToggle(target) && rowToSet(target, isSwitched === agent.isOn(target));
-  const shown = agent.isPresent(target, 'click') ? target : hit;
+  // A block that merely shows a hand may be a whole menu, in which it matters where the click lands.
+  const isBlock = !agent.isOperable(target) && showsSomething(hit) && !!agent.textOf(hit)[0];
+  const shown = agent.isPresent(target, 'click') && !isBlock ? target : hit;
   const naming = toggling ? null : nameOf(shown, 'click', { part: showsSomething(hit) ? hit : null });
   const row = toggling || (naming && rowOf('click', naming));
   if (!row) warnOfUnnamed('A click', target);
