@@ -25,7 +25,7 @@ export {
 } from './kinds.js';
 export { textsBeside } from './labels.js';
 export { clickableAround, distance, floats, hasMiddleIn, isClickable, rectOf } from './looks.js';
-export { kindOf, labelsOf, visibleNames } from './names.js';
+export { kindOf, labelsOf, neighbourNames, visibleNames } from './names.js';
 export { elementAt, lands } from './reach.js';
 export { readControl } from './read.js';
 export { rowAround } from './rows.js';

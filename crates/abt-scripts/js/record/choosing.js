@@ -6,6 +6,7 @@ import { agent } from './agent.js';
 import { contentOf } from './contents.js';
 import { isPlain, nameOf } from './naming.js';
 import { collapse, mark, put, retract, rowOf } from './rows.js';
+import { isVeil } from './targets.js';
 
 /** @import { Naming, Row } from './messages.js' */
 /** @import { Entry } from './rows.js' */
@@ -54,8 +55,8 @@ export class Choosing {
     this.results = [];
     /** @type {Row[]} What the results stand for. */
     this.replaced = [];
-    /** @type {string[]} The options that the last input may have chosen. */
-    this.offered = [];
+    /** @type {((choice: string) => boolean) | null} Whether the last input may have chosen this. */ this.isOffered =
+      null;
     /** @type {string[]} The tags that the last key may have taken out. */
     this.removable = [];
     /** @type {string | null} */
@@ -85,6 +86,7 @@ export class Choosing {
 
   /** @param {Element} element */
   isInPopUp(element) {
+    if (isVeil(element)) return false;
     return this.roots().some((root) => isWithin(element, root)) && (this.isAlwaysOpen || !this.popUp.isOnFace(element));
   }
 
@@ -106,7 +108,7 @@ export class Choosing {
     this.replaced.push(...parts.map((part) => part.row));
     const result = collapse([...earlier, ...parts], row);
     this.results = [...this.results.filter((other) => !earlier.includes(other)), result];
-    [this.parts, this.offered, this.removable] = [mark(), [], []];
+    [this.parts, this.isOffered, this.removable] = [mark(), null, []];
   }
 
   /** Puts the clicks back. */
@@ -125,7 +127,7 @@ export class Choosing {
    */
   press(hit) {
     if (this.isGivenUp) return;
-    [this.offered, this.removable] = [[], []];
+    [this.isOffered, this.removable] = [null, []];
     if (!this.isInPopUp(hit)) return this.pressOnFace(hit);
     if (this.pressInCalendar(hit)) return;
     const options = this.options();
@@ -148,7 +150,8 @@ export class Choosing {
     if (this.naming === undefined) this.naming = nameOf(this.control, 'select');
     if (!this.naming || ((!this.isList || this.isAlwaysOpen) && !isPlain(this.naming))) return;
     // A menu of commands opens like a list, and only a list shows what was chosen.
-    if (!this.isList) return void ([this.chosen, this.offered] = [choicesIn(this.control), [name]]);
+    if (!this.isList)
+      return void ([this.chosen, this.isOffered] = [choicesIn(this.control), (choice) => choice === name]);
     const tags = this.isAlwaysOpen ? [] : tagsOf(this.control);
     const isTakenOut =
       this.control instanceof HTMLSelectElement || tags.length
@@ -195,23 +198,23 @@ export class Choosing {
 
   /** @param {string} key */
   key(key) {
-    [this.offered, this.removable] = [[], []];
+    [this.isOffered, this.removable] = [null, []];
     if (!this.isList || this.isGivenUp) return;
     if (/^(Backspace|Delete)$/.test(key)) this.removable = tagsOf(this.control);
     if (!/^(Enter|Tab| )$/.test(key) || (key === ' ' && isTypable(agent.focusedElement() ?? this.control))) return;
     const typed = isTypable(this.control) ? plain(agent.typedIn(this.control)) : null;
     this.chosen = choicesIn(this.control).filter((choice) => choice !== typed || tagsOf(this.control).includes(choice));
-    this.offered = this.options().flatMap(namesOfOption).map(plain);
+    const offered = this.options().flatMap(namesOfOption).map(plain);
+    // A quick hand chooses before the list has faded in. A new tag is no option.
+    this.isOffered = (choice) => offered.includes(choice) || (typed === '' && !offered.length);
   }
 
   /** Looks at what the control shows now. */
   read() {
     if (this.isGivenUp || !this.control.isConnected) return;
     if (this.date) return this.readDate(this.date);
-    if (!this.naming || !(this.offered.length || this.removable.length)) return;
-    const added = choicesIn(this.control).find(
-      (choice) => !this.chosen.includes(choice) && this.offered.includes(choice),
-    );
+    if (!this.naming || !(this.isOffered || this.removable.length)) return;
+    const added = choicesIn(this.control).find((choice) => !this.chosen.includes(choice) && this.isOffered?.(choice));
     const removed = this.removable.find((tag) => !tagsOf(this.control).includes(tag));
     if (added) this.conclude(rowOf('select', this.naming, added));
     else if (removed && !this.control.matches('select:not([multiple])'))

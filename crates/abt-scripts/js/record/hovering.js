@@ -21,6 +21,12 @@ let path = [];
 /** @type {Element | null} */
 let pressed = null;
 let hasActed = false;
+/** The document has changed since the last look, so what has come up may be more than a style sheet's doing. */
+let hasChanged = true;
+
+export function noteChange() {
+  hasChanged = true;
+}
 
 /** @param {Element} element */
 function shows(element) {
@@ -36,17 +42,18 @@ function shows(element) {
  * @param {boolean} wasHidden It was there before.
  */
 function triggerOf(root, wasHidden) {
-  if (root.matches(DIALOGS) || root.querySelector(DIALOGS)) return null;
+  if (root.matches(`html, body, main, ${DIALOGS}`) || root.querySelector(DIALOGS)) return null;
   const isByPress = (/** @type {Element} */ part) => !!pressed && (isWithin(part, pressed) || isWithin(pressed, part));
-  const hangs =
-    !!closest(root, (up) => floats(up) || up === parentOf(parentOf(root) ?? root))?.matches('*') &&
-    [root, parentOf(root) ?? root].some(floats);
+  const hangs = [root, parentOf(root) ?? root].some(floats);
+  const row = agent.rowAround(root);
   const isBeside = (/** @type {Element} */ part) => {
     if (!part.isConnected || isWithin(part, root) || rectOf(part).height > TALLEST_TRIGGER) return false;
     const holder = parentOf(root);
     const isAround =
       isWithin(root, part) || (!!holder && isWithin(part, holder) && rectOf(holder).height <= TALLEST_TRIGGER);
+    const isInRow = !!row && isWithin(part, row) && rectOf(row).height <= TALLEST_TRIGGER && !(hasActed && hasChanged);
     return (
+      (isInRow && wasHidden) ||
       (isAround && (wasHidden || hangs)) ||
       (hangs && distance(rectOf(root), rectOf(agent.clickableAround(part) ?? part)) < WIDEST_GAP)
     );
@@ -60,8 +67,8 @@ function triggerOf(root, wasHidden) {
   );
   if (hovered) return agent.clickableAround(hovered) ?? hovered;
   // A style sheet shows the buttons of the row that the mouse has jumped into.
-  const row = wasHidden && !hasActed ? (agent.rowAround(root) ?? parentOf(root)) : null;
-  return row?.matches(':hover') && rectOf(row).height <= TALLEST_TRIGGER ? row : null;
+  const holder = wasHidden && !hasActed && !hasChanged ? (row ?? parentOf(root)) : null;
+  return holder?.matches(':hover:not(html, body)') && rectOf(holder).height <= TALLEST_TRIGGER ? holder : null;
 }
 
 /** Notes what has come up since the last look, and why. */
@@ -74,17 +81,20 @@ export function lookAround() {
   const roots = pool.filter((element) => before.size && isNew(element) && !closest(parentOf(element), isNew));
   for (const root of roots.slice(0, 50)) {
     const trigger = triggerOf(root, before.has(root));
-    if (trigger) triggers.set(root, trigger);
+    // What has only just been drawn under a resting mouse has brought nothing up.
+    const texts = trigger ? agent.textNodesIn(trigger).flatMap((node) => parentOf(node) ?? []) : [];
+    const beside = texts.filter((text) => !isWithin(text, root));
+    if (trigger && (!beside.length || beside.some((text) => !isNew(text)))) triggers.set(root, trigger);
     else triggers.delete(root);
   }
   // An action's work is over once the mouse has moved on and nothing more comes up.
   if (!roots.length && path.length > 1) hasActed = false;
-  [showed, path] = [now, path.slice(-1)];
+  [showed, path, hasChanged] = [now, path.slice(-1), false];
 }
 
 /** @param {Element} element */
 export function onHover(element) {
-  path.push(element);
+  if (!element.matches('html, body')) path.push(element);
   lookAround();
 }
 

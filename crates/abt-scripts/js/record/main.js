@@ -3,7 +3,7 @@ import { agent } from './agent.js';
 import { watchForRevealedPasswords } from './contents.js';
 import { endAll, readPage } from './course.js';
 import { report, setup, warn } from './host.js';
-import { lookAround, onHover } from './hovering.js';
+import { lookAround, noteChange, onHover } from './hovering.js';
 import { onBeforeInput, onClick, onFocus, onInput, onKey } from './keyboard.js';
 import { describeFrame, nameOf } from './naming.js';
 import { outline } from './outline.js';
@@ -150,7 +150,7 @@ if (!(KEY in window)) {
   listen();
   new MutationObserver(listen).observe(document, { childList: true });
   watchForRevealedPasswords(document);
-  onChange(() => (readSoon(), proposeSoon()));
+  [noteChange, readSoon, proposeSoon].forEach(onChange);
   agent.hooks.beforeJudging = endPicking;
   Object.defineProperty(window, KEY, { value: { ...api, nameOf, files } });
 }

@@ -1,6 +1,6 @@
 // Names a control as a good tester would, and proves the name before the page has acted on the input.
 import { plain } from '../dom/text.js';
-import { TABLES } from '../agent/roles.js';
+import { CELLS, TABLES, TABLE_ROWS } from '../agent/roles.js';
 import { agent } from './agent.js';
 import { setup } from './host.js';
 
@@ -98,9 +98,37 @@ function preferredNames(element, purpose) {
     if (!isField(element))
       return seen && element.firstElementChild && COUNT.test(seen) ? [seen.replace(COUNT, '')] : [];
   }
-  const isLabelled = agent.labelsOf(element).some((label) => textOf(label)[0]);
-  if (isLabelled || element.matches(`${TABLES}, td, th, [placeholder], [role$=cell]`)) return [];
-  return agent.textsBeside(isField(element) ? faceOf(element) : element).slice(0, 1);
+  const labels = agent.labelsOf(element);
+  if (labels.some((label) => textOf(label)[0]) || element.matches(`${TABLES}, ${CELLS}`)) return [];
+  const cell = closest(element, (up) => up.matches(CELLS));
+  const header =
+    cell &&
+    agent
+      .headersOver(cell)
+      .map((each) => textOf(each)[0])
+      .find(Boolean);
+  if (header && !element.hasAttribute('placeholder')) return [header];
+  // A list's prompt goes with the first choice.
+  if (element.hasAttribute('placeholder') && purpose !== 'select') return [];
+  const pictures = labels.flatMap((label) => label.querySelector('img')?.alt || []);
+  const beside = agent.textsBeside(isField(element) ? faceOf(element) : element);
+  return [
+    ...pictures,
+    ...labelsOfOriginal(element),
+    ...beside.slice(0, 1),
+    ...agent.neighbourNames(element).slice(0, 1),
+  ];
+}
+
+/**
+ * An editor is put after the field that it hides, which keeps the label.
+ * @param {Element} element
+ */
+function labelsOfOriginal(element) {
+  const hidesField = (/** @type {Element} */ up) =>
+    !!up.previousElementSibling?.matches('textarea, input, select') && !agent.isShown(up.previousElementSibling);
+  const original = closest(element, hidesField)?.previousElementSibling;
+  return original ? agent.labelsOf(original).map((label) => textOf(label)[0]) : [];
 }
 
 /**
@@ -120,11 +148,26 @@ function namesFor(element, purpose, part) {
   });
   const ofPicture = word ? agent.proposeNames(element, purpose, [word]) : [];
   const all = [...new Set([...own, ...ofPart, ...ofPicture])].filter((name) => !GENERATED_ID.test(name));
-  // What is read must not be named by what it reads now.
-  const text = purpose === 'text' && !isOperable(element) ? textOf(element)[0] : '';
+  // What is read or overwritten must not be named by what it says now.
+  const isPanel = !part && agent.rectOf(element).height > 120;
+  const text = (isPanel || /text|enter/.test(purpose)) && !isOperable(element) ? textOf(element)[0] : '';
   const lasting = all.filter((name) => !text || !(name === text || name.startsWith(`${text} `)));
   const [plainly, recognitions] = [false, true].map((is) => lasting.filter((name) => isRecognition(name) === is));
+  // A block that only looks like a row is better told by its heading.
+  const isInRow = (/** @type {string} */ name) => Number(name.includes(' in row '));
+  if (!agent.rowAround(element)?.matches(`${TABLE_ROWS}, li`) && element.closest('form'))
+    plainly.sort((a, b) => isInRow(a) - isInRow(b));
   return [...plainly, ...recognitions.filter((name) => own.includes(name))];
+}
+
+/**
+ * It is all that a control says, as the title of a tree's item is.
+ * @param {Element} element
+ * @param {Element} control
+ */
+function isTextOf(element, control) {
+  const [text] = textOf(element);
+  return !!text && closest(element, isOperable) === control && textOf(control)[0] === text;
 }
 
 /**
@@ -137,7 +180,7 @@ function sameAs(element, purpose) {
     return (found) =>
       found === element ||
       (isWithin(found, element) && closest(found, (up) => up === element || isOperable(up)) === element) ||
-      (isField(element) && agent.lands(found, element) && !isOperable(found));
+      (isField(element) ? agent.lands(found, element) && !isOperable(found) : isTextOf(element, found));
   if (purpose === 'select') return (found) => found === element || isWithin(found, faceOf(element));
   return (found) => found === element;
 }

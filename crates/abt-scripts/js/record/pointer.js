@@ -10,7 +10,7 @@ import { noteBefore } from './proposals.js';
 import { ifPageReacts } from './reactions.js';
 import { amend, collapse, lastEntry, mark, put, retract, rowOf, warnOfUnnamed } from './rows.js';
 import { noteClick, noteList, onFilesDropped, rowToSet } from './switching.js';
-import { SLIDERS, fieldsAt, pressableAt, showsSomething, toggleNear } from './targets.js';
+import { SLIDERS, fieldsAt, isVeil, pressableAt, showsSomething, toggleNear } from './targets.js';
 
 /** @import { Naming } from './messages.js' */
 /** @import { Entry } from './rows.js' */
@@ -79,10 +79,8 @@ function rowAtPoint(element, naming, { clientX, clientY }) {
  */
 function pressOnNothing(own, event, leavesField) {
   const { target } = own;
-  const { width, height } = rectOf(target);
-  const isVeil = agent.floats(target) && width > innerWidth / 2 && height > innerHeight / 2;
-  if (leavesField && !isVeil) return void (course.idleTab = put(rowOf('press', 'Tab')));
-  const isLarge = height > 120 || target.matches('html, body');
+  if (leavesField && !isVeil(target)) return void (course.idleTab = put(rowOf('press', 'Tab')));
+  const isLarge = rectOf(target).height > 120 || target.matches('html, body');
   const naming = (own.naming = nameOf(target, 'click', isLarge ? { accepts: (found) => found === target } : {}));
   const row = naming && (isLarge ? rowAtPoint(target, naming, event) : rowOf('click', naming));
   if (row) ifPageReacts(() => (own.entry ??= put(row)), REACTION);

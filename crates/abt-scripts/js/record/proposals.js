@@ -87,7 +87,8 @@ function checksOfRow(row, isNew) {
 /** @returns {Proposal[]} */
 function changes() {
   const earlier = before;
-  const isEntered = (/** @type {string} */ text) => setup.entered.some((value) => plain(value) === text);
+  const isEntered = (/** @type {string} */ text) =>
+    /\p{L}|.{5}/u.test(text) && setup.entered.some((value) => plain(value) === text);
   const isTransient = (/** @type {Element} */ up) =>
     up.matches(`${OPTIONS}, [role=listbox], [role=menu], [role=tooltip], select, button, [role=combobox]`) ||
     agent.isTypable(up);
@@ -129,7 +130,10 @@ function changes() {
     ),
     ...offer(
       'new heading',
-      headings.slice(-1).map((node) => containing(lineOf(node))),
+      headings
+        .slice(-1)
+        .filter((node) => lineOf(node) !== title)
+        .map((node) => containing(lineOf(node))),
     ),
   ];
 }

@@ -4,7 +4,7 @@ import { agent } from './agent.js';
 
 const { closest, elementsIn, faceOf, isField, isPresent, isToggle, isWithin, parentOf, rectOf } = agent;
 
-const MOST_LEVELS = 6;
+const MOST_LEVELS = 9;
 export const SLIDERS = '[role=slider], input[type=range]';
 
 /**
@@ -83,4 +83,13 @@ export function toggleNear(hit) {
 export function showsSomething(element) {
   const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
   return hasText || !!element.closest('img, svg, canvas, video');
+}
+
+/**
+ * The sheet that a dialog or a menu lays over the page.
+ * @param {Element} element
+ */
+export function isVeil(element) {
+  const { width, height } = rectOf(element);
+  return agent.floats(element) && width > innerWidth * 0.9 && height > innerHeight * 0.9;
 }

@@ -34,5 +34,7 @@ async (wanted) => {
     .getAnimations()
     .some((animation) => animation.playState === 'running' && animation.effect.getComputedTiming().endTime < 1000);
   const isStill = element.isConnected && !isMoving && JSON.stringify(before) === JSON.stringify(pointOf());
-  return document.readyState === 'complete' && isStill ? before : null;
+  const isSeen =
+    element.checkVisibility({ checkOpacity: !element.matches('input') }) && element.getBoundingClientRect().height > 0;
+  return document.readyState === 'complete' && isSeen && isStill ? before : null;
 };
