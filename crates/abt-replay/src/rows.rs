@@ -24,7 +24,7 @@ impl Capture {
     pub fn replay(&self, steps: &[Step], histories: &[(String, History)]) -> Replay {
         let mut drafts = self.drafts(steps);
         let left_out = steps.len().saturating_sub(drafts.len());
-        let last = self.visits.back().filter(|visit| visit.step.is_none());
+        let last = self.visits.back().filter(|visit| visit.step.is_none() && !visit.pauses.is_empty());
         drafts.extend(last.map(|visit| Draft {
             row: Row { cells: vec![END_OF_CASE.into()], ..Row::default() },
             visits: vec![visit],

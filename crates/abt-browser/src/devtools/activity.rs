@@ -31,7 +31,10 @@ pub fn hear(socket: &Socket, traffic: &SharedTraffic, Event { session, method, p
             }
             let is_for_file =
                 matches!(params["type"].as_str(), Some("Script" | "Stylesheet" | "Image" | "Font"));
-            activity.started(id, request_of(&params["request"]), is_for_file);
+            let request = request_of(&params["request"]);
+            if !request.is_preflight() {
+                activity.started(id, request.method, request.url, request.headers, is_for_file);
+            }
         }
         "Network.responseReceived" => activity.replied(id, reply_of(&params["response"])),
         "Network.loadingFailed" if params["canceled"] != true => {

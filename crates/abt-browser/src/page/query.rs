@@ -185,7 +185,7 @@ impl Page {
         let navigating_since = self.backend.is_navigating().then(Instant::now);
         self.note_waits(&self.backend.arrive(&given_up).await?);
         if let Some(since) = navigating_since {
-            self.note_pause("the next page".into(), since.elapsed(), super::replay::CAME);
+            self.note_arrival(since.elapsed());
         }
         let (mut documents, mut counts) = (vec![], vec![]);
         let mut stack = vec![(vec![], vec![0])];

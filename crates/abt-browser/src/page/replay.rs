@@ -13,7 +13,7 @@ use crate::replay::{Activity, Assets, Copier, History, Observed, Pause};
 /// For copying a page, and for the bodies that the browser still owes.
 const LIMIT: Duration = Duration::from_secs(3);
 
-pub(super) const CAME: &str = "it came";
+const CAME: &str = "it came";
 
 impl Page {
     /// From now on the page keeps what a replay needs. `assets` are shared by the pages of a run.
@@ -83,6 +83,10 @@ impl Page {
         self.with_copier(|copier| {
             copier.add_pause(Pause { what, duration, why_it_ended: why_it_ended.into() })
         });
+    }
+
+    pub(super) fn note_arrival(&self, after: Duration) {
+        self.note_pause("the next page".into(), after, CAME);
     }
 
     pub(super) fn note_wait(&self, Waited { what, ms, ending, .. }: &Waited) {

@@ -108,24 +108,30 @@ impl Activity {
     }
 
     /// A request that is redirected starts again with the same `id`.
-    pub fn started(&mut self, id: &str, request: crate::traffic::Request<'_>, is_for_file: bool) {
-        if !request.url.starts_with("http") || request.is_preflight() || request.url.ends_with("/favicon.ico")
-        {
+    pub fn started(
+        &mut self,
+        id: &str,
+        method: &str,
+        url: &str,
+        headers: Vec<(String, String)>,
+        is_for_file: bool,
+    ) {
+        if !url.starts_with("http") || url.ends_with("/favicon.ico") {
             return;
         }
-        let address = request.url.split('#').next().unwrap_or_default().to_owned();
+        let address = url.split('#').next().unwrap_or_default().to_owned();
         let first_address =
             self.exchange(id).map_or(address.clone(), |earlier| earlier.first_address.clone());
         self.history.exchanges.push_back(Exchange {
             at: Instant::now(),
-            method: request.method.into(),
+            method: method.into(),
             address,
             is_for_file,
             status: None,
             error: None,
             duration: None,
             body: None,
-            headers: request.headers,
+            headers,
             id: id.into(),
             first_address,
             content_type: String::new(),

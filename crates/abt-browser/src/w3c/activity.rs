@@ -21,7 +21,10 @@ pub fn hear(socket: &Socket, traffic: &SharedTraffic, method: &str, params: &Val
         "network.beforeRequestSent" => {
             let is_for_file =
                 matches!(request["destination"].as_str(), Some("script" | "style" | "image" | "font"));
-            activity.started(id, request_of(request), is_for_file);
+            let request = request_of(request);
+            if !request.is_preflight() {
+                activity.started(id, request.method, request.url, request.headers, is_for_file);
+            }
         }
         "network.responseStarted" => {
             let status = response["status"].as_u64().unwrap_or_default() as u16;

@@ -3,8 +3,8 @@
 /** @import { Asset } from './view.js' */
 
 const DEEPEST_IMPORT = 8;
-/** The reader's own mouse and focus must not change the page, so these become attributes. */
-const STATES = /(?<!\\):(hover|focus-within|focus-visible|focus|target)(?![\w-])/g;
+/** The reader's own mouse and focus must not change the page, so these become attributes. A media query has such words too. */
+const STATES = /@media[^{;]*|(?<!\\):(hover|active|focus-within|focus-visible|focus|target|defined)(?![\w-])/g;
 const IMPORT = /@import\s+url\("abt:(\w+)"\)\s*(layer(?:\(([^)]*)\))?)?([^;]*);?/g;
 
 /**
@@ -40,8 +40,6 @@ function withImports(css, assets, depth = 0) {
  */
 export function playable(css, assets) {
   return withImports(css, assets)
-    .replace(STATES, '[abt-$1]')
-    .replace(/(?<!\\):defined(?![\w-])/g, ':not([abt-undefined])')
-    .replace(/(?<!\\):active(?![\w-])/g, '[abt-active]')
+    .replace(STATES, (all, state) => (!state ? all : state === 'defined' ? ':not([abt-undefined])' : `[abt-${state}]`))
     .replace(/url\("(abt:[^"]*)"\)/g, (_, address) => `url("${dataOf(address, assets) || 'data:,'}")`);
 }

@@ -28,7 +28,7 @@ fn a_failed_case_is_replayed(browser: &str) {
         .run(&["book.csv", "--base-url", &shop.site.url, "--browser", browser, "--var", &password])
         .exits(1);
     let replay = replay_of(&project, ran.case("Order"));
-    assert_eq!(replay["rows"].as_array().unwrap().len(), 15, "{}", ran.text);
+    assert_eq!(replay["rows"][13]["cells"], json!(["click", "Acept"]), "{}", ran.text);
     for file in
         walkdir::WalkDir::new(project.path("out")).into_iter().flatten().filter(|file| file.path().is_file())
     {
