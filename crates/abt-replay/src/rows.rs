@@ -157,7 +157,7 @@ fn row_of(step: &Step) -> Row {
     };
     Row {
         depth: step.depth,
-        place: step.place.to_string(),
+        place: step.problem.as_ref().map_or(&step.place, |problem| &problem.place).to_string(),
         number: step.place.row,
         cells: step.cells.clone(),
         values: step.values.clone(),

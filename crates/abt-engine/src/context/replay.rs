@@ -1,9 +1,10 @@
 //! Hands what the pages observe to the case's replay, and saves that if the case is to keep it.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use abt_browser::replay::{History, Observed};
+use abt_browser::replay::{History, Observed, Pause};
 use abt_browser::{Cookie, Page};
 use abt_journal::{Case, Place};
 use abt_replay::{Capture, Keep, Variables};
@@ -12,6 +13,7 @@ use super::Context;
 
 /// A longer value is left out whole: its start could be the start of a secret, which no mask would know.
 const LONGEST_VALUE: usize = 2000;
+const MOST_PAUSES: usize = 20;
 
 #[derive(Default)]
 pub(crate) struct Replay {
@@ -20,6 +22,8 @@ pub(crate) struct Replay {
     histories: Vec<(String, History)>,
     cookies: Vec<Cookie>,
     variables: Variables,
+    /// What the running word has waited for beside the page.
+    pauses: Mutex<Vec<Pause>>,
 }
 
 impl Context {
@@ -44,8 +48,17 @@ impl Context {
         self.replay.variables.clone()
     }
 
+    pub(super) fn note_pause(&self, what: String, duration: Duration, why_it_ended: &str) {
+        let mut pauses = self.replay.pauses.lock().expect("no holder panics");
+        if pauses.len() < MOST_PAUSES {
+            pauses.push(Pause { what, duration, why_it_ended: why_it_ended.into() });
+        }
+    }
+
     fn observed(&self) -> Observed {
-        self.browser.if_open().as_ref().map(Page::take_observed).unwrap_or_default()
+        let mut observed = self.browser.if_open().as_ref().map(Page::take_observed).unwrap_or_default();
+        observed.pauses.append(&mut self.replay.pauses.lock().expect("no holder panics"));
+        observed
     }
 
     /// For a word that has just run or, with no step open, for the end of the case.

@@ -9,6 +9,7 @@ use crate::error::Result;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
+const TIMEOUT_IS_OVER: &str = "the timeout was over";
 
 impl Context {
     /// Waits for the answers to what the last action on the page has sent. Without an open browser it does nothing.
@@ -23,23 +24,26 @@ impl Context {
     /// failure. An error that is no failure ends it at once.
     pub async fn until<T, F: Future<Output = Result<T>>>(&self, mut attempt: impl FnMut() -> F) -> Result<T> {
         self.settle().await?;
-        let (began, mut attempts) = (Instant::now(), 0);
+        let (began, mut attempts, mut obstacle) = (Instant::now(), 0, None);
         loop {
             // An attempt that began in time may have looked too early.
             let is_last = began.elapsed() >= self.timeout;
             attempts += 1;
             match attempt().await {
-                Err(error) if error.is_failure() && !is_last => self.pause(began).await,
-                Err(mut error) if error.is_failure() && attempts > 1 => {
-                    let seconds = began.elapsed().as_secs_f64();
-                    error
-                        .0
-                        .problem
-                        .waited_for
-                        .push(format!("It was tried {attempts} times in {seconds:.1} s."));
-                    return Err(error);
+                Err(error) if error.is_failure() && !is_last => {
+                    obstacle.get_or_insert_with(|| error.0.problem.message.clone());
+                    self.pause(began).await;
                 }
-                result => return result,
+                mut result => {
+                    let Some(obstacle) = obstacle else { return result };
+                    let failure = result.as_mut().err().filter(|error| error.is_failure());
+                    let why = if failure.is_some() { TIMEOUT_IS_OVER } else { "that had changed" };
+                    self.note_pause(format!("a change (\"{obstacle}\")"), began.elapsed(), why);
+                    let seconds = began.elapsed().as_secs_f64();
+                    let tries = format!("It was tried {attempts} times in {seconds:.1} s.");
+                    failure.into_iter().for_each(|error| error.0.problem.waited_for.push(tries.clone()));
+                    return result;
+                }
             }
         }
     }
@@ -53,6 +57,7 @@ impl Context {
             attempt().await?;
             self.pause(began).await;
         }
+        self.note_pause("anything that might still come".into(), began.elapsed(), TIMEOUT_IS_OVER);
         attempt().await
     }
 

@@ -53,7 +53,7 @@ impl Attachments {
     pub fn save(&self, name: &str, content: &[u8]) -> Result<String> {
         let (extension, size) = (inert::extension(name, content), self.mask.size());
         let text = self.mask.masked_file(content);
-        let relative = self.write(&extension, text.as_deref().unwrap_or(content))?;
+        let relative = self.write(extension, text.as_deref().unwrap_or(content))?;
         // A picture was covered when it was taken, and the mask may have grown since.
         let has_picture = content.starts_with(b"\x89PNG") || extension == "svg";
         if has_picture || text.is_some() {

@@ -30,6 +30,7 @@ pub fn problem() -> Problem {
         comparison: None,
         cause: Some("`total` has another text".into()),
         callers: vec![Caller { place: place(30, 1), cells: cells("buy | 2 | apples") }],
+        candidates: vec![],
         waited_for: vec!["the text of `total`, for 10 s".into()],
         url: Some("http://127.0.0.1:8080/basket".into()),
         screenshot: Some("files/1.png".into()),

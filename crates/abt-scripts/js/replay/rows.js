@@ -11,12 +11,12 @@ function hasFailed({ status, error }) {
 }
 
 /** @param {Row} row */
-function cellsOf({ cells, values, user }) {
+function cellsOf({ cells, values }) {
   const cell = (/** @type {string} */ text, /** @type {number} */ at) => {
     const value = values[at]?.replace(`${text} = `, '');
     return make('span', {}, text, value !== undefined && value !== text && make('i', {}, ` = ${value}`));
   };
-  return make('p', { class: 'row' }, user && make('b', { class: 'tag' }, user), ...cells.map(cell));
+  return make('p', { class: 'row' }, ...cells.map(cell));
 }
 
 /**
@@ -134,7 +134,7 @@ export function factsOf(rows, index) {
       waits.map(({ what, ms, why }) =>
         make('li', {}, `It waited ${duration(ms)} for `, ...quoting(what), `, and stopped waiting because ${why}.`),
       ),
-      'Nothing. No work of an earlier action stood in its way.',
+      'Nothing held it up.',
     ),
     section(
       'Requests',

@@ -65,6 +65,7 @@ export function openStage(stage, player, onNews) {
       return element;
     };
     tabs.replaceChildren(...(moment?.tabs ?? []).map(button));
+    part('.user').replaceChildren(...(row.user ? ['as ', make('b', {}, row.user)] : []));
     const state = scene?.nodes.get(0)?.[4];
     address.textContent = address.title = state?.address ?? '';
     const absence = !moment

@@ -73,6 +73,9 @@ fn replay_shows_the_problem(project: &Project, case: &Case) {
     let copies = moments.iter().flat_map(|moment| moment["copies"].as_array().unwrap());
     let page: String = copies.filter(|copy| copy["document"] == *document).map(ToString::to_string).collect();
     assert!(page.contains("#document"), "{}", case.name);
+    if row["cells"][0] == "check database" {
+        assert_eq!(row["waits"].as_array().unwrap().last().unwrap()["why"], "the timeout was over");
+    }
     if matches!(row["cells"][0].as_str(), Some("check text" | "check cell")) {
         assert!(page.contains(row["problem"]["actual"].as_str().unwrap_or_default()), "{}: {row}", case.name);
     }
