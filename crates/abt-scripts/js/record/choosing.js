@@ -67,7 +67,8 @@ export class Choosing {
   }
 
   roots() {
-    return this.isAlwaysOpen ? [this.control] : this.popUp.roots();
+    // Some fields show their own parts only when they get the focus.
+    return this.isAlwaysOpen ? [this.control] : this.popUp.roots().filter((root) => !this.popUp.isOnFace(root));
   }
 
   shownInField() {

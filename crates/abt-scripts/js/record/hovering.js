@@ -1,5 +1,5 @@
 // A hover gets a row when something that it has brought up is used.
-import { DIALOGS, PRESSABLE } from '../agent/roles.js';
+import { CELLS, DIALOGS, PRESSABLE, TABLE_ROWS } from '../agent/roles.js';
 import { agent } from './agent.js';
 import { nameOfArea } from './naming.js';
 import { put, rowOf } from './rows.js';
@@ -14,8 +14,8 @@ const TALLEST_TRIGGER = 400;
 
 /** @type {Map<Element, boolean>} Whether each element showed at the last look. */
 let showed = new Map();
-/** @type {WeakMap<Element, Element>} What was hovered when each element came up. */
-const triggers = new WeakMap();
+/** @type {Map<Element, Element>} What was hovered when each element came up. */
+const triggers = new Map();
 /** @type {Element[]} Where the mouse has been since the last look, and where it is. */
 let path = [];
 /** @type {Element | null} */
@@ -44,7 +44,8 @@ function shows(element) {
 function triggerOf(root, wasHidden) {
   if (root.matches(`html, body, main, ${DIALOGS}`) || root.querySelector(DIALOGS)) return null;
   const isByPress = (/** @type {Element} */ part) => !!pressed && (isWithin(part, pressed) || isWithin(pressed, part));
-  const hangs = [root, parentOf(root) ?? root].some(floats);
+  // Grids place their rows and cells as menus are placed.
+  const hangs = [root, parentOf(root) ?? root].some((part) => floats(part) && !part.matches(`${CELLS}, ${TABLE_ROWS}`));
   const row = agent.rowAround(root);
   const isBeside = (/** @type {Element} */ part) => {
     if (!part.isConnected || isWithin(part, root) || rectOf(part).height > TALLEST_TRIGGER) return false;
@@ -101,6 +102,8 @@ export function onHover(element) {
 /** @param {Element | null} target Null for a key. */
 export function noteAction(target) {
   [pressed, hasActed] = [target ?? agent.focusedElement(), true];
+  // What still shows when the mouse is at work elsewhere does not rest on a hover.
+  for (const [root, trigger] of target ? triggers : []) if (!isWithin(target, trigger)) triggers.delete(root);
 }
 
 /**

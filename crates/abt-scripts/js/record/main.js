@@ -22,6 +22,8 @@ const KEY = Symbol.for('abt.recorder');
 const LATER = 60;
 
 let timer = 0;
+/** It has come while the recorder was at work, so all that it shows is the last action's doing. */
+let isNewDocument = document.readyState === 'loading';
 
 function readSoon() {
   timer ||= window.setTimeout(() => {
@@ -128,12 +130,13 @@ const api = {
     if (was === 'record' && next.activity !== was) flush();
     if (was === 'pick' && next.activity !== was) endPicking();
     Object.assign(setup, next);
+    isNewDocument &&= next.activity === 'record';
     if (next.activity === was) return;
     if (next.activity !== 'record') return stopObserving();
     // The last step of a run may have left its guards on.
     [agent.disarmPointer, agent.disarmKeys, agent.endInput].forEach((end) => end());
     observe(document);
-    if (document.readyState === 'complete' && performance.now() > 3000) noteBefore();
+    if (!isNewDocument) noteBefore();
     proposeSoon();
     readSoon();
   },

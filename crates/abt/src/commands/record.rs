@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use abt_browser::{BrowserKind, Browsers, ErrorKind, PageOptions};
-use abt_draft::{Draft, Known, Output, Row, RowId};
+use abt_draft::{Draft, Known, Output};
 use abt_record::{Event, Map, Mode, Options, Proposal, Recorder};
 use abt_report::count;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -55,12 +55,10 @@ pub struct Args {
     headed: bool,
 }
 
-/// Keeps the file and the terminal up to date with the draft.
+/// Keeps the file up to date with the draft, and tells of it at the end.
 struct Scribe {
     draft: Arc<Mutex<Draft>>,
     out: Output,
-    /// The last row that has been printed.
-    printed: Option<RowId>,
     proposals: Vec<Proposal>,
 }
 
@@ -91,7 +89,7 @@ pub fn main(args: Args) -> Result<Exit> {
     draft.rename(
         &args.name.unwrap_or_else(|| args.out.file_stem().unwrap_or_default().to_string_lossy().into()),
     );
-    let mut scribe = Scribe { draft: Arc::new(Mutex::new(draft)), out, printed: None, proposals: vec![] };
+    let mut scribe = Scribe { draft: Arc::new(Mutex::new(draft)), out, proposals: vec![] };
 
     let folder = args.out.parent().unwrap_or(Path::new("")).into();
     let options = Options { base_url, map: Map::of([&plan], &settings.control_types), folder };
@@ -155,10 +153,7 @@ impl Scribe {
     async fn follow(&mut self, events: &mut UnboundedReceiver<Event>) {
         while let Some(event) = events.recv().await {
             match event {
-                Event::Changed => {
-                    self.out.keep(&self.draft());
-                    self.print_rows(false);
-                }
+                Event::Changed => self.out.keep(&self.draft()),
                 Event::Proposed(proposals) => self.proposals = proposals,
                 Event::Warning(text) => warn(format_args!("warning: {}", printable(&text))),
                 Event::Closed(why) => return warn(why),
@@ -167,23 +162,10 @@ impl Scribe {
         }
     }
 
-    /// The last few rows may yet become one, as the clicks in a list do.
-    fn print_rows(&mut self, is_over: bool) {
-        const UNSETTLED: usize = 3;
-        let rows: Vec<Row> = self.draft().rows();
-        let settled = &rows[..rows.len().saturating_sub(if is_over { 0 } else { UNSETTLED })];
-        for row in settled {
-            if Some(row.id) > self.printed {
-                say(format_args!("  {}", printable(&row.cells.join(" | "))));
-                self.printed = Some(row.id);
-            }
-        }
-    }
-
     /// Gives whether there was anything to write.
-    fn finish(mut self) -> Result<bool> {
-        self.print_rows(true);
+    fn finish(self) -> Result<bool> {
         let draft = self.draft().clone();
+        draft.rows().iter().for_each(|row| say(format_args!("  {}", printable(&row.cells.join(" | ")))));
         let Some(file) = self.out.finish(&draft)? else {
             warn("Nothing was recorded, so no file was written.");
             return Ok(false);
