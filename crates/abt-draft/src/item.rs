@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use abt_cluster::{Kind, Parameter, Role, Signature};
+use abt_cluster::{Kind, Parameter, Role, Scope, Signature};
 use serde::{Deserialize, Serialize};
 
 use crate::action::Action;
@@ -22,7 +22,7 @@ pub struct Item {
     pub action: Option<Arc<Action>>,
     pub folded: Vec<Item>,
     /// The checks that its action makes after the last of the folded rows, which nobody has seen hold.
-    pub assumed: Vec<Step>,
+    pub assumed: Vec<(Step, Scope)>,
     /// The tester has unfolded it, so it does not fold again by itself.
     pub is_kept: bool,
 }

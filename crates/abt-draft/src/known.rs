@@ -46,9 +46,9 @@ impl Known {
             self.names.entry(file).or_insert_with(|| names_in(&routine.scope, plan, &mut file_of));
         }
         // A workbook that is only an interface map has no routine to tell its names.
-        let windows = self.names.values().flatten().filter(|(_, file)| !self.names.contains_key(*file));
-        for (name, file) in windows.map(|(name, file)| (name.clone(), file.clone())).collect::<Vec<_>>() {
-            self.names.entry(file.clone()).or_default().insert(name, file);
+        for (name, place) in plan.scopes.iter().flat_map(Scope::windows) {
+            let file = file_of(place);
+            self.names.entry(file.clone()).or_default().insert(format!("window {name}"), file);
         }
         self
     }

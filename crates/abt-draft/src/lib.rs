@@ -21,7 +21,7 @@ mod writer;
 pub use abt_cluster::written::literal;
 pub use abt_sheet::Problem;
 pub use clipboard::Clipboard;
-pub use draft::{Draft, Row};
+pub use draft::{Assumption, Draft, Row};
 pub use item::RowId;
 pub use known::Known;
 pub use output::Output;

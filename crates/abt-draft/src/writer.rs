@@ -97,7 +97,7 @@ impl Writer {
         if found.len() > MOST_SWAPS {
             found = vec![(0..text.len(), text.into())];
         }
-        let mut swap = |(span, value): (Range<usize>, String)| {
+        let swap = |(span, value): (Range<usize>, String)| {
             let shown = &text[span.clone()];
             let is_encoded = is_address
                 && shown != value
@@ -114,7 +114,7 @@ impl Writer {
             };
             (span, expression)
         };
-        found.into_iter().map(&mut swap).collect()
+        found.into_iter().map(swap).collect()
     }
 
     /// Notes the variables that the row sets.

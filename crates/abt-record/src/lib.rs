@@ -4,6 +4,7 @@
 //! own recognizer. This crate adds what no one document knows: other frames, the interface maps, tabs, addresses,
 //! dialogs and downloads. It writes the rows into a [`Draft`](abt_draft::Draft).
 
+mod assumptions;
 mod browsing;
 mod documents;
 mod event;

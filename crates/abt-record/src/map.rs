@@ -45,6 +45,12 @@ impl Map {
         locator_of(cell, self.target(cell)?.unwrap_or_else(|| Target::unmapped(cell)), &self.types)
     }
 
+    /// The same for a cell of a defined action, which sees only the maps of its own workbook.
+    pub(crate) fn locator_in(&self, scope: &Scope, cell: &str) -> Option<Locator> {
+        let target = scope.mapped_control(cell).ok()?.unwrap_or_else(|| Target::unmapped(cell));
+        locator_of(cell, target, &self.types).ok()
+    }
+
     /// Whether the cell is read as an entry of a map, or as a mistake in naming one.
     pub(crate) fn claims(&self, cell: &str) -> bool {
         !matches!(self.target(cell), Ok(None))

@@ -7,6 +7,7 @@ use abt_browser::{Happening, Page};
 use abt_draft::Step;
 use abt_scripts::record::{Activity, Cell, Configure, Report, Row};
 
+use crate::assumptions::Sight;
 use crate::browsing::Browsing;
 use crate::documents::Documents;
 use crate::event::{Event, Options, Picked, Proposal};
@@ -134,6 +135,7 @@ impl Session {
                     let step = self.step_of(frame, &proposal.row).await;
                     proven.extend(step.map(|step| Proposal { step, why: proposal.why }));
                 }
+                self.settle_assumptions().await;
                 self.transcript.propose(frame, proven);
             }
             Report::Proposed { .. } => {}
@@ -164,6 +166,18 @@ impl Session {
             Report::OpensTab { address } => self.browsing.expect_tab(address),
             Report::Leaves => self.browsing.note_leaving(tab),
             Report::Warning { text } => self.transcript.warn(&text),
+        }
+    }
+
+    /// For when the page has shown the outcome of the last action.
+    async fn settle_assumptions(&self) {
+        let sight = Sight { page: &self.page, documents: &self.documents, options: &self.options };
+        let assumptions = self.transcript.draft().assumptions();
+        for assumption in assumptions {
+            let Some(holds) = sight.holds(&assumption).await else { continue };
+            if self.transcript.draft().settle(&assumption, holds) {
+                self.transcript.tell(Event::Changed);
+            }
         }
     }
 

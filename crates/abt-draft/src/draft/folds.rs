@@ -1,14 +1,21 @@
 //! Folds rows into the project's own words, and unfolds them.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
-
-use abt_cluster::{Kind, Role, Scope};
 
 use super::Draft;
 use crate::action::Action;
-use crate::folding::{Match, is_same_control, matching};
+use crate::folding::{Match, matching};
 use crate::item::{Item, RowId};
-use crate::step::Cell;
+
+pub(super) struct Fold {
+    /// The index of its first row.
+    pub first: usize,
+    /// The last recorded action in it, whose outcome its assumed checks are about.
+    pub after: RowId,
+    pub action: Arc<Action>,
+    pub found: Match,
+}
 
 impl Draft {
     /// Puts the rows that this one stands for in its place. They do not fold again by themselves.
@@ -18,18 +25,14 @@ impl Draft {
             return false;
         };
         self.remember();
-        self.unfold_at(index);
-        true
-    }
-
-    fn unfold_at(&mut self, index: usize) {
         let items = &mut self.change().items;
         let rows = std::mem::take(&mut items[index].folded);
         items.splice(index..=index, rows.into_iter().map(|row| Item { is_kept: true, ..row }));
+        true
     }
 
     /// Puts what `change` makes of a recorded row in its place, and folds anew what that row was a part of.
-    pub(super) fn rework(&mut self, id: RowId, change: impl FnOnce(Item) -> Vec<Item>) -> bool {
+    pub(super) fn rework(&mut self, id: RowId, change: impl FnOnce(Item) -> Option<Item>) -> bool {
         let holds_it = |item: &Item| item.leaves().iter().any(|leaf| leaf.id == id);
         let Some(index) = self.state.items.iter().position(holds_it) else { return false };
         let outer = self.change().items.remove(index);
@@ -54,80 +57,62 @@ impl Draft {
 
     /// Folds the rows that end at this index, if they are the body of an action. Gives the index that the row has then.
     pub(super) fn fold_up_to(&mut self, last: usize) -> usize {
-        let Some((first, action, found)) = self.best_fold(last) else {
-            return self.unfold_if_refuted(last);
-        };
+        let Some(fold) = self.best_fold(last) else { return last };
+        let is_proven = self.verdict(&fold) == Some(true);
+        let Fold { first, action, found, .. } = fold;
         let id = self.new_id();
         let items = &mut self.change().items;
         let folded = items.drain(first..=last).collect();
         let call = Item::new(id, found.call, action.signature.clone(), Some(action));
-        items.insert(first, Item { folded, assumed: found.assumed, ..call });
+        items.insert(
+            first,
+            Item { folded, assumed: if is_proven { Vec::new() } else { found.assumed }, ..call },
+        );
         first
     }
 
-    /// The one that takes the most rows, and then the one that adds the fewest checks of its own.
-    fn best_fold(&self, last: usize) -> Option<(usize, Arc<Action>, Match)> {
-        let actions = self.actions();
-        let longest = actions.iter().filter_map(|action| Some(action.body.as_ref()?.lines.len())).max()?;
-        let (mut rows, mut best) = (Vec::new(), None);
-        for (first, item) in self.state.items[..=last].iter().enumerate().rev() {
-            rows.splice(0..0, item.leaves());
-            if item.is_kept || rows.len() > longest {
-                break;
-            }
-            if first == last && !item.folded.is_empty() {
-                continue;
-            }
-            let matches = actions
-                .iter()
-                .filter_map(|action| Some((action, matching(action, &rows, &|key| self.given(key))?)));
-            let fewest = matches.min_by_key(|(_, found)| found.unrecorded);
-            best = fewest.map(|(action, found)| (first, action.clone(), found)).or(best);
-        }
-        best
+    /// The one that takes the most rows. Of those, one whose further checks were seen to hold says the most, and
+    /// otherwise the one with the fewest such checks is the safest.
+    fn best_fold(&self, last: usize) -> Option<Fold> {
+        let is_new = |fold: &Fold| fold.first < last || self.state.items[last].folded.is_empty();
+        let folds = self.folds_up_to(last).into_iter().filter(is_new);
+        folds.filter(|fold| self.verdict(fold) != Some(false)).min_by_key(|fold| {
+            let (is_proven, count) = (self.verdict(fold) == Some(true), fold.found.unrecorded);
+            (fold.first, Reverse(is_proven.then_some(count)), count)
+        })
     }
 
-    /// An action whose last checks were not recorded is wrong for a tester who meant it to fail, as with a wrong
-    /// password. The next row can tell: it checks the same thing for another value, or fills in the same field again.
-    fn unfold_if_refuted(&mut self, last: usize) -> usize {
-        let items = &self.state.items;
-        let (row, before) = (&items[last], items[..last].iter().rposition(|item| !item.is_check()));
-        let Some(index) = before.filter(|index| !items[*index].assumed.is_empty()) else { return last };
-        let (call, nowhere) = (&items[index], Scope::default());
-        let lines = call.action.iter().flat_map(|action| &action.body).flat_map(|body| &body.lines);
-        let scope = lines.map(|line| &line.scope).next_back().unwrap_or(&nowhere);
-        let is_on = |control: Option<&str>| match (control, row.control()) {
-            (Some(one), Some(other)) => is_same_control(one, other, scope),
-            (one, other) => one == other,
-        };
-        let expects_otherwise = call.assumed.iter().any(|check| {
-            let check = self.item(RowId(0), check.clone());
-            let expected = |item: &Item| {
-                let whole =
-                    item.cells().find(|(_, parameter)| parameter.is_some_and(|each| each.name == "expected"));
-                whole.and_then(|(cell, _)| cell.value().map(abt_cluster::name::fold))
-            };
-            let is_single = check.step.arguments().count() <= 1 + usize::from(check.control().is_some());
-            is_single
-                && check.signature.name == row.signature.name
-                && is_on(check.control())
-                && expected(&check) != expected(row)
-        });
-        let fills = |item: &Item| {
-            let has_value =
-                item.cells().any(|(_, parameter)| parameter.is_some_and(|each| each.kind != Kind::Control));
-            item.signature.role == Role::Action && item.control().is_some() && has_value
-        };
-        // An action that leaves its form open, as for the next entry of a list, is done again with other values.
-        let is_password = |item: &Item| item.step.cells.iter().any(|cell| matches!(cell, Cell::Password(_)));
-        let tries_again = fills(row)
-            && call.leaves().into_iter().any(is_password)
-            && call.leaves().into_iter().any(|earlier| fills(earlier) && is_on(earlier.control()));
-        if !expects_otherwise && !tries_again {
-            return last;
+    /// Every way to fold rows that end at this index.
+    pub(super) fn folds_up_to(&self, last: usize) -> Vec<Fold> {
+        let actions = self.actions();
+        let longest = actions.iter().filter_map(|action| Some(action.body.as_ref()?.lines.len())).max();
+        let (mut rows, mut folds) = (Vec::new(), Vec::new());
+        for (first, item) in self.state.items[..=last].iter().enumerate().rev() {
+            rows.splice(0..0, item.leaves());
+            if item.is_kept || Some(rows.len()) > longest {
+                break;
+            }
+            for action in &actions {
+                let found = matching(action, &rows, &|key| self.given(key));
+                folds.extend(found.map(|found| Fold {
+                    first,
+                    after: last_action(&rows),
+                    action: action.clone(),
+                    found,
+                }));
+            }
         }
-        let added = call.folded.len() - 1;
-        self.unfold_at(index);
-        last + added
+        folds
     }
+
+    /// Whether the checks that it assumes were seen to hold, or not to hold.
+    pub(super) fn verdict(&self, fold: &Fold) -> Option<bool> {
+        let verdict = self.verdicts.get(&(fold.after, fold.action.signature.name.clone()));
+        verdict.copied().filter(|_| !fold.found.assumed.is_empty())
+    }
+}
+
+/// `rows` is not empty.
+pub(super) fn last_action(rows: &[&Item]) -> RowId {
+    rows.iter().rfind(|row| !row.is_check()).unwrap_or(&rows[0]).id
 }

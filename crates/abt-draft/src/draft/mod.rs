@@ -1,18 +1,20 @@
 //! The rows of one case as they are recorded, and the history of their changes.
 
+mod assuming;
 mod defining;
 mod editing;
 mod folds;
 mod recording;
 mod sheet;
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use abt_cluster::name::key;
 use abt_cluster::written::label;
 
+pub use self::assuming::Assumption;
 pub use self::sheet::Row;
 use crate::action::Action;
 use crate::item::{Item, RowId};
@@ -28,6 +30,8 @@ const MOST_UNDOS: usize = 100;
 pub struct Draft {
     known: Arc<Known>,
     passwords: Passwords,
+    /// Whether the last checks of the action with this name held after this row.
+    verdicts: HashMap<(RowId, String), bool>,
     state: Arc<State>,
     undone: Vec<Arc<State>>,
     earlier: VecDeque<Arc<State>>,
@@ -60,6 +64,7 @@ impl Draft {
         let mut draft = Self {
             known: Arc::new(Known::new(known.vocabulary.clone())),
             passwords: Passwords::default(),
+            verdicts: HashMap::new(),
             state: Arc::new(State { name: FIRST_NAME.into(), ..State::default() }),
             undone: Vec::new(),
             earlier: VecDeque::new(),
@@ -178,10 +183,10 @@ impl Draft {
     }
 
     /// The value of a variable that every run of the rows will have.
-    fn given(&self, key: &str) -> Option<String> {
-        let secret = self.known.secrets.iter().find(|(name, _)| abt_cluster::name::key(name) == key);
-        let projects = secret.map(|(_, value)| value).or(self.known.variables.get(key));
-        projects.map(String::as_str).or(self.passwords.value_of(key)).map(Into::into)
+    fn given(&self, wanted: &str) -> Option<String> {
+        let secret = self.known.secrets.iter().find(|(name, _)| key(name) == wanted);
+        let projects = secret.map(|(_, value)| value).or(self.known.variables.get(wanted));
+        projects.map(String::as_str).or(self.passwords.value_of(wanted)).map(Into::into)
     }
 
     /// The defined actions that the rows can call, the draft's own first.
@@ -190,15 +195,14 @@ impl Draft {
         let is_own =
             |other: &&Arc<Action>| own().any(|own| key(&own.signature.name) == key(&other.signature.name));
         let clashing: Vec<_> = self.known.actions.iter().filter(is_own).map(|other| &other.file).collect();
-        let (used, mut verdicts) = (self.needed_files(), std::collections::HashMap::new());
-        let mut is_usable = |action: &&Arc<Action>| {
+        let (used, mut verdicts) = (self.needed_files(), HashMap::new());
+        let is_usable = |action: &&Arc<Action>| {
             let can_use = || action.file.as_ref().is_none_or(|file| self.known.can_use(file, &used));
             *verdicts
                 .entry(action.file.clone())
                 .or_insert_with(|| !clashing.contains(&&action.file) && can_use())
         };
-        let mut actions: Vec<_> =
-            own().chain(self.known.actions.iter().filter(&mut is_usable)).cloned().collect();
+        let mut actions: Vec<_> = own().chain(self.known.actions.iter().filter(is_usable)).cloned().collect();
         let is_new = |file: &PathBuf| !self.known.is_at_hand(file) && !used.contains(file);
         actions.sort_by_key(|action| action.file.as_ref().is_some_and(is_new));
         actions

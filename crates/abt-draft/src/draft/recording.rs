@@ -17,16 +17,14 @@ use crate::variables::name_after;
 impl Draft {
     /// The id stays good for [`replace`](Self::replace) and [`retract`](Self::retract) when the row is folded.
     pub fn add(&mut self, step: Step) -> RowId {
-        self.add_at(self.state.items.len(), step)
-    }
-
-    /// At the end, if that row is gone.
-    pub fn add_after(&mut self, id: RowId, step: Step) -> RowId {
-        self.add_beside(id, 1, step)
-    }
-
-    pub fn add_before(&mut self, id: RowId, step: Step) -> RowId {
-        self.add_beside(id, 0, step)
+        self.remember();
+        let id = self.new_id();
+        let item = self.item(id, step);
+        self.learn_from(&item);
+        self.change().items.push(item);
+        let index = self.fold_up_to(self.state.items.len() - 1);
+        self.settle_by_row(index);
+        id
     }
 
     /// For a field that is edited again. `false` if the row is gone.
@@ -41,12 +39,12 @@ impl Draft {
         self.forget_passwords_of(&old);
         let item = Item { is_kept: old.is_kept, ..self.item(id, step) };
         self.learn_from(&item);
-        self.rework(id, |_| vec![item])
+        self.rework(id, |_| Some(item))
     }
 
     /// Takes back a row that turned out to be a part of another.
     pub fn retract(&mut self, id: RowId) -> bool {
-        self.rework(id, |_| Vec::new())
+        self.rework(id, |_| None)
     }
 
     /// The cells that the step would have as the next row.
@@ -55,31 +53,6 @@ impl Draft {
             (self.item(RowId(0), step.clone()), self.writer_after(self.state.items.len()));
         passwords_in(&item).for_each(|password| writer.passwords.learn(password));
         writer.row(&item)
-    }
-
-    pub(super) fn add_at(&mut self, index: usize, step: Step) -> RowId {
-        self.remember();
-        let id = self.new_id();
-        let item = self.item(id, step);
-        self.learn_from(&item);
-        self.change().items.insert(index, item);
-        self.fold_up_to(index);
-        id
-    }
-
-    fn add_beside(&mut self, beside: RowId, offset: usize, step: Step) -> RowId {
-        if !self.state.items.iter().any(|item| item.holds(beside)) {
-            return self.add(step);
-        }
-        if let Some(index) = self.position(beside) {
-            return self.add_at(index + offset, step);
-        }
-        self.remember();
-        let id = self.new_id();
-        let item = self.item(id, step);
-        self.learn_from(&item);
-        self.rework(beside, |old| if offset == 0 { vec![item, old] } else { vec![old, item] });
-        id
     }
 
     /// What a row's first cell names.

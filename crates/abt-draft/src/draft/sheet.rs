@@ -107,15 +107,14 @@ impl Draft {
             .chain(bodies.flat_map(|body| body.needs.clone()))
             .collect();
         let names = writer.passwords.all.iter().filter_map(|password| password.name.as_ref());
-        let options: Vec<String> = names
-            .filter(|name| read.contains(&key(name)))
-            .map(|name| format!("--secret {name}=..."))
-            .collect();
+        let options: Vec<String> =
+            names.filter(|name| read.contains(&key(name))).map(|name| format!("--secret {name}")).collect();
         if !options.is_empty() {
-            notes.push(format!("No password is in the rows. Run them with {}", options.join(" ")));
+            notes.push(format!("No password is in the rows. Put each in the environment variable of its name, and run with {}", options.join(" ")));
         }
         for item in self.state.items.iter().filter(|item| !item.assumed.is_empty()) {
-            let checks = item.assumed.iter().map(|check| format!("`{}`", self.preview(check).join(" | ")));
+            let checks =
+                item.assumed.iter().map(|(check, _)| format!("`{}`", self.preview(check).join(" | ")));
             let note = format!(
                 "`{}` also checks what was not recorded: {}.",
                 item.step.action,
@@ -124,6 +123,13 @@ impl Draft {
             if !notes.contains(&note) {
                 notes.push(note);
             }
+        }
+        let files = self.needed_files();
+        for file in files.iter().filter(|file| !self.known.can_use(file, &files)).take(1) {
+            notes.push(format!(
+                "{} and another workbook that the rows use have a window or an action of one name. Rename one of those.",
+                file.display()
+            ));
         }
         if cells().any(|cell| cell.encode_utf16().count() > LONGEST_CELL) {
             notes.push(format!("A value has more than {LONGEST_CELL} characters, which is all that a spreadsheet's cell holds."));

@@ -4,7 +4,7 @@ mod compare;
 mod pieces;
 
 use abt_cluster::name::key;
-use abt_cluster::{Expr, Need, Parameter, Role, Usage};
+use abt_cluster::{Expr, Need, Parameter, Role, Scope, Usage};
 
 pub use self::compare::is_same_control;
 use self::compare::is_same_value;
@@ -22,7 +22,7 @@ pub struct Match {
     /// How many checks of the body were not recorded.
     pub unrecorded: usize,
     /// Those of them that follow its last action.
-    pub assumed: Vec<Step>,
+    pub assumed: Vec<(Step, Scope)>,
 }
 
 /// `variables` are those that every run of the rows will have.
@@ -127,7 +127,9 @@ impl<'a> Matcher<'a> {
         Some(Match {
             call: Step { action: self.action.signature.name.clone(), cells },
             unrecorded: unrecorded().count(),
-            assumed: after.filter_map(|(_, line)| self.step(line, &slots)).collect(),
+            assumed: after
+                .filter_map(|(_, line)| Some((self.step(line, &slots)?, line.scope.clone())))
+                .collect(),
         })
     }
 

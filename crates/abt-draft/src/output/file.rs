@@ -15,6 +15,8 @@ pub struct OwnFile {
     words: Vec<Word>,
     /// The path and the content of the last save.
     saved: Option<(PathBuf, Vec<u8>)>,
+    /// What that save held.
+    rows: Vec<Vec<String>>,
 }
 
 impl OwnFile {
@@ -32,7 +34,7 @@ impl OwnFile {
         let probe = fs::create_dir_all(folder)
             .and_then(|()| tempfile::Builder::new().prefix(".~").tempfile_in(folder));
         probe.map_err(|error| write::unwritten(path, &std::io::Error::other(error)))?;
-        Ok(Self { wanted: path.into(), format, words, saved: None })
+        Ok(Self { wanted: path.into(), format, words, saved: None, rows: Vec::new() })
     }
 
     /// Gives the path that has the rows. With no rows there is no file.
@@ -42,6 +44,9 @@ impl OwnFile {
             return Ok(None);
         }
         let rows = draft.sheet(folder_of(&self.wanted));
+        if let Some(own) = self.untouched().filter(|_| rows == self.rows) {
+            return Ok(Some(own));
+        }
         let bytes = self.format.bytes(&self.wanted, &rows, &self.words)?;
         // Where the tester has changed the file, or a spreadsheet program has locked it, the rows go to another.
         let path = match self.untouched().filter(|own| write::file(own, &bytes, true).is_ok()) {
@@ -52,7 +57,7 @@ impl OwnFile {
                 free
             }
         };
-        self.saved = Some((path.clone(), bytes));
+        (self.saved, self.rows) = (Some((path.clone(), bytes)), rows);
         Ok(Some(path))
     }
 

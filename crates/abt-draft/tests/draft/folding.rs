@@ -168,6 +168,21 @@ fn of_two_that_fit_the_one_that_assumes_less_wins() {
 }
 
 #[test]
+fn what_the_page_shows_decides_between_them() {
+    let library =
+        "define action | save\nclick | Save\ncheck title | Saved\ndefine action | try to save\nclick | Save";
+    let mut draft = Draft::new(Project::new().knowing(&[("words.csv", library)]));
+    record(&mut draft, "click | Save");
+    let [assumption] = &draft.assumptions()[..] else { panic!("one action has checks") };
+    assert_eq!(assumption.checks[0].0, step("check title | Saved"));
+    assert!(draft.settle(assumption, false) && !draft.settle(assumption, false));
+    assert_rows(&draft, "try to save");
+    assert!(draft.assumptions().len() == 1 && draft.settle(assumption, true));
+    assert_rows(&draft, "save");
+    assert!(draft.assumptions().is_empty() && draft.notes().is_empty());
+}
+
+#[test]
 fn a_recorded_row_can_be_replaced_and_taken_back_inside_its_fold() {
     let (_project, mut draft) = recorded("click | Help");
     let ids = record(&mut draft, &adding("Ann", "Oslo", "off"));
@@ -175,10 +190,16 @@ fn a_recorded_row_can_be_replaced_and_taken_back_inside_its_fold() {
     assert!(draft.replace(ids[1], step("enter | Name | Anna")));
     assert_rows(&draft, "click | Help\nadd customer | Anna");
     assert_eq!(draft.rows()[1].id, fold);
-    let extra = draft.add_before(ids[4], step("click | More"));
-    assert_eq!(draft.rows().len(), 7);
-    assert!(draft.retract(extra));
-    assert_rows(&draft, "click | Help\nadd customer | Anna");
+    assert!(draft.retract(ids[2]));
+    assert_eq!(draft.rows().len(), 5);
+
+    draft.clear();
+    let ids = record(
+        &mut draft,
+        &adding("Ann", "Oslo", "off").replace("click | Save", "click | More\nclick | Save"),
+    );
+    assert!(draft.retract(ids[4]));
+    assert_rows(&draft, "add customer | Ann");
 }
 
 #[test]

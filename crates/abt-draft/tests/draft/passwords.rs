@@ -7,7 +7,7 @@ use crate::project::{Project, assert_rows, cells, draft, last_values, record, st
 #[test]
 fn each_value_has_one_name_and_the_projects_secrets_keep_theirs() {
     let mut draft = Draft::new(
-        Known::new(vocabulary()).with_secrets([("admin key", "k3y-of-root"), ("password2", "other")]),
+        Known::new(vocabulary()).with_secrets([("ROOT_KEY", "k3y-of-root"), ("password2", "other")]),
     );
     record(
         &mut draft,
@@ -18,10 +18,15 @@ fn each_value_has_one_name_and_the_projects_secrets_keep_theirs() {
         "enter | A | #PASSWORD
          enter | B | #PASSWORD3
          enter | C | #PASSWORD
-         enter | D | #admin key
+         enter | D | #ROOT_KEY
          enter | E | <empty>",
     );
-    assert!(draft.notes().iter().any(|note| note.ends_with("--secret admin key=... --secret PASSWORD=... --secret PASSWORD3=...")));
+    assert!(
+        draft
+            .notes()
+            .iter()
+            .any(|note| note.ends_with("--secret ROOT_KEY --secret PASSWORD --secret PASSWORD3"))
+    );
 }
 
 #[test]

@@ -14,7 +14,8 @@ fn project_of(fence: &str) -> Project {
         .filter(|page| page.extension().is_some_and(|e| e == "md"))
     {
         let text = fs::read_to_string(&page).unwrap();
-        for (start, _) in text.match_indices(&format!("```{fence}\n")) {
+        for (before, _) in text.match_indices(&format!("\n```{fence}\n")) {
+            let start = before + 1;
             let rows = text[start..].split_once('\n').unwrap().1.split("```").next().unwrap();
             let name = format!(
                 "{}-line-{}.csv",

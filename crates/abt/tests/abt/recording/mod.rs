@@ -2,7 +2,8 @@
 
 mod applications;
 mod command;
-pub mod person;
+pub mod folding;
+mod person;
 mod picking;
 pub mod session;
 pub mod wire;

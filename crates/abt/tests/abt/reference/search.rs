@@ -1,6 +1,7 @@
 //! A word is found by what a tester wants to do.
 
-use abt_reference::Index;
+use abt_cluster::Signature;
+use abt_reference::{Index, Word};
 
 use super::words;
 use crate::project::Project;
@@ -49,4 +50,16 @@ fn the_command_gives_examples_and_the_projects_own_actions() {
         .says("check cookie absent")
         .says("check value differs");
     project.abt(&["actions", "xylophone"]).exits(2).says("no action word fits `xylophone`");
+}
+
+#[test]
+fn a_word_of_the_project_or_of_a_library_gets_its_example_group_and_keywords_from_its_help() {
+    let help = "Empties it.\n\n```abt\nempty basket\ncheck text | id=count | 0\n```\n\nGroup: Shopping\nKeywords: clear cart";
+    for help in [help.to_owned(), help.replace("``", "`")] {
+        let own = Word::new(Signature::new("empty basket"), &help, "This project");
+        assert_eq!(own.example, [&["empty basket"][..], &["check text", "id=count", "0"]]);
+        assert_eq!((own.help.as_str(), own.family.as_str()), ("Empties it.", "Shopping"));
+        let words = [words(), vec![own]].concat();
+        assert_eq!(Index::new(&words).find("clearing the cart")[0], words.len() - 1);
+    }
 }
