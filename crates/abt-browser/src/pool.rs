@@ -98,6 +98,9 @@ impl Browsers {
         if let Some((width, height)) = options.viewport {
             page.set_screen(Screen { width, height, phone: false }).await?;
         }
+        if self.0.options.headed {
+            crate::window::fit_to_viewport(&page).await;
+        }
         if options.region != Region::default() {
             page.set_region(&options.region).await?;
         }

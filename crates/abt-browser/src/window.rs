@@ -1,4 +1,4 @@
-//! A plain window for a page of abt's own. Nothing is put into its pages, and a person works in it.
+//! Windows in which a person works: that of the application, and a plain one for a page of abt's own.
 
 use std::time::Duration;
 
@@ -7,12 +7,27 @@ use serde_json::{Value, json};
 
 use crate::backend::HANG_LIMIT;
 use crate::launch::{self, Refusal, Session};
-use crate::{BrowserKind, Error, LaunchOptions, Result};
+use crate::{BrowserKind, Error, LaunchOptions, Page, Result};
 
 /// Between two looks at whether it is still open.
 const INTERVAL: Duration = Duration::from_millis(500);
 const NARROWEST: u64 = 520;
 const WIDEST: u64 = 900;
+/// Some desktops draw it above the place that a window asks for.
+const TITLE_BAR: i64 = 28;
+/// What a browser's frame and its bars add to the page.
+const FRAME: (u32, u32) = (8, 168);
+
+/// Puts the window of a page at the left of the screen, and makes it as large as the viewport. It would hide the rest.
+pub(crate) async fn fit_to_viewport(page: &Page) -> Option<Value> {
+    let (window, screen) =
+        (page.devtools("Browser.getWindowForTarget", json!({})).await.ok()??, page.screen());
+    let bounds =
+        json!({ "left": 0, "top": 0, "width": screen.width + FRAME.0, "height": screen.height + FRAME.1 });
+    page.devtools("Browser.setWindowBounds", json!({ "windowId": window["windowId"], "bounds": bounds }))
+        .await
+        .ok()?
+}
 
 pub struct Window(Session);
 
@@ -33,8 +48,7 @@ impl Window {
         let screen = window.post("/execute/sync", json!({ "script": script, "args": [] })).await;
         if let Ok(Ok([left, top, whole, height])) = screen.map(serde_json::from_value::<[i64; 4]>) {
             let width = (whole.max(0) as u64).saturating_sub(room.into()).clamp(NARROWEST, WIDEST) as i64;
-            let rect =
-                json!({ "x": left + (whole - width).max(0), "y": top, "width": width, "height": height });
+            let rect = json!({ "x": left + (whole - width).max(0), "y": top + TITLE_BAR, "width": width, "height": height - TITLE_BAR });
             // Some desktops let no program place its windows.
             window.post("/window/rect", rect).await.ok();
         }

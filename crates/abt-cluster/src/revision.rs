@@ -1,5 +1,6 @@
 //! Finds the same place in a plan that was checked again after its workbooks were edited.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::name::key;
@@ -161,7 +162,16 @@ pub fn routine_in(id: RoutineId, old: &Plan, new: &Plan) -> Option<RoutineId> {
     let index = old_ids.iter().position(|other| *other == id)?;
     let alignment = Alignment::new(&old_names, &new_names);
     let moved = || new_names.iter().position(|name| *name == old_names[index]);
-    let renamed = || alignment.item(index).filter(|found| !old_names.contains(&new_names[*found]));
+    // Of the blocks with new names, the one that has most of its rows.
+    let renamed = || {
+        let rows: HashSet<_> = own.written.iter().map(|row| row.written()).collect();
+        let shared = |found: usize| {
+            new.routines[new_ids[found]].written.iter().filter(|row| rows.contains(&row.written())).count()
+        };
+        let unknown = (0..new_ids.len()).filter(|found| !old_names.contains(&new_names[*found]));
+        let best = unknown.max_by_key(|found| (shared(*found), alignment.item(index) == Some(*found)))?;
+        (shared(best) > 0 || alignment.item(index) == Some(best)).then_some(best)
+    };
     alignment.unchanged(index).or_else(moved).or_else(renamed).map(|found| new_ids[found])
 }
 

@@ -19,6 +19,7 @@
 //! }
 //! ```
 
+mod attended;
 mod commands;
 mod debug_log;
 mod files;

@@ -49,28 +49,48 @@ pub struct Choice {
     seed: Option<u64>,
 }
 
+#[derive(clap::Args)]
+pub struct Capabilities {
+    /// Asks the driver or the Grid for a capability. The value is JSON, or else text
+    #[arg(long = "capability", value_name = "NAME=VALUE", value_parser = assignment)]
+    capabilities: Vec<(String, String)>,
+}
+
 impl Input {
-    pub fn request(self, project: &Project, mut flags: Settings) -> Result<Request> {
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    pub fn request(mut self, project: &Project, flags: Settings) -> Result<Request> {
+        let named = std::mem::take(&mut self.paths);
+        let request = self.request_without_suite(flags)?;
+        let paths =
+            if named.is_empty() { project.settings(request.environment.as_deref())?.paths } else { named };
+        if paths.is_empty() {
+            return Err(Error::new("no workbook is named").with_hint("add a file or a folder to the command"));
+        }
+        Ok(Request { suite: Suite::of_paths(&paths)?, ..request })
+    }
+
+    pub fn request_without_suite(self, mut flags: Settings) -> Result<Request> {
         if self.secrets.iter().any(|name| name.contains('=')) {
             let error = Error::new("--secret takes a name and no value");
             return Err(error.with_hint("put the value in the environment variable of that name"));
         }
-        let paths = if self.paths.is_empty() {
-            project.settings(self.environment.as_deref())?.paths
-        } else {
-            self.paths
-        };
-        if paths.is_empty() {
-            return Err(Error::new("no workbook is named").with_hint("add a file or a folder to the command"));
-        }
         flags.vars.extend(self.vars.into_iter().map(|(name, value)| (name, Text(value))));
         flags.secrets = self.secrets;
-        Ok(Request {
-            suite: Suite::of_paths(&paths)?,
-            flags,
-            environment: self.environment,
-            ..Request::default()
-        })
+        Ok(Request { flags, environment: self.environment, ..Request::default() })
+    }
+}
+
+impl Capabilities {
+    pub fn added_to(self, mut settings: Settings) -> Settings {
+        for (name, text) in self.capabilities {
+            // A version such as 140 looks like a number, and W3C WebDriver wants text.
+            let json = serde_json::from_str(&text).ok().filter(|_| name != "browserVersion");
+            settings.capabilities.insert(name, json.unwrap_or(text.into()));
+        }
+        settings
     }
 }
 

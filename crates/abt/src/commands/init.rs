@@ -55,6 +55,7 @@ pub fn main(args: Args) -> Result<Exit> {
     if args.python {
         next("pip install robotremoteserver", "installs what words/example.py needs");
     }
+    next("abt studio", "records, steps and runs cases, with no more terminal");
     next(
         if base_url.is_some() { "abt run" } else { "abt run --base-url URL" },
         "runs the workbooks in clusters",

@@ -19,12 +19,21 @@ mod run;
 mod scan;
 mod setup;
 mod show;
+mod studio;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::Exit;
+use crate::project::Project;
+
+const WELCOME: &str = "This folder is an abt project. If you are new to it, start with the studio:
+
+  abt studio    records a case as you use the application, and steps through and runs the workbooks
+  abt run       runs them all, and writes the report
+  abt --help    lists every command";
 
 const EXIT_STATUS: &str = "Exit status: 0, nothing failed; 1, a case failed or had an error; 2, nothing could run; 130, interrupted.";
 
@@ -38,6 +47,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Opens a page beside the application, in which you record, step and run cases
+    Studio(studio::Args),
     /// Checks clusters, runs them in a browser, and writes the reports
     Run(run::Args),
     /// Finds every mistake that needs no browser
@@ -78,7 +89,14 @@ enum Command {
 
 /// The whole `abt` command line, with every action word that is linked into the program.
 pub fn main() -> ExitCode {
+    if std::env::args_os().len() == 1
+        && Project::find_root().is_ok_and(|root| root.is_some() || Path::new("clusters").is_dir())
+    {
+        crate::terminal::warn(WELCOME);
+        return Exit::CouldNotRun.into();
+    }
     let exit = match Cli::parse().command {
+        Command::Studio(args) => studio::main(args),
         Command::Run(args) => run::main(args),
         Command::Check(args) => check::main(args),
         Command::Plan(args) => plan::main(args),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::arguments::{Choice, Input, assignment};
+use super::arguments::{Capabilities, Choice, Input};
 use crate::project::Project;
 use crate::running::{Request, Runner, has_screen};
 use crate::settings::{Count, Settings, Text};
@@ -28,17 +28,12 @@ pub struct Args {
     choice: Choice,
     #[command(flatten)]
     settings: Settings,
-    /// Asks the driver or the Grid for a capability. The value is JSON, or else text
-    #[arg(long = "capability", value_name = "NAME=VALUE", value_parser = assignment)]
-    capabilities: Vec<(String, String)>,
+    #[command(flatten)]
+    capabilities: Capabilities,
 }
 
 pub fn main(mut args: Args) -> Result<Exit> {
-    for (name, text) in args.capabilities {
-        // A version such as 140 looks like a number, and W3C WebDriver wants text.
-        let json = serde_json::from_str(&text).ok().filter(|_| name != "browserVersion");
-        args.settings.capabilities.insert(name, json.unwrap_or(text.into()));
-    }
+    args.settings = args.capabilities.added_to(args.settings);
     if args.pause {
         args.settings.workers = Some(Text(Count(1)));
         args.settings.headed = args.settings.headed.or(has_screen().then_some(true));

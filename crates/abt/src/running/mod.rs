@@ -28,6 +28,7 @@ pub use pause::{has_screen, wait_for_enter};
 pub use prepare::{Prepared, launch_options};
 pub use rerun::earlier_run;
 pub use signals::{Signals, interrupted};
+pub use watch::{Stamps, stamps_of};
 
 use crate::debug_log::DebugLog;
 use crate::project::Project;

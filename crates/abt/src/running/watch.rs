@@ -14,7 +14,7 @@ use crate::{Result, files};
 const INTERVAL: Duration = Duration::from_millis(150);
 
 /// The time and size of each file, or `None` where it is missing.
-type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
+pub type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
 
 impl Runner {
     /// Ends with Ctrl-C, or with an error that no saving can cure.
@@ -73,6 +73,10 @@ async fn saved(seen: &Stamps, look: impl Fn() -> Stamps) {
 
 fn stamps(request: &Request, used: &[PathBuf]) -> Stamps {
     let named = request.suite.tests.iter().flat_map(|test| files::expand(&test.paths).unwrap_or_default());
+    stamps_of(named.chain(used.iter().cloned()))
+}
+
+pub fn stamps_of(files: impl Iterator<Item = PathBuf>) -> Stamps {
     let stamp = |file: &Path| file.metadata().ok().and_then(|data| Some((data.modified().ok()?, data.len())));
-    named.chain(used.iter().cloned()).map(|file| (file.clone(), stamp(&file))).collect()
+    files.map(|file| (file.clone(), stamp(&file))).collect()
 }

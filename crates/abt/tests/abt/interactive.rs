@@ -10,13 +10,13 @@ use abt_journal::Status;
 
 use crate::project::{Demo, Project, journal};
 
-struct Running {
+pub struct Running {
     child: Child,
     lines: Receiver<String>,
 }
 
 impl Running {
-    fn start(project: &Project, arguments: &[&str]) -> Self {
+    pub fn start(project: &Project, arguments: &[&str]) -> Self {
         let (reader, writer) = std::io::pipe().unwrap();
         let mut command = project.command(arguments);
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
@@ -30,7 +30,7 @@ impl Running {
     }
 
     /// All that it prints up to that text.
-    fn until(&self, text: &str) -> String {
+    pub fn until(&self, text: &str) -> String {
         let mut printed = String::new();
         while !printed.contains(text) {
             let line = self.lines.recv_timeout(Duration::from_secs(120));
@@ -40,7 +40,7 @@ impl Running {
         printed
     }
 
-    fn interrupt(&mut self) -> Option<i32> {
+    pub fn interrupt(&mut self) -> Option<i32> {
         if self.child.try_wait().unwrap().is_none() {
             Command::new("sh").args(["-c", &format!("kill -INT {}", self.child.id())]).status().unwrap();
         }

@@ -48,6 +48,8 @@ mod signing_in;
 mod site;
 mod sites;
 mod slips;
+#[cfg(unix)]
+mod studio;
 mod todomvc;
 #[cfg(target_os = "linux")]
 mod trouble;

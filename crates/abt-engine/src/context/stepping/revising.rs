@@ -50,6 +50,10 @@ impl Context {
             let Some(after) = table_case_in(before, &first, &job) else { return false };
             self.take_table_case(before, after, &job);
         }
+        // A password may have been recorded since the case began.
+        for (name, value) in &job.part.variables {
+            self.variables.case.entry(key(name)).or_insert_with(|| value.clone());
+        }
         *at = moved;
         self.scope = job.part.plan.routines[at.routine].scope.clone();
         self.timeout = job.cluster().settings.timeout.unwrap_or(job.part.timeout);

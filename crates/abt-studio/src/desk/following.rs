@@ -1,0 +1,115 @@
+//! Follows the workbooks as the tester saves them.
+
+use std::path::{Path, PathBuf};
+
+use abt_cluster::name::key;
+use abt_draft::Known;
+use abt_engine::run::Order;
+use abt_engine::{Error, Result};
+
+use super::Desk;
+use crate::host::{Checked, ask};
+
+impl Desk {
+    /// Returns whether any was saved.
+    pub(super) async fn follow_files(&mut self) -> Result<bool> {
+        let saved = ask(&self.host, |host| Ok(host.saved())).await?;
+        if saved.is_empty() {
+            return Ok(false);
+        }
+        self.check_again(saved).await?;
+        self.revise().await.map(|()| true)
+    }
+
+    pub(super) async fn check_again(&mut self, saved: Vec<PathBuf>) -> Result {
+        let (secrets, old) = (self.secrets.clone(), self.books.checked.part.plan.clone());
+        self.books.replace(ask(&self.host, |host| host.check_all(secrets)).await?, &saved);
+        // A case that a slip has hidden for the moment stays the open one.
+        if let Some(open) = self.open.as_ref().and_then(|open| open.in_revision(&old, self.books.plan())) {
+            let earlier = self.open.replace(open.clone()).map(|earlier| earlier.id);
+            let own = self.session.iter_mut().filter(|session| Some(&session.opened_as) == earlier.as_ref());
+            own.for_each(|session| session.opened_as = open.id.clone());
+        }
+        if let Some(session) = self.session.as_mut().filter(|session| !session.is_blank) {
+            session.forget_changes_in(&saved);
+            self.saved.extend(saved.into_iter().filter(|file| session.files.contains(file)));
+        }
+        self.learn_project().await;
+        Ok(())
+    }
+
+    /// The recorder and the draft write in the project's words.
+    pub(super) async fn learn_project(&mut self) {
+        self.map = abt_record::Map::of([self.books.plan()], &self.setup.control_types);
+        self.recording.draft().set_known(self.known());
+        if let Some(recorder) = self.application.recorder() {
+            recorder.set_options(self.recorder_options()).await;
+        }
+    }
+
+    pub(super) fn known(&self) -> Known {
+        let Checked { part, registry, .. } = &self.books.checked;
+        let secrets: Vec<_> = self.secrets.iter().chain(&self.setup.secrets).cloned().collect();
+        let variables =
+            part.variables.iter().filter(|(name, _)| secrets.iter().all(|(secret, _)| secret != name));
+        let variables: Vec<_> = variables.map(|(name, value)| (name.clone(), value.to_string())).collect();
+        let known = Known::new(registry.vocabulary.clone()).with_actions(&part.plan);
+        let known = known.with_secrets(secrets).with_variables(variables);
+        match &self.recording.destination {
+            Some(place) => known.for_workbook(Path::new(&*place.file)),
+            None => known,
+        }
+    }
+
+    pub(super) fn learn_secrets(&mut self, secrets: impl IntoIterator<Item = (String, String)>) {
+        for (name, value) in secrets {
+            self.setup.mask.add(&value);
+            self.secrets.retain(|(known, _)| key(known) != key(&name));
+            self.secrets.push((name, value));
+        }
+    }
+
+    /// Checks one workbook alone, so that a mistake in another does not hold it up.
+    pub(super) async fn check_to_run(&self, book: Option<&str>) -> Result<Checked> {
+        let (books, secrets) = (book.into_iter().map(PathBuf::from).collect(), self.secrets.clone());
+        let checked = ask(&self.host, |host| host.check(books, secrets)).await?;
+        if let Some(mistake) = checked.first_error() {
+            return Err(
+                Error::new(format!("{}: {}", mistake.place, mistake.message)).with_hint(&mistake.hint)
+            );
+        }
+        match checked.missing_secrets.first().filter(|_| book.is_some()) {
+            Some(name) => Err(Error::new(format!("the secret `{name}` has no value"))
+                .with_hint("give it above the list of cases")),
+            None => Ok(checked),
+        }
+    }
+
+    /// Hands a case that is waiting the rows that have been saved.
+    pub(super) async fn revise(&mut self) -> Result {
+        let waiting = self.session.as_ref().filter(|session| session.waiting().is_some());
+        let Some(book) =
+            waiting.filter(|_| !self.saved.is_empty()).map(|session| session.case.id.sheet.file.clone())
+        else {
+            return Ok(());
+        };
+        self.saved.clear();
+        self.session.iter_mut().for_each(|session| session.is_outdated = true);
+        let Checked { part, .. } = self.check_to_run(Some(&book)).await.map_err(|error| {
+            Error::new(format!("The case keeps its earlier rows, because of a mistake in {error}"))
+        })?;
+        self.application.stand_back().await;
+        let recorded: Vec<_> = self.recording.draft().rows().into_iter().map(|row| row.cells).collect();
+        if let Some(session) = &mut self.session {
+            let done = session
+                .done
+                .iter()
+                .cloned()
+                .chain(recorded.into_iter().filter(|_| session.has_recorded))
+                .collect();
+            session.files.clone_from(&part.files);
+            session.order(Order::Revise { part: Box::new(part), done });
+        }
+        Ok(())
+    }
+}

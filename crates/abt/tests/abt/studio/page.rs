@@ -1,0 +1,238 @@
+//! A tester uses the studio's page in one browser, and the application in another.
+
+use abt_browser::{Browsers, Keys, LaunchOptions, Locator, Page, PageOptions};
+use serde_json::{Value, json};
+use tokio::runtime::Runtime;
+
+use super::{PATIENCE, Studio};
+use crate::project::{Demo, Project};
+use crate::recording::person::Person;
+use crate::recording::session::open_to_person;
+use crate::recording::wire::until;
+use crate::site::Site;
+
+/// The studio's page, at half a screen's width.
+struct Screen {
+    page: Page,
+    browsers: Browsers,
+    runtime: Runtime,
+}
+
+impl Screen {
+    fn of(studio: &Studio) -> Self {
+        let (runtime, browsers) = (Runtime::new().unwrap(), Browsers::new(LaunchOptions::default()));
+        let size = PageOptions { viewport: Some((620, 900)), ..PageOptions::default() };
+        let page = runtime.block_on(browsers.open(&size, None)).unwrap().with_timeout(PATIENCE);
+        runtime.block_on(page.navigate(&studio.address)).unwrap();
+        Self { page, browsers, runtime }
+    }
+
+    /// Does what each line says: `click NAME`, `enter NAME = TEXT`, `press KEYS` or `see TEXT`.
+    #[track_caller]
+    fn does(&self, lines: &str) {
+        let control = |name: &str| self.page.control(Locator::parse(name).unwrap());
+        for line in lines.lines().map(str::trim) {
+            let done = self.runtime.block_on(async {
+                match line.split_once(' ').unwrap() {
+                    ("click", name) => control(name).click().await,
+                    ("enter", rest) => {
+                        let (name, text) = rest.split_once(" = ").unwrap();
+                        control(name).enter(text).await
+                    }
+                    ("press", keys) => self.page.press(&Keys::parse(keys)?).await,
+                    ("see", text) => self.page.check_contains(text).await,
+                    _ => panic!("nobody can `{line}`"),
+                }
+            });
+            if let Err(error) = done {
+                panic!("{line}: {error}\n{}", self.runtime.block_on(self.page.text()).unwrap_or_default());
+            }
+        }
+    }
+
+    fn script(&self, script: &str) -> Value {
+        self.runtime.block_on(self.page.run_script(script)).unwrap()
+    }
+
+    /// What a paste would give, in each of its types.
+    fn copies(&self, button: &str) -> Value {
+        self.script("addEventListener('copy', ({ clipboardData: data }) => window.copied = data.types.map((type) => data.getData(type)))");
+        self.does(&format!("click {button}\nsee Copied."));
+        self.script("window.copied")
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.runtime.block_on(self.browsers.shutdown());
+    }
+}
+
+fn rows(view: &Value) -> Vec<String> {
+    let cells =
+        |row: &Value| serde_json::from_value::<Vec<String>>(row["cells"].clone()).unwrap().join(" | ");
+    view["recording"]["rows"].as_array().unwrap().iter().map(cells).collect()
+}
+
+#[test]
+fn a_newcomer_gets_from_an_empty_folder_to_a_green_case_and_its_report() {
+    let (project, demo) = (Project::new(), Demo::with_faults(&[]));
+    let port = open_to_person(&project, true);
+    let studio = Studio::start(&project, &["--env", "person"]);
+    let screen = Screen::of(&studio);
+    screen
+        .does(&format!("enter Address of the application = {}/sign-in\npress Enter\nsee navigate", demo.url));
+    Person::at(port, &demo.url)
+        .does("click input[name=user]\ntype tester\nkeys Tab\ntype open-sesame\nclick button ~ Sign in");
+    screen.does("see Check what changed\nsee no check\nclick css=.proposed li:first-child button\nenter test case = Signing in\npress Tab");
+    let view = studio.when(|view| view["recording"]["name"] == "Signing in");
+    assert_eq!(
+        rows(&view)[1..],
+        [
+            "enter | User | tester",
+            "enter | Password | #PASSWORD",
+            "click | Sign in",
+            "check title | Customers"
+        ]
+    );
+    let copied = screen.copies("Copy the rows");
+    assert!(
+        copied[0].as_str().unwrap().contains("enter\tPassword\t#PASSWORD")
+            && copied[1].as_str().unwrap().contains("<table")
+    );
+
+    screen.does("click Save\nsee Saved as clusters/recorded.xlsx\npress F8\nsee At the end");
+    assert_eq!(screen.script("document.getElementById('verdict').textContent"), "Passed");
+    screen.does("click Workbooks\nclick Run all\nsee 1 passed\nclick Open the report");
+    screen.runtime.block_on(screen.page.switch_tab(None)).unwrap();
+    screen.does("see Signing in");
+    assert_eq!(screen.script("[opener, sessionStorage.length]"), json!([null, 0]));
+
+    let saved = project.abt(&["show", "clusters/recorded.xlsx"]).says("#PASSWORD").text;
+    assert!(!format!("{saved}{copied}{view}{}", studio.when(|_| true)).contains("open-sesame"));
+    assert!(!project.path("reports/unsaved recording.xlsx").exists());
+}
+
+const FORM: &str = "<title>Form</title><label>Name <input></label> <button onclick=\"said.textContent = 'Hello ' + document.querySelector('input').value\">Greet</button>
+    <button>&lt;img src=x onerror=alert(1)&gt;</button> <label>City <input id=city></label><p id=said role=status></p>";
+
+#[test]
+fn a_failure_is_repaired_by_picking_and_rows_are_recorded_from_a_row() {
+    let site = Site::serve(|_| Some(FORM.into()));
+    let book = "window | form\ncontrol | go | Say hello\ntest case | Greeting\nnavigate | /form\nenter | Name | Ann\nclick | form.go\ncheck page contains | Hello Ann";
+    let project = Project::with(book);
+    let port = open_to_person(&project, true);
+    let studio =
+        Studio::start(&project, &["book.csv", "--env", "person", "--base-url", &site.url, "--timeout", "3"]);
+    let screen = Screen::of(&studio);
+    screen.does("click Greeting\nclick Run\nsee Failed at book.csv:book!A6\nenter Outline a name = Type=EditBox\nsee 2 matches");
+    screen.does("click Pick the right control\nsee Point at a control");
+    let mut person = Person::at(port, &site.url);
+    person.does("point button ~ img");
+    screen.does("see <img src=x onerror=alert(1)>");
+    person.does("click button ~ Greet");
+    screen.does("see Try it in this row’s place");
+    assert_eq!(person.evaluate("said.textContent"), "", "the page does not get the click of a pick");
+    screen.does("press Enter\nsee That worked.\nsee Change book.csv:book!C2 from Say hello to Greet");
+    let book = book.replace("Say hello", "Greet");
+    project.sheet("book.csv", &format!("comment | Mended\n{book}"));
+    screen.does("see Waiting before book.csv:book!A8\nclick Record here\nsee Recording. Work in");
+
+    person.does("click #city\ntype 007");
+    screen.does("see 007\nclick Stop recording\nsee They belong at book.csv:book!A8");
+    assert_eq!(screen.copies("Copy the rows")[0].as_str().unwrap().lines().count(), 1);
+    project.sheet(
+        "book.csv",
+        &format!("comment | Mended\n{}", book.replace("check page", "enter | City | 007\ncheck page")),
+    );
+    screen.does(
+        "click Case\nsee Waiting before book.csv:book!A9\nclick Go on\nsee It reached the end with your help",
+    );
+    assert_eq!(site.asked(), ["/form"], "the case has not started again");
+    screen.does("click Run again\nsee Passed");
+}
+
+#[test]
+fn chosen_rows_become_an_action_and_a_crash_loses_none() {
+    let site = Site::serve(|_| Some(FORM.into()));
+    let project = Project::new();
+    let port = open_to_person(&project, true);
+    let mut studio = Studio::start(&project, &["--env", "person", "--base-url", &site.url]);
+    let screen = Screen::of(&studio);
+    screen.does("enter Address of the application = /form\nclick Start recording\nsee navigate");
+    let mut person = Person::at(port, &site.url);
+    person.does("click input\ntype Ann\nclick button ~ Greet");
+    screen.does("see Hello Ann\nclick css=.row:nth-child(3) input\nclick css=.row:nth-child(4) input\nclick Make an action");
+    screen.does("enter Name of the action = greet\npress Enter\nsee define action");
+    assert_eq!(rows(&studio.when(|_| true)), ["navigate | /form", "greet | Ann"]);
+
+    person.does("click #city\ntype Oslo");
+    screen.does("see Oslo");
+    person.wire.post("", "Browser.crash", json!({}));
+    screen.does("see Record more");
+    assert_eq!(studio.abt.interrupt(), Some(130));
+    project.abt(&["show", "reports/unsaved recording.xlsx"]).says("greet").says("Oslo");
+    screen.does("see The studio has ended");
+    let processes = || std::process::Command::new("ps").args(["-eww", "-o", "args"]).output().unwrap().stdout;
+    let is_gone =
+        || !String::from_utf8_lossy(&processes()).contains(&format!("--remote-debugging-port={port}"));
+    until("the end of the browser", || is_gone().then_some(()));
+}
+
+#[test]
+#[ignore = "needs npm"]
+fn the_page_passes_the_audits() {
+    let project = Project::with(
+        "define action | is | n\ncheck equal | #n | 2\ntest case | Sums\nset variable | n | 1\nis | #n\nreport | done",
+    );
+    project.sheet("slip.csv", "test case | Slip\nclik | Save\nenter | Password | #PASSWORD");
+    let studio = Studio::start(&project, &[]);
+    for cells in [["navigate", "/"], ["click", "Save"]] {
+        studio.obey(json!({ "do": "add", "cells": cells }));
+    }
+    let rows = format!(
+        "setting | viewport | 620x900
+         define action | audit
+         check keyboard
+         check accessibility
+         check layout | 520x800, 1280x800
+         check usability
+         test case | The studio
+         navigate | {}
+         click | css=.row:nth-child(2) input
+         audit
+         click | Workbooks
+         check page contains | Did you mean click?
+         audit
+         click | Sums
+         press | F8
+         check page contains | Failed at book.csv:book!A2
+         click | Try another row
+         audit
+         click | Words
+         enter | What do you want to do? | pick from a list
+         check text | css=details:first-child strong | select
+         audit
+         check security
+         check no console errors",
+        studio.address
+    );
+    let audits = Project::with(&rows);
+    audits.abt(&["setup"]).exits(0);
+    let (base_url, dark) =
+        (format!("http://{}", studio.host), r#"{"args":["--blink-settings=preferredColorScheme=0"]}"#);
+    audits.run(&["book.csv", "--timeout", "60", "--base-url", &base_url]).exits(0);
+    let in_the_dark = format!(
+        "test case | In the dark
+         navigate | {}
+         check script | matchMedia('(prefers-color-scheme: dark)').matches
+         check accessibility
+         click | Case
+         check accessibility",
+        studio.address
+    );
+    audits.sheet("dark.csv", &in_the_dark);
+    audits
+        .run(&["dark.csv", "--timeout", "60", "--capability", &format!("goog:chromeOptions={dark}")])
+        .exits(0);
+}
