@@ -25,6 +25,10 @@ let timer = 0;
 /** It has come while the recorder was at work, so all that it shows is the last action's doing. */
 let isNewDocument = document.readyState === 'loading';
 
+function readIfRecording() {
+  if (setup.activity === 'record') readPage();
+}
+
 function readSoon() {
   timer ||= window.setTimeout(() => {
     timer = 0;
@@ -43,7 +47,7 @@ const RECORDING = {
   dragstart: onMove,
   drop: onDrop,
   dragend: onRelease,
-  click: (_, origin) => onClick(origin),
+  click: (_, origin) => (onClick(origin), setTimeout(readIfRecording)),
   dblclick: onDoubleClick,
   contextmenu: onContextMenu,
   keydown: onKey,
@@ -107,6 +111,7 @@ function onNavigate(event) {
 
 /** @param {Event} event */
 function onPageHide({ isTrusted }) {
+  readIfRecording();
   if (isTrusted && setup.activity === 'record' && window === window.top && !window.closed) report({ is: 'leaves' });
 }
 
