@@ -10,7 +10,6 @@ use abt::{Context, Control, Error, FromCell, LookPictures, Result, Value, action
 
 /// Between two pictures of a page that is not yet as approved.
 const PAUSE: Duration = Duration::from_millis(100);
-const RESTLESS: &str = "It kept changing, so no approved picture will fit it for long. Name what changes as a control to ignore.";
 
 struct Name(String);
 
@@ -65,24 +64,25 @@ async fn check_look(
     for index in &look.absent {
         cx.note(format!("The control to ignore `{}` was not on the page.", camera.ignored[*index].locator()));
     }
-    let (error, pictures) = match (approved, difference) {
+    let (mut message, cause, pictures) = match (approved, difference) {
         (Ok(_), None) => return cx.report_look(&name, &look.variant, None),
-        (Ok(approved), Some(difference)) => {
-            (mismatch(&name, &approved, &look, &difference), pictures(approved, &look, &difference))
-        }
-        (Err(why), _) => {
-            let error = Error::failed(format!(
-                "The look `{name}` has no approved picture: {} {why}.",
-                file.display()
-            ));
-            let pictures =
-                LookPictures { actual: look.file_of(&look.image), approved: None, difference: None };
-            (error.with_cause("a look has no approved picture"), pictures)
-        }
+        (Ok(approved), Some(difference)) => (
+            format!("The look `{name}` is not the approved one.\n{}", extent(&approved, &look, &difference)),
+            format!("a look has changed: {}", difference.change),
+            pictures(approved, &look, &difference),
+        ),
+        (Err(why), _) => (
+            format!("The look `{name}` has no approved picture: {} {why}.", file.display()),
+            "a look has no approved picture".into(),
+            LookPictures { actual: look.file_of(&look.image), approved: None, difference: None },
+        ),
     };
+    if is_steady == Some(false) {
+        message += "\nIt kept changing, so no picture will fit it for long. Name what changes as a control to ignore.";
+    }
     cx.report_look(&name, &look.variant, Some(pictures))?;
-    let approve = format!("If the picture in the report is right, approve it: {}", cx.approve_command());
-    Err(error.about("name").with_hint(if is_steady == Some(false) { RESTLESS.into() } else { approve }))
+    let hint = format!("If the picture in the report is right, approve it: {}", cx.approve_command());
+    Err(Error::failed(message).about("name").with_cause(cause).with_hint(hint))
 }
 
 struct Camera {
@@ -124,21 +124,19 @@ fn differs(approved: &Image, look: &Look) -> Option<Difference> {
     compare(approved, &look.image, !look.absent.is_empty())
 }
 
-fn mismatch(name: &str, approved: &Image, look: &Look, difference: &Difference) -> Error {
+fn extent(approved: &Image, look: &Look, difference: &Difference) -> String {
     let size = |area: Area| format!("{}x{}", area.width(), area.height());
     let (old, new, bounds) = (approved.area(), look.image.area(), difference.bounds);
-    let how = if old == new {
+    if old == new {
         format!(
-            "It differs in {} pixels, {} from its left and {} from its top.",
+            "It differs in an area of {} pixels, {} from the left and {} from the top.",
             size(bounds),
             bounds.left,
             bounds.top
         )
     } else {
         format!("It has {} pixels, and the approved picture has {}.", size(new), size(old))
-    };
-    Error::failed(format!("The look `{name}` is not the approved one.\n{how}"))
-        .with_cause(format!("a look has changed: {}", difference.change))
+    }
 }
 
 fn pictures(mut approved: Image, look: &Look, difference: &Difference) -> LookPictures {

@@ -1,7 +1,7 @@
 // The texts that an element draws without a text node, each with the area in which it can be.
 import { closest, focusedElement } from '../../dom/tree.js';
 import { ask, pointOut } from '../watcher.js';
-import { clipWithin, edgesOf, grown, insideOf } from './edges.js';
+import { clipWithin, edgesOf, grown } from './edges.js';
 
 /** @import { Edges } from '../messages.js' */
 /** @typedef {{ texts: string[], edges: Edges }} Drawn */
@@ -103,7 +103,8 @@ function ownTexts(element, countsDots) {
 export function drawnBy(element, countsDots) {
   const texts = ownTexts(element, countsDots).filter(Boolean);
   if (!texts.length) return [];
-  const edges = insideOf(element);
+  // The edge of a field's border stays, so that it still looks like one.
+  const edges = grown(edgesOf(element.getBoundingClientRect()), -Math.min(element.clientLeft, element.clientTop, 1));
   const message = element instanceof HTMLInputElement && element === focusedElement() && element.validationMessage;
   return [{ texts, edges }, ...(message ? [{ texts: [message], edges: grown(edges, BUBBLE.x, BUBBLE.y) }] : [])];
 }

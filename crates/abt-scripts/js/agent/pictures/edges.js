@@ -3,6 +3,8 @@ import { closest, parentOf } from '../../dom/tree.js';
 
 /** @import { Edges, Window } from '../messages.js' */
 
+const TOP_LAYER = ':modal, :popover-open';
+
 /** @type {Map<Element, Edges>} */
 let clips = new Map();
 
@@ -86,7 +88,7 @@ export function insideOf(element, lacksPadding = false) {
  */
 export function holderOf(element) {
   const { position } = getComputedStyle(element);
-  if (position === 'fixed' || element.matches(':modal, :popover-open')) return null;
+  if (position === 'fixed' || element.matches(TOP_LAYER)) return null;
   const holds = (/** @type {Element} */ up) =>
     position !== 'absolute' || up === document.documentElement || getComputedStyle(up).position !== 'static';
   return closest(parentOf(element), holds);
@@ -129,4 +131,19 @@ export function clipWithin(element) {
 export function shownPart(element, edges = edgesOf(element.getBoundingClientRect())) {
   const part = common(edges, clipWithin(holderOf(element)));
   return hasArea(part) ? part : null;
+}
+
+/**
+ * False only if it surely is not drawn.
+ * @param {Element} element
+ */
+export function mayShow(element) {
+  const box = closest(element, (up) => getComputedStyle(up).display !== 'contents') ?? element;
+  if (getComputedStyle(element).visibility === 'visible' && box.checkVisibility({ checkOpacity: true })) return true;
+  // What is being animated may show by the time of the picture. A dialog shows even in a parent that is transparent.
+  const isAnimated = (/** @type {Element} */ up) => up.getAnimations().some(({ playState }) => playState === 'running');
+  return !!closest(
+    element,
+    (up) => isAnimated(up) || (up.matches(TOP_LAYER) && box.checkVisibility({ checkVisibilityCSS: true })),
+  );
 }

@@ -3,7 +3,7 @@ import { closest, isWithin } from '../../dom/tree.js';
 import { elementOf } from '../ids.js';
 import { allElements, forgetLayout, mainScroller } from '../visible.js';
 import { common, edgesOf, holderOf, insideOf, overflowOf, windowNow } from './edges.js';
-import { changeUntilRelease } from './stillness.js';
+import { changeUntilRelease, restyle } from './undo.js';
 
 /** @import { Api, Edges, Framing } from '../messages.js' */
 
@@ -13,8 +13,6 @@ const FAR = 1e9;
 
 /** @type {WeakMap<Element, { left: number, top: number }>} The scroll positions at which contents begin. */
 const origins = new WeakMap();
-/** @type {WeakMap<Element, object>} Stands for an element's style among the changes to undo. */
-const styleKeys = new WeakMap();
 
 const pageScroller = () => document.scrollingElement ?? document.documentElement;
 const scrolls = (/** @type {string} */ overflow) => overflow === 'auto' || overflow === 'scroll';
@@ -69,19 +67,6 @@ function contentOf(scroller, isFirst) {
   const [left, top] = [port[0] - now.left + origin.left, port[1] - now.top + origin.top];
   const width = Math.max(across ? scroller.scrollWidth : 0, port[2] - port[0]);
   return [left, top, left + width, top + Math.max(down ? scroller.scrollHeight : 0, port[3] - port[1])];
-}
-
-/**
- * An animation changes a style and no markup, and no policy of the page forbids it.
- * @param {Element} element
- * @param {Record<string, string>} style
- */
-function restyle(element, style) {
-  if (!styleKeys.has(element)) styleKeys.set(element, {});
-  changeUntilRelease(styleKeys.get(element) ?? {}, () => {
-    const animation = element.animate([style, style], { fill: 'both' });
-    return () => animation.cancel();
-  });
 }
 
 /**

@@ -1,7 +1,7 @@
 // A document's texts in reading order, cut into pieces whose places are known.
 import { childrenOf, closest, isElement, parentOf } from '../../dom/tree.js';
 import { drawnBy, generatedIn } from './drawn.js';
-import { clipWithin, common, edgesOf, grown, hasArea, hull, shownPart } from './edges.js';
+import { clipWithin, common, edgesOf, grown, hasArea, hull, mayShow, shownPart } from './edges.js';
 
 /** @import { Drawn } from './drawn.js' */
 /** @import { Edges, Joint, Piece } from '../messages.js' */
@@ -10,6 +10,8 @@ import { clipWithin, common, edgesOf, grown, hasArea, hull, shownPart } from './
 const LONGEST_PIECE = 12;
 /** So much of the text out of view is kept on each side, for a secret that the window's edge cuts. */
 const CONTEXT = 4096;
+/** A text of this length does not overflow its element by a screenful. */
+const LONGEST_CELL = 40;
 /** Letters can reach out of their boxes. */
 const MARGIN = 2;
 
@@ -64,16 +66,6 @@ function cutOf(text, isWrapped) {
 function marginOf(element) {
   const lengths = getComputedStyle(element).textShadow.match(/[\d.]+(?=px)/g) ?? [];
   return lengths.reduce((sum, length) => sum + Number(length), MARGIN);
-}
-
-/**
- * What is hidden now may show by the time of the picture, if it is being animated.
- * @param {Element} element
- */
-function mayShow(element) {
-  const box = closest(element, (up) => getComputedStyle(up).display !== 'contents') ?? element;
-  if (getComputedStyle(element).visibility === 'visible' && box.checkVisibility({ checkOpacity: true })) return true;
-  return !!closest(element, (up) => up.getAnimations().some(({ playState }) => playState === 'running'));
 }
 
 /**
@@ -149,7 +141,12 @@ export function piecesInWindow(isForLook) {
   };
 
   walk({
-    text: (node, parent, joint) => addText(node, parent, 0, node.length, joint),
+    text(node, parent, joint) {
+      // Most of a large page is cells far from the window, and to ask for a text's rectangles is slow.
+      const staysFar = !nearby.has(parent) && node.length <= LONGEST_CELL && parent.firstChild === parent.lastChild;
+      if (staysFar) pieces.push({ text: node.data, joint, area: null });
+      else addText(node, parent, 0, node.length, joint);
+    },
     enter(element, display) {
       if (!hasArea(common(grown(edgesOf(element.getBoundingClientRect()), 1), near))) return;
       nearby.add(element);

@@ -7,24 +7,17 @@ import { nextFrame } from '../pause.js';
 import { allElements, elementsMatching, forgetLayout } from '../visible.js';
 import { ask } from '../watcher.js';
 import { edgesOf, forgetClips, grown, shownPart } from './edges.js';
+import { holdIfAnimated } from './gifs.js';
 import { unmaskTexts } from './masking.js';
+import { changeUntilRelease, undoAll } from './undo.js';
 
 /** @import { Api, Search } from '../messages.js' */
 
 const STILL = ['caret-color: transparent', 'scrollbar-width: none', 'scroll-snap-type: none'];
 const UNHOVERED = 'pointer-events: none';
 
-/** @type {{ sheet: CSSStyleSheet, rules: string, ignored: Search[], undo: Map<object, () => void> } | null} */
+/** @type {{ sheet: CSSStyleSheet, rules: string, ignored: Search[] } | null} */
 let held = null;
-
-/**
- * Makes a change once, and has `release` undo it.
- * @param {object} subject
- * @param {() => () => void} change It gives what undoes it.
- */
-export function changeUntilRelease(subject, change) {
-  if (held && !held.undo.has(subject)) held.undo.set(subject, change());
-}
 
 /** The document, and its shadow roots. */
 export function allRoots() {
@@ -98,7 +91,7 @@ async function whatIsLoading() {
 export async function holdStill({ ignored, endsHover }) {
   if (!held) sample();
   ask('probe', true);
-  held ??= { sheet: new CSSStyleSheet(), rules: '', ignored, undo: new Map() };
+  held ??= { sheet: new CSSStyleSheet(), rules: '', ignored };
   const [{ sheet }, hovers] = [held, lastActionHovers()];
   const declarations = [...STILL, ...(endsHover ? [UNHOVERED] : [])].map((each) => `${each} !important;`).join('');
   // What is important in a layer wins over what is important in none, whatever their selectors.
@@ -118,17 +111,17 @@ export async function holdStill({ ignored, endsHover }) {
   forgetClips();
   allRoots().forEach((root) => root.getAnimations().forEach(holdAnimation));
   elementsMatching('svg, video').forEach(holdPlayer);
+  for (const picture of picturesInWindow()) if (picture instanceof HTMLImageElement) holdIfAnimated(picture);
   return { loading: await whatIsLoading(), hovers, platform: navigator.platform, pixelRatio: devicePixelRatio };
 }
 
 export function release() {
   if (!held) return;
-  const steps = [...held.undo.values()].reverse();
   held = null;
   ask('probe', true);
   sample();
   unmaskTexts();
-  steps.forEach((undo) => undo());
+  undoAll();
   sample();
   ask('probe', false);
 }

@@ -4,7 +4,7 @@ import { hasPossibleHosts } from '../hosts.js';
 import { idOf } from '../ids.js';
 import { holdsDocument } from '../kinds.js';
 import { elementsMatching, forgetLayout } from '../visible.js';
-import { forgetClips, grown, insideOf, shownPart, windowNow } from './edges.js';
+import { forgetClips, grown, insideOf, mayShow, shownPart, windowNow } from './edges.js';
 import { boundsOf } from './framing.js';
 import { maskedAreas } from './masking.js';
 import { piecesInWindow } from './pieces.js';
@@ -71,8 +71,7 @@ export function survey({ isForLook, isAfter }) {
   forgetLayout();
   forgetClips();
   const embedded = elementsMatching('iframe, frame, object, embed').flatMap((element) => {
-    const isDrawn = element.checkVisibility({ checkVisibilityCSS: true, checkOpacity: true });
-    const shown = isDrawn && shownPart(element, insideOf(element));
+    const shown = mayShow(element) && shownPart(element, insideOf(element));
     return shown ? [{ element, shown }] : [];
   });
   const viewers = embedded.filter(({ element }) => showsPdf(element)).map(({ shown }) => shown);

@@ -76,7 +76,7 @@ fn a_restless_page_is_pictured_whole_and_steady_and_is_left_as_it_was() {
             {clicks}
             enter | Name | Ann
             check look | page | | css=.clock
-            check script | !scrollY && document.getAnimations().some((each) => each.playbackRate == 1 && each.animationName == 'spin')
+            check script | !scrollY && !document.querySelector('canvas') && document.getAnimations().some((each) => each.playbackRate == 1 && each.animationName == 'spin')
             click | Save
             test case | Frame
             navigate | /
@@ -103,6 +103,15 @@ fn a_restless_page_is_pictured_whole_and_steady_and_is_left_as_it_was() {
         (40, 50),
         "the header once, and what comes late"
     );
+    let pixels_of = |colour: [u8; 4]| {
+        (0..600).map(|y| (0..100).filter(|x| page.at(*x, y) == colour).count()).sum::<usize>()
+    };
+    assert_eq!(
+        [[255, 0, 0, 255], [0, 0, 255, 255]].map(pixels_of),
+        [60 * 40, 0],
+        "the first frame of the GIF"
+    );
+    assert!(!first.text.contains("kept changing"), "{}", first.text);
     assert_eq!(long.area().height(), 400);
     assert!(
         (1..400).all(|y| long.at(9, y)[0].abs_diff(long.at(9, y - 1)[0]) <= 3),

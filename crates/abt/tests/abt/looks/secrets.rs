@@ -11,7 +11,7 @@ use crate::project::Project;
 
 const SECRET: &str = "tiger-Lily-4711";
 /// The cells of secrets.html.
-const PLACES: i32 = 24;
+const PLACES: i32 = 26;
 const PICTURES: &str = "test case | Pictures
 navigate | /
 screenshot
