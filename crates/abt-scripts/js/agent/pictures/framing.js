@@ -24,16 +24,32 @@ function positionOf(scroller) {
 }
 
 /**
+ * @param {Element} scroller
+ * @param {{ left: number, top: number }} to
+ */
+function scrollTo(scroller, to) {
+  (scroller === pageScroller() ? window : scroller).scrollTo({ ...to, behavior: 'instant' });
+  if (scroller !== pageScroller() || (visualViewport?.width ?? innerWidth) > innerWidth - 1) return;
+  // A phone shows only a part of a window that is too wide for it, and nothing but `scrollIntoView` moves that part.
+  const left = Math.max(Math.min(to.left, scroller.scrollWidth - 1), Math.min(scrollX, 0));
+  const top = Math.max(Math.min(to.top, scroller.scrollHeight - 1), 0);
+  const mark = document.documentElement.appendChild(document.createElement('span'));
+  mark.style.cssText = `all: initial; direction: ltr; position: absolute; inset: ${top}px auto auto ${left}px; padding: .5px`;
+  mark.scrollIntoView({ block: 'start', inline: 'start', behavior: 'instant' });
+  mark.remove();
+}
+
+/**
  * Gives how far it went.
  * @param {Element} scroller
  * @param {number} left
  * @param {number} top
  */
 function scrollBy(scroller, left, top) {
-  const [target, before] = [scroller === pageScroller() ? window : scroller, positionOf(scroller)];
+  const before = positionOf(scroller);
   if (!left && !top) return [0, 0];
-  changeUntilRelease(scroller, () => () => target.scrollTo({ ...before, behavior: 'instant' }));
-  target.scrollBy({ left, top, behavior: 'instant' });
+  changeUntilRelease(scroller, () => () => scrollTo(scroller, before));
+  scrollTo(scroller, { left: before.left + left, top: before.top + top });
   const after = positionOf(scroller);
   return [after.left - before.left, after.top - before.top];
 }
@@ -145,8 +161,8 @@ export function showMotif({ motif, x, y }) {
   if (motif.is === 'page') {
     if (part) contentOf(part, true);
     const whole = contentOf(pageScroller(), isFirst);
-    const [width, height] = [whole[2] - whole[0], whole[3] - whole[1]];
-    if (width > innerWidth + 1 || height > innerHeight + 1) clearTheWay(root, pageScroller(), isFirst);
+    const [width, height, port] = [whole[2] - whole[0], whole[3] - whole[1], windowNow().edges];
+    if (width > port[2] - port[0] + 1 || height > port[3] - port[1] + 1) clearTheWay(root, pageScroller(), isFirst);
     return bringIn(root, whole, from(whole));
   }
   if (!part) return { whole: [0, 0, 0, 0], shown: [0, 0, 0, 0], window: windowNow() };

@@ -13,7 +13,7 @@ import { changeUntilRelease, undoAll } from './undo.js';
 
 /** @import { Api, Search } from '../messages.js' */
 
-const STILL = ['caret-color: transparent', 'scrollbar-width: none', 'scroll-snap-type: none'];
+const STILL = ['caret-color: transparent', 'scrollbar-width: none', 'scroll-snap-type: none', 'scroll-padding: 0'];
 const UNHOVERED = 'pointer-events: none';
 
 /** @type {{ sheet: CSSStyleSheet, rules: string, ignored: Search[] } | null} */

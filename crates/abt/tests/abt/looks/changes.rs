@@ -182,3 +182,23 @@ fn the_same_change_on_several_pages_is_one_cause_with_a_slider_and_a_command() {
         [("Ann's page", Status::Passed), ("Second", Status::Failed)]
     );
 }
+
+#[test]
+fn a_page_that_is_too_wide_for_a_phone_is_pictured_whole() {
+    let site = Changing::serve(|_, _| {
+        "<!doctype html><meta name=viewport content='width=device-width, initial-scale=1'><body style='margin: 0'>
+         <div style='width: 500px; height: 900px; border: solid #0c0; border-width: 0 9px 9px 0'></div>"
+            .into()
+    });
+    let project = Project::with(
+        "test case | Phone\nemulate phone\nnavigate | /\ncheck look | page\ncheck script | !visualViewport.pageLeft",
+    );
+    let ran = project.run(&["book.csv", "--base-url", &site.site.url]).exits(1);
+    let (look, green) = (looks(&ran.cases[0])[0], [0, 0xcc, 0, 255]);
+    let page = picture(&project, &look.actual);
+    assert!(look.variant.ends_with("-390x844-phone") && ran.cases[0].problems().count() == 1);
+    assert_eq!(
+        [page.at(499, 899), page.at(500, 5), page.at(5, 900), page.at(508, 908)],
+        [[255; 4], green, green, green]
+    );
+}
