@@ -16,7 +16,7 @@ import { changeUntilRelease, undoAll } from './undo.js';
 const STILL = ['caret-color: transparent', 'scrollbar-width: none', 'scroll-snap-type: none', 'scroll-padding: 0'];
 const UNHOVERED = 'pointer-events: none';
 
-/** @type {{ sheet: CSSStyleSheet, rules: string, ignored: Search[] } | null} */
+/** @type {{ owner: Document, sheet: CSSStyleSheet, rules: string, ignored: Search[] } | null} */
 let held = null;
 
 /** The document, and its shadow roots. */
@@ -91,7 +91,8 @@ async function whatIsLoading() {
 export async function holdStill({ ignored, endsHover }) {
   if (!held) sample();
   ask('probe', true);
-  held ??= { sheet: new CSSStyleSheet(), rules: '', ignored };
+  // A frame's first, empty document hands its window on to the one that it then loads.
+  if (held?.owner !== document) held = { owner: document, sheet: new CSSStyleSheet(), rules: '', ignored };
   const [{ sheet }, hovers] = [held, lastActionHovers()];
   const declarations = [...STILL, ...(endsHover ? [UNHOVERED] : [])].map((each) => `${each} !important;`).join('');
   // What is important in a layer wins over what is important in none, whatever their selectors.
