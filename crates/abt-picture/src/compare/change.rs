@@ -1,9 +1,12 @@
 //! Names a difference so that the same change has the same name in any picture.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use crate::{Area, Image};
+
+/// The edges of a shape and of the letters on it change with its colour, within so many pixels of that.
+const EDGE: i32 = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -46,18 +49,23 @@ impl Change {
     }
 }
 
-/// Where one colour has taken the place of another, and nothing has moved.
+/// Where one colour has taken the place of another, and nothing else has changed.
 fn recolouring(approved: &Image, actual: &Image, points: &[(i32, i32)]) -> Option<Change> {
     let mut counts = HashMap::new();
     for &(x, y) in points {
         *counts.entry((approved.at(x, y), actual.at(x, y))).or_insert(0_usize) += 1;
     }
     let (count, (old, new)) = counts.iter().map(|(pair, count)| (*count, *pair)).max()?;
-    let is_most = count * 2 > points.len();
+    let recoloured = points.iter().filter(|&&(x, y)| (approved.at(x, y), actual.at(x, y)) == (old, new));
+    let blocks: HashSet<_> = recoloured.map(|(x, y)| (x / EDGE, y / EDGE)).collect();
+    let is_near = |&(x, y): &(i32, i32)| {
+        Area::pixel(x / EDGE, y / EDGE).grown(1).points().any(|block| blocks.contains(&block))
+    };
+    let is_all = count * 2 > points.len() && points.iter().all(is_near);
     // Else it is a background, on which something new was drawn, or from which something was taken.
     let is_rare = |image: &Image, pixel| image.pixels().iter().filter(|each| **each == pixel).count() < count;
     let rgb = |[red, green, blue, _]: [u8; 4]| [red, green, blue];
-    (is_most && is_rare(actual, old) && is_rare(approved, new))
+    (is_all && is_rare(actual, old) && is_rare(approved, new))
         .then(|| Change::Colour { old: rgb(old), new: rgb(new) })
 }
 

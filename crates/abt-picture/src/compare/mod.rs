@@ -74,26 +74,26 @@ impl Difference {
 
     /// The actual picture, pale, with what differs in red.
     pub fn picture(&self, actual: &Image) -> Image {
-        let mut pale = actual.cropped(self.size);
-        for pixel in pale.pixels_mut() {
-            let grey = (u16::from(pixel[0]) + 2 * u16::from(pixel[1]) + u16::from(pixel[2])) / 4;
-            let value = 255 - (255 - grey as u8) / 4;
-            *pixel = [value, value, value, 255];
-        }
+        let mut marked = Image::white(self.size.width(), self.size.height());
         let mut halos: Vec<_> = self.points.iter().map(|(x, y)| (x / HALO_WIDTH, y / HALO_WIDTH)).collect();
         halos.sort_unstable();
         halos.dedup();
         for (x, y) in halos {
-            pale.fill(
+            marked.fill(
                 Area::sized(HALO_WIDTH, HALO_WIDTH).moved(x * HALO_WIDTH, y * HALO_WIDTH).grown(HALO_WIDTH),
                 HALO,
             );
         }
         if matches!(self.change, Change::Size { .. }) {
-            pale.fill(Area { left: self.common.right, ..self.size }, HALO);
-            pale.fill(Area { top: self.common.bottom, ..self.size }, HALO);
+            marked.fill(Area { left: self.common.right, ..self.size }, HALO);
+            marked.fill(Area { top: self.common.bottom, ..self.size }, HALO);
         }
-        self.points.iter().for_each(|&(x, y)| pale.fill(Area::pixel(x, y), RED));
-        pale
+        for (mark, own) in marked.pixels_mut().iter_mut().zip(actual.cropped(self.size).pixels()) {
+            let grey = (u16::from(own[0]) + 2 * u16::from(own[1]) + u16::from(own[2])) / 4;
+            let darker = (255 - grey as u8) / 4;
+            mark[..3].iter_mut().for_each(|channel| *channel -= darker);
+        }
+        self.points.iter().for_each(|&(x, y)| marked.fill(Area::pixel(x, y), RED));
+        marked
     }
 }

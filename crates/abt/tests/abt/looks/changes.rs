@@ -8,7 +8,7 @@ use super::{Changing, browser, files_in, looks, picture};
 use crate::project::Project;
 
 /// A name, a style that has to be seen or not, and whether it is seen.
-const CHANGES: [(&str, &str, bool); 12] = [
+const CHANGES: [(&str, &str, bool); 13] = [
     ("nothing", "", false),
     ("a-third-of-a-pixel", "#card { transform: translate(0.3px, 0.3px) }", false),
     ("half-a-pixel", "#card { margin-left: 0.5px }", false),
@@ -18,6 +18,7 @@ const CHANGES: [(&str, &str, bool); 12] = [
     ("three-pixels-across", "#sum { position: relative; left: 3px }", true),
     ("three-pixels-down", "#pay { position: relative; top: 3px }", true),
     ("button-colour", "#pay { background: #1d4fd0 }", true),
+    ("colour-and-digit", "#pay { background: #1d4fd0 } #digit::after { content: '6' }", true),
     ("text-colour", "#sum { color: #444 }", true),
     ("pale-background", "#card { background: #fafafa }", true),
     ("thicker-line", "#card { box-shadow: inset 0 1px #999 }", true),
@@ -51,6 +52,7 @@ fn a_digit_a_shift_and_a_colour_are_seen_and_smoothing_is_not() {
     assert_eq!(ran.verdicts(), wanted);
     let cause = ran.case("button-colour").first_problem().unwrap().cause.as_deref();
     assert_eq!(cause, Some("a look has changed: the colour #1d4fc0 became #1d4fd0"));
+    assert_ne!(ran.case("colour-and-digit").first_problem().unwrap().cause.as_deref(), cause);
 }
 
 #[test]
