@@ -143,7 +143,7 @@ export function piecesInWindow(isForLook) {
   walk({
     text(node, parent, joint) {
       // Most of a large page is cells far from the window, and to ask for a text's rectangles is slow.
-      const staysFar = !nearby.has(parent) && node.length <= LONGEST_CELL && parent.firstChild === parent.lastChild;
+      const staysFar = !nearby.has(parent) && node.length <= LONGEST_CELL && !node.previousSibling && !node.nextSibling;
       if (staysFar) pieces.push({ text: node.data, joint, area: null });
       else addText(node, parent, 0, node.length, joint);
     },
