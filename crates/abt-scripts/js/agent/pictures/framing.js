@@ -3,6 +3,7 @@ import { closest, isWithin } from '../../dom/tree.js';
 import { elementOf } from '../ids.js';
 import { allElements, forgetLayout, mainScroller } from '../visible.js';
 import { common, edgesOf, holderOf, insideOf, overflowOf, windowNow } from './edges.js';
+import { noteScrolling } from './stillness.js';
 import { changeUntilRelease, restyle } from './undo.js';
 
 /** @import { Api, Edges, Framing } from '../messages.js' */
@@ -51,6 +52,7 @@ function scrollBy(scroller, left, top) {
   changeUntilRelease(scroller, () => () => scrollTo(scroller, before));
   scrollTo(scroller, { left: before.left + left, top: before.top + top });
   const after = positionOf(scroller);
+  if (after.left !== before.left || after.top !== before.top) noteScrolling();
   return [after.left - before.left, after.top - before.top];
 }
 

@@ -1,9 +1,11 @@
 // Holds a document still for a look, and puts it back afterwards.
+import { now } from '../../dom/clock.js';
 import { shadowRootOf } from '../../dom/tree.js';
 import { lastActionHovers } from '../actions.js';
 import { sample } from '../changes.js';
 import { find } from '../find.js';
 import { nextFrame } from '../pause.js';
+import { watchedFacts } from '../settle.js';
 import { allElements, elementsMatching, forgetLayout } from '../visible.js';
 import { ask } from '../watcher.js';
 import { edgesOf, forgetClips, grown, shownPart } from './edges.js';
@@ -15,9 +17,19 @@ import { changeUntilRelease, undoAll } from './undo.js';
 
 const STILL = ['caret-color: transparent', 'scrollbar-width: none', 'scroll-snap-type: none', 'scroll-padding: 0'];
 const UNHOVERED = 'pointer-events: none';
+/** In milliseconds: a request that is sent so soon after scrolling is for what came into view, and is awaited so long. */
+const ON_SCROLLING = { sentWithin: 1000, awaited: 8000 };
+/** A frame that is out of view is never drawn, but the page itself is, however busy the machine. */
+const frameLimit = () => (window === window.top ? 2000 : 100);
+
+let scrolledAt = -Infinity;
 
 /** @type {{ owner: Document, sheet: CSSStyleSheet, rules: string, ignored: Search[] } | null} */
 let held = null;
+
+export function noteScrolling() {
+  scrolledAt = now();
+}
 
 /** The document, and its shadow roots. */
 export function allRoots() {
@@ -82,6 +94,13 @@ async function whatIsLoading() {
   if (late) return `the picture ${(late.currentSrc || late.src).split(/[?#]/)[0].slice(0, 200)}`;
   const font = [...document.fonts].find(({ status }) => status === 'loading');
   if (font) return `the font ${font.family}`;
+  // No action has set these going, so nothing else waits for them.
+  const request = watchedFacts().find(({ kind, age, loopAge }) => {
+    const sentAfter = now() - age - scrolledAt;
+    const isForScrolling = sentAfter >= 0 && sentAfter < ON_SCROLLING.sentWithin && loopAge === undefined;
+    return kind === 'request' && isForScrolling && age < ON_SCROLLING.awaited;
+  });
+  if (request) return request.what;
   const decoded = Promise.allSettled(pictures.map((each) => each instanceof HTMLImageElement && each.decode()));
   await Promise.race([decoded, nextFrame(1000).then(() => nextFrame())]);
   return null;
@@ -106,8 +125,9 @@ export async function holdStill({ ignored, endsHover }) {
       return () => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet));
     });
   }
-  // The page hears in the next frame of what has been scrolled into view.
-  await nextFrame();
+  // The page hears only after the next frame of what has been scrolled into view.
+  await nextFrame(frameLimit());
+  await nextFrame(frameLimit());
   forgetLayout();
   forgetClips();
   allRoots().forEach((root) => root.getAnimations().forEach(holdAnimation));

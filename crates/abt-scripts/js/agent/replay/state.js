@@ -55,7 +55,10 @@ function canvasState(canvas, isUrgent) {
   const [known, began] = [pictures.get(canvas), now()];
   if (known && !isUrgent && began < known.next) return known.state;
   pointOut(canvas);
-  const state = { picture: pictureOf(canvas, canvas.width, canvas.height), painted: ask('paintedText') || undefined };
+  const state = {
+    picture: pictureOf(canvas, canvas.width, canvas.height),
+    painted: ask('paintedEver')?.join('\n') || undefined,
+  };
   pictures.set(canvas, { state, source: '', next: began + (now() - began) * PICTURE_SHARE });
   return state;
 }

@@ -62,7 +62,7 @@ fn a_restless_page_is_pictured_whole_and_steady_and_is_left_as_it_was() {
             "<div id=long style='height: 400px; background: linear-gradient(red, blue)'></div><p id=sum>Sum 1{version}"
         ),
         "/slow" => {
-            std::thread::sleep(Duration::from_millis(300));
+            std::thread::sleep(Duration::from_millis(1500));
             "<div style='height: 50px; background: #0c0'></div>".into()
         }
         "/shell" => format!(

@@ -62,7 +62,8 @@ fn places() -> Changing {
 /// Also those inside SVG files.
 fn all_pictures(project: &Project) -> Vec<(String, Image)> {
     let mut pictures = Vec::new();
-    for name in super::files_in(project, "out/attachments") {
+    let names = super::files_in(project, "out/attachments").into_iter();
+    for name in names.filter(|name| name.ends_with(".png") || name.ends_with(".svg")) {
         let file = fs::read(project.path("out/attachments").join(&name)).unwrap();
         let text = String::from_utf8_lossy(&file);
         let embedded = text
