@@ -40,6 +40,10 @@ impl Recording {
         self.draft.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn cells(&self) -> Vec<Vec<String>> {
+        self.draft().rows().into_iter().map(|row| row.cells).collect()
+    }
+
     /// The folder of the workbook that will hold the rows.
     pub fn folder(&self) -> PathBuf {
         let book = self.destination.as_ref().map_or(&*self.new_book, |place| Path::new(&*place.file));

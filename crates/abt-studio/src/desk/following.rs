@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use abt_cluster::Plan;
 use abt_cluster::name::key;
 use abt_draft::Known;
 use abt_engine::run::Order;
@@ -34,8 +35,30 @@ impl Desk {
             session.forget_changes_in(&saved);
             self.saved.extend(saved.into_iter().filter(|file| session.files.contains(file)));
         }
+        self.drop_pasted_rows(&old).await;
         self.learn_project().await;
         Ok(())
+    }
+
+    /// Recorded rows that a workbook has gained would otherwise be copied again with the next ones.
+    async fn drop_pasted_rows(&mut self, old: &Plan) {
+        let rows = self.recording.cells();
+        let times = |plan: &Plan| -> usize {
+            let runs = plan.routines.iter().flat_map(|routine| routine.written.windows(rows.len()));
+            runs.filter(|run| run.iter().zip(&rows).all(|(row, cells)| row.written() == *cells)).count()
+        };
+        if rows.is_empty()
+            || !self.recording.draft().definitions().is_empty()
+            || times(self.books.plan()) <= times(old)
+        {
+            return;
+        }
+        self.flush().await;
+        if self.recording.cells() == rows {
+            self.recording.draft().clear();
+            let here = self.session.iter_mut().filter(|session| session.has_recorded);
+            here.for_each(|session| session.done.extend(rows.iter().cloned()));
+        }
     }
 
     /// The recorder and the draft write in the project's words.
@@ -99,7 +122,7 @@ impl Desk {
             Error::new(format!("The case keeps its earlier rows, because of a mistake in {error}"))
         })?;
         self.application.stand_back().await;
-        let recorded: Vec<_> = self.recording.draft().rows().into_iter().map(|row| row.cells).collect();
+        let recorded = self.recording.cells();
         if let Some(session) = &mut self.session {
             let done = session
                 .done

@@ -3,7 +3,7 @@
 mod applications;
 mod command;
 pub mod folding;
-mod person;
+pub mod person;
 mod picking;
 pub mod session;
 pub mod wire;

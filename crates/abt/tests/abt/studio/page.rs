@@ -148,6 +148,7 @@ fn a_failure_is_repaired_by_picking_and_rows_are_recorded_from_a_row() {
     screen.does(
         "click Case\nsee Waiting before book.csv:book!A9\nclick Go on\nsee It reached the end with your help",
     );
+    assert_eq!(studio.when(|_| true)["recording"]["rows"], json!([]), "the workbook has them now");
     assert_eq!(site.asked(), ["/form"], "the case has not started again");
     screen.does("click Run again\nsee Passed");
 }
