@@ -20,6 +20,8 @@ const FRAME: (u32, u32) = (8, 168);
 
 /// Puts the window of a page at the left of the screen, and makes it as large as the viewport. It would hide the rest.
 pub(crate) async fn fit_to_viewport(page: &Page) -> Option<Value> {
+    // A new window has the focus in its address bar, where a password would become a search.
+    page.devtools("Page.bringToFront", json!({})).await.ok();
     let (window, screen) =
         (page.devtools("Browser.getWindowForTarget", json!({})).await.ok()??, page.screen());
     let bounds =

@@ -28,6 +28,7 @@ use tokio::task::JoinHandle;
 use self::context::Context;
 use self::events::Router;
 use crate::backend::{Backend, Browser, HANG_LIMIT};
+use crate::json::items;
 use crate::launch::Session;
 use crate::socket::Socket;
 use crate::{Result, locked};
@@ -69,6 +70,9 @@ impl DevTools {
         let attached =
             tokio::time::timeout(HANG_LIMIT, socket.send("", "Target.setAutoAttach", attach)).await;
         attached.ok().and_then(Result::ok).ok_or("its DevTools socket does not answer")?;
+        if headed {
+            tokio::time::timeout(HANG_LIMIT, minimize_first_window(&socket)).await.ok();
+        }
         let coming = Arc::default();
         // A full browser remembers more than DevTools can clear, such as permissions and what was typed in forms.
         let reuses_contexts = session.capabilities["browserName"] == "chrome-headless-shell";
@@ -82,6 +86,17 @@ impl DevTools {
         };
         Ok(Self { link, coming, headed })
     }
+}
+
+/// A person would take the driver's blank window for the application's. Closing it would end the browser between
+/// two cases, when it is the only one.
+async fn minimize_first_window(socket: &Socket) -> Option<()> {
+    let targets = socket.send("", "Target.getTargets", json!({})).await.ok()?;
+    let first = items(&targets["targetInfos"]).iter().find(|target| target["type"] == "page")?;
+    let tab = json!({ "targetId": first["targetId"] });
+    let window = socket.send("", "Browser.getWindowForTarget", tab).await.ok()?;
+    let minimized = json!({ "windowId": window["windowId"], "bounds": { "windowState": "minimized" } });
+    socket.send("", "Browser.setWindowBounds", minimized).await.ok().map(drop)
 }
 
 #[async_trait]

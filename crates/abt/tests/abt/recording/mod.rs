@@ -8,6 +8,8 @@ mod picking;
 pub mod session;
 pub mod wire;
 
+use serde_json::json;
+
 use self::session::{Session, assert_plainly_named, flow, replay};
 use crate::project::{Demo, Project};
 use crate::site::Site;
@@ -43,7 +45,13 @@ fn records_and_replays(name: &str, first_page: &str) -> Vec<String> {
 #[test]
 fn the_demo() {
     let (project, demo) = (Project::new(), Demo::with_faults(&[]));
-    assert_plainly_named(&Session::start(&project, &demo.url, "/sign-in").records(&flow("demo.txt")));
+    let mut session = Session::start(&project, &demo.url, "/sign-in");
+    let targets = session.person.wire.call("", "Target.getTargets", json!({}));
+    let blank = targets["targetInfos"].as_array().unwrap().iter().find(|tab| tab["url"] == "data:,").unwrap();
+    let window =
+        session.person.wire.call("", "Browser.getWindowForTarget", json!({ "targetId": blank["targetId"] }));
+    assert_eq!(window["bounds"]["windowState"], "minimized", "the driver's own window is out of the way");
+    assert_plainly_named(&session.records(&flow("demo.txt")));
     for _ in 0..3 {
         let demo = Demo::with_faults(&[]);
         replay(&project, &demo.url, "open-sesame");
