@@ -12,6 +12,8 @@ const { closest, faceOf, find, idOf, isField, isOperable, isWithin, parentOf, te
 const SLOT = /9007(\d)/g;
 const GENERATED_ID = /^id=(.*([:«]|\d{3}|[a-f]\d[\da-f]{4})|_r_|(mui|react|rc|select2|ember|radix|headlessui)[-_\d])/;
 const COUNT = / \(?[\d.,]+[kK+]?\)?$/;
+/** With at most a sign or a currency's code beside it. */
+const AMOUNT = /^([A-Z]{3} |kr\.? )?\P{L}*\d\P{L}*([A-Z]{3}|kr\.?|[kKM])?$/u;
 /** In milliseconds. The page waits meanwhile, so after this long only recognition strings are tried. */
 const PLAIN_NAMES_LIMIT = 1500;
 
@@ -132,6 +134,16 @@ function labelsOfOriginal(element) {
 }
 
 /**
+ * A total in bold looks like a heading, but is another one in the next run.
+ * @param {string} name
+ * @param {Element} element
+ */
+function restsOnAmount(name, element) {
+  const [own, ...headings] = name.replace(/^role=\w+;label=/, '').split(' under ');
+  return [...headings, ...(element.matches(TABLES) ? [own] : [])].some((text) => AMOUNT.test(text));
+}
+
+/**
  * The plainest first.
  * @param {Element} element
  * @param {Purpose} purpose
@@ -147,7 +159,10 @@ function namesFor(element, purpose, part) {
     return search && find({ ...search, single: false }).matches.includes(element);
   });
   const ofPicture = word ? agent.proposeNames(element, purpose, [word]) : [];
-  const all = [...new Set([...own, ...ofPart, ...ofPicture])].filter((name) => !GENERATED_ID.test(name));
+  const ofHeadings = element.matches(TABLES) ? agent.headingsBefore(element) : [];
+  const all = [...new Set([...own, ...ofPart, ...ofPicture, ...ofHeadings])].filter(
+    (name) => !GENERATED_ID.test(name) && !restsOnAmount(name, element),
+  );
   // What is read or overwritten must not be named by what it says now.
   const isPanel = !part && agent.rectOf(element).height > 120;
   const text = (isPanel || /text|enter/.test(purpose)) && !isOperable(element) ? textOf(element)[0] : '';

@@ -115,6 +115,12 @@ function changes() {
   const headings = others.filter((node) => around(node, `h1, :is(${DIALOGS}) :is(h2, h3, [class*=title i])`));
   const texts = telling.filter((node) => !around(node, ROWS) && !headings.includes(node));
   const gone = [...(earlier?.rows ?? [])].filter(([row]) => !row.isConnected).map(([, key]) => key);
+  const standing = earlier ? [...earlier.texts] : others.map(({ data }) => plain(data));
+  // `admin` is on every page of `Django administration`, so that check could not fail.
+  const canFail = (/** @type {Proposal} */ { row: { word, cells } }) => {
+    const text = word === 'check page contains' && Reflect.get(cells[0], 'text');
+    return !text || !standing.some((other) => other.includes(text) && (earlier || other !== text));
+  };
   const lacking =
     gone.length > 200 ? [] : gone.filter((key) => !plain(document.body.textContent).includes(key) && !isOnPage(key));
   return [
@@ -135,7 +141,7 @@ function changes() {
         .filter((node) => lineOf(node) !== title)
         .map((node) => containing(lineOf(node))),
     ),
-  ];
+  ].filter(canFail);
 }
 
 /** @param {Proposal} proposal */

@@ -64,12 +64,15 @@ fn picked_and_proposed_checks_hold_in_a_run() {
         .filter(|all| wanted.iter().all(|check| all.iter().any(|own| own == check)))
     });
 
+    assert!(!checks.contains(&"check page contains | keepers".into()), "the page had that in `Shopkeepers`");
+
     runtime.block_on(recorder.set_mode(Mode::Pick));
     let page_before = person.evaluate("document.body.outerHTML + document.documentElement.scrollHeight");
     let picks = [
         ("tr ~ Milk >> button", "Delete in row Milk", "check state | Delete in row Milk | enabled"),
         ("td ~ 1.20", "Price in row Milk", "check text | Price in row Milk | 1.20"),
         ("td ~ 1.20", "Price in row Milk", "check row count | Orders | 3"),
+        ("td ~ 4000.00", "Owes in row Ann", "check row count | Debts | 1"),
         ("#item", "Item", "check value | Item | Tea"),
         ("#gift", "Gift", "check state | Gift | unchecked"),
         ("#code", "Password", "check exists | Password"),
