@@ -41,6 +41,11 @@ export function recorded({ name, rows, is_on, is_insertion }) {
 /** @param {Recorded} row */
 const edit = ({ id, cells }) => change({ editing: { row: id, cells } }, `#edit-${cells.length - 1}`);
 
+/** A label whose text gets selected does not click its checkbox. @param {MouseEvent} event */
+function selectNoText(event) {
+  if (event.shiftKey) event.preventDefault();
+}
+
 /** @param {Recorded} row @param {number} index @param {Recorded[]} rows */
 function oneRow(row, index, rows) {
   const onclick = (/** @type {MouseEvent} */ event) => {
@@ -58,7 +63,7 @@ function oneRow(row, index, rows) {
       ? editor()
       : h(
           'label.line',
-          { ondblclick: () => edit(row) },
+          { ondblclick: () => edit(row), onmousedown: selectNoText },
           h('span.number', {}, h('input', choose)),
           cells(row.cells),
           row.folded > 0 && h('span.pill.known_bug', {}, count(row.folded, 'row')),

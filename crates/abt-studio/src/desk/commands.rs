@@ -24,6 +24,10 @@ impl Desk {
                 }
             }
             Command::SetUp { with_earlier, data_row } => {
+                // It would go on with values other than those that the page shows.
+                if self.own_session().is_some() {
+                    self.end_session().await;
+                }
                 self.open = self.open.take().map(|open| Chosen { with_earlier, data_row, ..open });
             }
             Command::Go { pace } => self.go(pace).await?,

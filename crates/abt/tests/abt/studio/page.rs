@@ -27,7 +27,7 @@ impl Screen {
         Self { page, browsers, runtime }
     }
 
-    /// Does what each line says: `click NAME`, `enter NAME = TEXT`, `press KEYS` or `see TEXT`.
+    /// Does what each line says: `click NAME`, `enter NAME = TEXT`, `select NAME = TEXT`, `press KEYS` or `see TEXT`.
     #[track_caller]
     fn does(&self, lines: &str) {
         let control = |name: &str| self.page.control(Locator::parse(name).unwrap());
@@ -38,6 +38,10 @@ impl Screen {
                     ("enter", rest) => {
                         let (name, text) = rest.split_once(" = ").unwrap();
                         control(name).enter(text).await
+                    }
+                    ("select", rest) => {
+                        let (name, option) = rest.split_once(" = ").unwrap();
+                        control(name).select(option).await
                     }
                     ("press", keys) => self.page.press(&Keys::parse(keys)?).await,
                     ("see", text) => self.page.check_contains(text).await,
@@ -66,6 +70,11 @@ impl Drop for Screen {
     fn drop(&mut self) {
         self.runtime.block_on(self.browsers.shutdown());
     }
+}
+
+#[track_caller]
+fn has_rows(studio: &Studio, wanted: &[&str]) {
+    studio.when(|view| rows(view) == wanted);
 }
 
 fn rows(view: &Value) -> Vec<String> {
@@ -154,6 +163,30 @@ fn a_failure_is_repaired_by_picking_and_rows_are_recorded_from_a_row() {
 }
 
 #[test]
+fn a_row_of_data_is_stepped_with_outlines_and_a_slip_is_mended_with_one_click() {
+    let site = Site::serve(|_| Some(FORM.into()));
+    let project = Project::with(
+        "setting | data | people\ntable | people\n| name\n| Ann\n| Bob\nend table
+         test case | Greeting\nnavigate | /form\nenter | Name | #name\nclick | Greett\nreport | done",
+    );
+    let port = open_to_person(&project, true);
+    let studio =
+        Studio::start(&project, &["book.csv", "--env", "person", "--base-url", &site.url, "--timeout", "3"]);
+    let screen = Screen::of(&studio);
+    screen.does(
+        "click Greeting\nclick Step\nsee before book.csv:book!A8\nselect Row of data = 2: Bob\nsee Ended",
+    );
+    screen.does("click Step\nsee before book.csv:book!A8\npress F10\nsee before book.csv:book!A9");
+    let mut person = Person::at(port, &site.url);
+    let outlined =
+        "document.getAnimations().map(({ effect }) => effect.target.labels[0].innerText.trim()).join()";
+    person.does(&format!("until {outlined} === 'Name'"));
+    screen.does("click Go on\nsee Failed at book.csv:book!A10\nclick Try “Greet”");
+    screen.does("see Change book.csv:book!B10 from Greett to Greet");
+    person.does(&format!("see p ~ Hello Bob\nuntil {outlined} === ''"));
+}
+
+#[test]
 fn chosen_rows_become_an_action_and_a_crash_loses_none() {
     let site = Site::serve(|_| Some(FORM.into()));
     let project = Project::new();
@@ -167,12 +200,25 @@ fn chosen_rows_become_an_action_and_a_crash_loses_none() {
     screen.does("enter Name of the action = greet\npress Enter\nsee define action");
     assert_eq!(rows(&studio.when(|_| true)), ["navigate | /form", "greet | Ann"]);
 
+    screen.does("click css=.row:nth-child(3) input\nclick Unfold");
+    let [navigate, enter, click] = ["navigate | /form", "enter | Name | Ann", "click | Greet"];
+    has_rows(&studio, &[navigate, enter, click]);
+    screen.does("click css=.row:nth-child(3) input\nclick Move down");
+    has_rows(&studio, &[navigate, click, enter]);
+    screen.does("click Move up\nclick Edit\nenter Cell 3 = Bob\npress Enter");
+    has_rows(&studio, &[navigate, "enter | Name | Bob", click]);
+    screen.does("see Bob\npress Ctrl+z");
+    has_rows(&studio, &[navigate, enter, click]);
+    screen.does("click Undo\nclick Undo\nclick Undo");
+    has_rows(&studio, &[navigate, "greet | Ann"]);
+
     person.does("click #city\ntype Oslo");
-    screen.does("see Oslo");
+    screen.does("see Oslo\nclick css=.row:nth-child(4) input\nclick Make a scenario");
+    screen.does("enter Name of the scenario = cities\npress Enter\nsee run action table");
     person.wire.post("", "Browser.crash", json!({}));
     screen.does("see Record more");
     assert_eq!(studio.abt.interrupt(), Some(130));
-    project.abt(&["show", "reports/unsaved recording.xlsx"]).says("greet").says("Oslo");
+    project.abt(&["show", "reports/unsaved recording.xlsx"]).says("greet").says("Oslo").says("| #city");
     screen.does("see The studio has ended");
     let processes = || std::process::Command::new("ps").args(["-eww", "-o", "args"]).output().unwrap().stdout;
     let is_gone =
