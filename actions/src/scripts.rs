@@ -48,6 +48,6 @@ async fn check_no_console_errors(cx: &mut Context, except: Vec<Sought>) -> Resul
 /// Group: Change the user, the device or the time
 /// Keywords: pause, sleep, delay, seconds
 #[action(passive)]
-async fn wait(time: Duration) {
-    tokio::time::sleep(time).await;
+async fn wait(cx: &mut Context, time: Duration) {
+    cx.sleep(time).await;
 }

@@ -14,14 +14,8 @@ use crate::format::{Asset, Moment, Node, Replay, Row, text_of};
 const SHORTEST_IN_CODE: usize = 4;
 const SHOWN_ATTRIBUTES: [&str; 7] = ["value", "title", "alt", "placeholder", "label", "aria-label", "href"];
 
-/// Where a mask finds its secrets in a text.
-fn spans(mask: &Mask, text: &str) -> Vec<Range<usize>> {
-    let start = |found: &str| found.as_ptr().addr() - text.as_ptr().addr();
-    mask.found_in(text).into_iter().map(|found| start(found)..start(found) + found.len()).collect()
-}
-
 fn mask_code(mask: &Mask, code: &mut String) {
-    for span in spans(mask, code).into_iter().rev().filter(|span| span.len() >= SHORTEST_IN_CODE) {
+    for span in mask.spans(code).into_iter().rev().filter(|span| span.len() >= SHORTEST_IN_CODE) {
         code.replace_range(span, MASKED);
     }
 }
@@ -101,14 +95,15 @@ fn mask_node(mask: &Mask, node: &mut Node) {
         }
         if SHOWN_ATTRIBUTES.contains(&name.as_str()) { mask.apply(value) } else { mask_code(mask, value) }
     }
-    if state.get("painted").and_then(Value::as_str).is_some_and(|text| !spans(mask, text).is_empty()) {
+    if state.get("painted").and_then(Value::as_str).is_some_and(|text| !mask.spans(text).is_empty()) {
         state.remove("picture");
+        state.remove("source");
     }
     for (name, value) in state.iter_mut().filter_map(|(name, value)| Some((name, text_of(value)?))) {
         match name.as_str() {
             "address" => *value = mask.masked(&without_keys_in_addresses(value)),
             "value" | "title" | "files" | "painted" => mask.apply(value),
-            "source" if value.starts_with("data:") && !value.contains(";base64,") => mask_code(mask, value),
+            "source" if value.starts_with("data:image/svg") => mask_code(mask, value),
             _ => {}
         }
     }
@@ -134,7 +129,7 @@ fn mask_across_nodes(mask: &Mask, moments: &mut [Moment]) {
             nodes.retain(|_, _| !own.is_whole);
             nodes.extend(own.nodes.iter().enumerate().map(|(index, node)| (node.0, (moment, copy, index))));
             let (text, pieces) = text_in_order(nodes, moments);
-            for span in spans(mask, &text).into_iter().rev() {
+            for span in mask.spans(&text).into_iter().rev() {
                 let first = pieces.partition_point(|piece| piece.span.end <= span.start);
                 let touched = pieces[first..].iter().take_while(|piece| piece.span.start < span.end);
                 for (nth, piece) in touched.enumerate() {

@@ -71,15 +71,11 @@ fn script_of(content: &impl Serialize) -> io::Result<String> {
     Ok([CALL.0, &serde_json::to_string(content)?, CALL.1].concat())
 }
 
-/// Knows the keys that only this case's pages have had: those of their cookies, headers and addresses.
+/// Knows what else may be a key in this case's pages: in their cookies, addresses, replies and attributes.
 fn own_mask(replay: &Replay, histories: &[&History], cookies: &[Cookie]) -> Mask {
     let mask = Mask::default();
-    for Cookie { name, value, http_only, .. } in cookies {
-        mask.add_cookie(name, value);
-        mask.add_session_cookie(name, value, *http_only);
-    }
+    cookies.iter().for_each(|cookie| mask.add_cookie(&cookie.name, &cookie.value));
     for exchange in histories.iter().flat_map(|history| &history.exchanges) {
-        exchange.headers.iter().for_each(|(name, value)| mask.add_header(name, value));
         exchange.body.iter().for_each(|body| mask.add_json(body));
         url::Url::parse(&exchange.address).iter().for_each(|url| mask.add_address(url));
     }

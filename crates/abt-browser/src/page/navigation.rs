@@ -202,6 +202,7 @@ impl Page {
             return Err(Error::action("This is the only tab, so it cannot be closed."));
         }
         self.release_checks();
+        self.note_bare_action();
         Ok(self.backend.close_tab().await?)
     }
 

@@ -104,7 +104,7 @@ impl Page {
         self.note_pause(what.clone(), Duration::try_from_secs_f64(ms / 1000.0).unwrap_or_default(), why);
     }
 
-    /// Adds a moment with the page as it is now, whatever it is waiting for.
+    /// Adds a moment with the page as it is now, or with the one that is on its way.
     pub async fn copy_for_replay(&self) {
         if self.notes().copier.is_none() || !self.notes().navigated || self.is_broken() {
             return;
@@ -114,7 +114,12 @@ impl Page {
             for frame in &frames {
                 let _ = self.copy_document(frame).await;
             }
-            self.copy_document(&[]).await
+            loop {
+                match self.copy_document(&[]).await {
+                    Err(Fault::Gone) => sleep(Duration::from_millis(25)).await,
+                    copied => return copied,
+                }
+            }
         };
         let (copied, tabs) = (timeout(LIMIT, copying).await, self.backend.tab_ids());
         self.with_copier(|copier| match copied {
@@ -164,6 +169,11 @@ impl Page {
     /// Whatever the page is waiting for. They are wanted only to be masked.
     pub async fn cookies_at_once(&self) -> Vec<Cookie> {
         timeout(LIMIT, self.backend.cookies()).await.ok().and_then(Result::ok).unwrap_or_default()
+    }
+
+    /// The headers by which its requests may have signed in, as far as a replay is being kept.
+    pub fn credential_headers(&self) -> Vec<(String, String)> {
+        self.with_traffic(|traffic| traffic.activity.iter().flat_map(|own| own.credentials.clone()).collect())
     }
 
     /// The requests and the console of the case that has ended.

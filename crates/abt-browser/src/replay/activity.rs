@@ -10,6 +10,7 @@ use super::assets::{Asset, Assets, LARGEST_ASSET};
 const MOST_EXCHANGES: usize = 2000;
 const MOST_LINES: usize = 1000;
 const MOST_BODIES: usize = 50;
+const MOST_CREDENTIALS: usize = 50;
 /// A longer text is left out whole: the start of a secret would get past any mask.
 const LONGEST_BODY: usize = 200_000;
 const LONGEST_LINE: usize = 10_000;
@@ -28,8 +29,6 @@ pub struct Exchange {
     pub duration: Option<Duration>,
     /// Of a reply whose status is an error.
     pub body: Option<String>,
-    /// Those of a request that failed, so that its credentials can be masked where the body repeats them.
-    pub headers: Vec<(String, String)>,
     id: String,
     /// Before any redirect.
     first_address: String,
@@ -65,6 +64,8 @@ pub struct Activity {
     known: Assets,
     /// How many bodies the browser has been asked for, and has yet to give.
     pub awaited: usize,
+    /// The headers that may have signed a request in, the latest first. They are wanted only to be masked.
+    pub credentials: VecDeque<(String, String)>,
 }
 
 impl Exchange {
@@ -94,7 +95,7 @@ fn whole_or_length(text: String, longest: usize) -> String {
 
 impl Activity {
     pub fn new(known: Assets) -> Self {
-        Self { history: History::default(), known, awaited: 0 }
+        Self { history: History::default(), known, awaited: 0, credentials: VecDeque::new() }
     }
 
     /// Starts afresh for the next case.
@@ -119,6 +120,12 @@ impl Activity {
         if !url.starts_with("http") || url.ends_with("/favicon.ico") {
             return;
         }
+        let may_sign_in = |name: &str| ["auth", "key", "token"].iter().any(|part| name.contains(part));
+        for header in headers.into_iter().filter(|(name, _)| may_sign_in(name)) {
+            self.credentials.retain(|known| *known != header);
+            self.credentials.push_front(header);
+            self.credentials.truncate(MOST_CREDENTIALS);
+        }
         let address = url.split('#').next().unwrap_or_default().to_owned();
         let first_address =
             self.exchange(id).map_or(address.clone(), |earlier| earlier.first_address.clone());
@@ -131,7 +138,6 @@ impl Activity {
             error: None,
             duration: None,
             body: None,
-            headers,
             id: id.into(),
             first_address,
             content_type: String::new(),
@@ -146,9 +152,6 @@ impl Activity {
         let Some(exchange) = self.exchange(id) else { return };
         (exchange.status, exchange.duration) = (Some(reply.status), Some(exchange.at.elapsed()));
         (exchange.version, exchange.content_type) = (reply.version(), reply.content_type);
-        if !exchange.has_failed() {
-            exchange.headers = Vec::new();
-        }
     }
 
     pub fn failed(&mut self, id: &str, error: &str) {

@@ -86,13 +86,19 @@ impl Context {
     /// Takes the requests and the console from each page, before it is closed.
     pub(crate) async fn collect_histories(&mut self) {
         let is_kept = self.job.run.options.replay.covers(self.status());
+        let has_files = self.log.steps.iter().any(|step| !step.attachments.is_empty());
         for (user, browser) in self.browsers() {
-            let Some(page) = browser.if_open().filter(|_| self.keeps_replay()) else { continue };
+            let Some(page) = browser.if_open() else { continue };
             if is_kept && !page.is_broken() {
                 page.await_bodies().await;
-                self.replay.cookies.extend(page.cookies_at_once().await);
             }
-            self.replay.histories.push((user, page.take_history()));
+            let history = page.take_history();
+            let has_errors = history.console.iter().any(|line| line.level == "error");
+            if (is_kept || has_files || has_errors) && !page.is_broken() {
+                let cookies = self.hide_session_keys(&page).await;
+                self.replay.cookies.extend(cookies);
+            }
+            self.replay.histories.push((user, history));
         }
     }
 

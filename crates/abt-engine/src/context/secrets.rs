@@ -1,5 +1,6 @@
 //! Learns from a step's names and values which of them are secrets.
 
+use abt_browser::{Cookie, Page};
 use abt_cluster::{Kind, Row, Signature, Usage, Value};
 use abt_secrets::{Mask, Secrecy, could_be_token, suggests_secret, suggests_token};
 
@@ -20,6 +21,16 @@ impl Context {
     /// It can also tell the secrets in a header, a cookie, an address, a form or JSON.
     pub fn mask(&self) -> &Mask {
         &self.job.run.options.mask
+    }
+
+    /// A page may show its session's key or write it to the console, though no row has named it. Gives the cookies.
+    pub(super) async fn hide_session_keys(&self, page: &Page) -> Vec<Cookie> {
+        let cookies = page.cookies_at_once().await;
+        cookies
+            .iter()
+            .for_each(|each| self.mask().add_session_cookie(&each.name, &each.value, each.http_only));
+        page.credential_headers().iter().for_each(|(name, value)| self.mask().add_header(name, value));
+        cookies
     }
 
     fn hide_value(&self, value: &Value) {

@@ -219,6 +219,9 @@ impl Context {
 
     /// For the problem of the open step.
     pub(super) async fn add_evidence(&mut self) {
+        if let Some(page) = self.browser.if_open().filter(|page| !page.is_broken()) {
+            self.hide_session_keys(&page).await;
+        }
         let (mut evidence, Scopes { run, cluster, users, case }) = (Evidence::default(), &self.scopes);
         for store in [users, case, cluster, run] {
             store.add_evidence(&self.user, &mut evidence).await;

@@ -61,6 +61,18 @@ impl Context {
         attempt().await
     }
 
+    /// Lets a fixed time pass. A replay shows what the page did meanwhile.
+    pub async fn sleep(&self, time: Duration) {
+        let copy = || async {
+            if let Some(page) = self.browser.if_open() {
+                page.copy_for_replay().await;
+            }
+        };
+        futures_util::future::join(copy(), sleep(time)).await;
+        self.note_pause("a fixed time".into(), time, "that was over");
+        copy().await;
+    }
+
     async fn pause(&self, began: Instant) {
         let waited = began.elapsed();
         sleep((waited / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE).min(self.timeout.saturating_sub(waited)))

@@ -180,9 +180,9 @@ goesOn: boolean,
 leaving: boolean, value: string, };
 export type Linger = null;
 export type ListNames = { purpose: Purpose, };
+export type ListTexts = null;
 export type Locate = { search: Search, };
 export type Located = { rank: number, ids: Array<string>, counts: Array<number>, frames: Array<ChildFrame>, };
-export type ListTexts = null;
 export type Marks = { 
 /**
  * The path of its document, without numbers.

@@ -1,6 +1,6 @@
 // Which table row, list item or card `in row` means.
 import { plain } from '../dom/text.js';
-import { blocksIn, closest, innermost, isWithin, parentOf } from '../dom/tree.js';
+import { blocksIn, closest, innermost, isWithin, parentNodeOf, parentOf } from '../dom/tree.js';
 import { areAlike, clickableAround, floats, rectOf, shareLine } from './looks.js';
 import { CELLS, TABLES, TABLE_ROWS } from './roles.js';
 import { linesOf, mayShow, textNodesIn, textOf, withText } from './text.js';
@@ -76,7 +76,7 @@ function markedRowsFor(pool, wanted, findControls) {
  * @param {Element} block
  */
 function twinsOf(block) {
-  return blocksIn(block.parentNode).filter((other) => other !== block && areAlike(other, block) && isShown(other));
+  return blocksIn(parentNodeOf(block)).filter((other) => other !== block && areAlike(other, block) && isShown(other));
 }
 
 /**

@@ -1,5 +1,5 @@
 // The part of the page that a heading governs.
-import { blocksIn, closest, elementsIn, innermost, isWithin, parentOf } from '../dom/tree.js';
+import { blocksIn, closest, elementsIn, innermost, isWithin, parentNodeOf, parentOf } from '../dom/tree.js';
 import { isEditor, isTypable } from './kinds.js';
 import { holderOf, textsCalled } from './labels.js';
 import { areAlike, clickableAround, floats, isBoxed, letteringOf, rectOf, shareLine } from './looks.js';
@@ -119,7 +119,7 @@ export function sectionOf(heading) {
   if (dialog && isWithin(parentOf(textNodesIn(dialog)[0] ?? heading), heading)) return [dialog];
   const hasBody = (/** @type {Element} */ box) => rectOf(box).bottom > line.bottom + 30;
   for (let block = heading, up = parent; up; [block, up] = [up, parentOf(up)]) {
-    const siblings = blocksIn(block.parentNode);
+    const siblings = blocksIn(parentNodeOf(block));
     const own = rectOf(block);
     // A column beside it, or a dialog over it, is another part of the page.
     const isApart = (/** @type {Element} */ next) =>

@@ -1,6 +1,6 @@
 // Names for the hints of errors, and for recorded rows. Each is tried before it is used.
 import { plain } from '../dom/text.js';
-import { blocksIn, closest, parentOf } from '../dom/tree.js';
+import { blocksIn, closest, parentNodeOf, parentOf } from '../dom/tree.js';
 import { headersOver } from './columns.js';
 import { frontOfPage, openPopUps } from './front.js';
 import { idOf } from './ids.js';
@@ -68,7 +68,7 @@ function pathOf(element) {
   const parts = [];
   for (let up = /** @type {Element | null} */ (element); up && !up.matches('body, html'); up = up.parentElement) {
     const { localName } = up;
-    const like = blocksIn(up.parentNode).filter((other) => other.localName === localName);
+    const like = blocksIn(parentNodeOf(up)).filter((other) => other.localName === localName);
     parts.unshift({ localName, place: like.indexOf(up) + 1, of: like.length });
   }
   return parts;

@@ -25,7 +25,8 @@ export function shadowRootOf(element) {
  * @returns {node is Element}
  */
 export function isElement(node) {
-  return node.nodeType === ELEMENT;
+  // A form's field hides the property of its name.
+  return node.nodeType === ELEMENT || typeof node.nodeType === 'object';
 }
 
 /** @param {Element} element */
@@ -44,12 +45,21 @@ function slotOf(node) {
 }
 
 /**
+ * A form's `parentNode` is its field of that name, if it has one.
+ * @param {Node} node
+ * @returns {ParentNode | null}
+ */
+export function parentNodeOf(node) {
+  return node.nodeName === 'FORM' ? Reflect.get(Object.getPrototypeOf(node), 'parentNode', node) : node.parentNode;
+}
+
+/**
  * The parent in the same document.
  * @param {Node} node
  * @returns {Element | null}
  */
 export function parentOf(node) {
-  const parent = slotOf(node) ?? node.parentNode;
+  const parent = slotOf(node) ?? parentNodeOf(node);
   if (parent?.nodeType === FRAGMENT) return /** @type {ShadowRoot} */ (parent).host ?? null;
   return parent && isElement(parent) ? parent : null;
 }

@@ -107,7 +107,9 @@ export function start(player) {
     if (at >= 0) choose(at);
   });
   dialog.addEventListener('keydown', (event) => {
-    const isOwnKey = event.target instanceof Element && event.target.closest('input, #replay-facts');
+    const isOwnKey =
+      event.target instanceof Element &&
+      event.target.closest(/Up|Down/.test(event.key) ? '#replay-facts' : 'input, #replay-facts');
     if (isOwnKey || event.altKey || event.ctrlKey || event.metaKey || !/^(Arrow|Home|End)/.test(event.key)) return;
     event.preventDefault();
     onKey(event.key);

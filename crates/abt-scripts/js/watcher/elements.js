@@ -1,4 +1,5 @@
 // Follows what the page's elements load and animate, and shows the agent what it cannot see by itself.
+import { parentNodeOf } from '../dom/tree.js';
 import { currentCause, enter } from './causes.js';
 import { noteListener } from './channels.js';
 import { LOAD, emit } from './protocol.js';
@@ -26,7 +27,7 @@ export function hearsKeys() {
   const hasHandler = (/** @type {object} */ target) => KEY_EVENTS.some((type) => Reflect.get(target, `on${type}`));
   const focused = document.activeElement;
   if (areKeysHeard || !focused?.matches('input, textarea')) return true;
-  for (let up = /** @type {Node | null} */ (focused); up; up = up.parentNode) if (hasHandler(up)) return true;
+  for (let up = /** @type {Node | null} */ (focused); up; up = parentNodeOf(up)) if (hasHandler(up)) return true;
   return hasHandler(window);
 }
 

@@ -24,7 +24,7 @@ fn a_scanned_map_has_human_names_and_works() {
         "window,Orders\n",
         "control,Customer name,name=customer\n",
         "control,Country,data-testid=country\n",
-        "control,Large,name=size;value=l\n",
+        "control,Large,\"name=size;value=l\"\n",
         "control,order list,id=orderList\n",
         "control,Edit,link=Edit,\"// one in each row",
         "control,1 Go,css=#left > button,\"// found by its position",

@@ -2,6 +2,7 @@
 import { isElement, parentOf, shadowRootOf } from '../../dom/tree.js';
 import { listenToMutations, observe, sample } from '../changes.js';
 import { DOCUMENT_ID } from '../ids.js';
+import { pause } from '../pause.js';
 import { attributesOf, isLeftOut, nameOf } from './markup.js';
 import { numberOf } from './numbers.js';
 import { canChangeUnseen, stateOf } from './state.js';
@@ -93,7 +94,7 @@ function changedNodes({ readsSheets }, isUrgent) {
     if (!done.has(sheet)) {
       done.add(sheet);
       const rules = [...sheet.cssRules];
-      for (const rule of rules) if (!sent.has(rule)) send(rule, '#rule', '', [quoted(rule.cssText)], '{}');
+      for (const rule of rules) if (isUrgent || !sent.has(rule)) send(rule, '#rule', '', [quoted(rule.cssText)], '{}');
       send(sheet, '#sheet', '', rules.map(numberOf), '{}');
     }
     return numberOf(sheet);
@@ -163,7 +164,8 @@ function copyOf(request, isUrgent) {
 }
 
 /** @type {Api['copyDocument']} */
-export function copyDocument(request) {
+export async function copyDocument(request) {
+  for (let tries = 0; tries < 20 && document.readyState === 'loading'; tries++) await pause(50);
   if (!document.documentElement) return null;
   sample();
   return copyOf(request, true);

@@ -17,7 +17,10 @@ export function isLeftOut(element) {
 }
 
 /** @param {Element} element */
-export function nameOf({ localName, namespaceURI }) {
+export function nameOf(element) {
+  // A form's fields hide its own properties of their names.
+  if (element instanceof HTMLFormElement) return 'form';
+  const { localName, namespaceURI } = element;
   if (namespaceURI?.endsWith('/svg')) return `svg ${localName}`;
   return namespaceURI?.endsWith('/MathML') ? `math ${localName}` : localName;
 }

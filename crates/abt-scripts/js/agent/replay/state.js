@@ -47,6 +47,12 @@ function pictureOf(element, width, height) {
   }
 }
 
+/** @param {Element} picture */
+function paintedOn(picture) {
+  pointOut(picture);
+  return ask('paintedEver')?.join('\n').toWellFormed() || undefined;
+}
+
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {boolean} isUrgent
@@ -54,11 +60,7 @@ function pictureOf(element, width, height) {
 function canvasState(canvas, isUrgent) {
   const [known, began] = [pictures.get(canvas), now()];
   if (known && !isUrgent && began < known.next) return known.state;
-  pointOut(canvas);
-  const state = {
-    picture: pictureOf(canvas, canvas.width, canvas.height),
-    painted: ask('paintedEver')?.join('\n') || undefined,
-  };
+  const state = { picture: pictureOf(canvas, canvas.width, canvas.height), painted: paintedOn(canvas) };
   pictures.set(canvas, { state, source: '', next: began + (now() - began) * PICTURE_SHARE });
   return state;
 }
@@ -70,9 +72,11 @@ function canvasState(canvas, isUrgent) {
 function imageState(image) {
   const { currentSrc: source, naturalWidth: width, naturalHeight: height } = image;
   if (!width) return {};
-  if (!source.startsWith('blob:')) return { source, width, height };
-  if (pictures.get(image)?.source !== source)
-    pictures.set(image, { state: { picture: pictureOf(image, width, height), width, height }, source, next: 0 });
+  if (!/^(blob|data):/.test(source)) return { source, width, height };
+  if (pictures.get(image)?.source !== source) {
+    const content = source.startsWith('data:') ? { source } : { picture: pictureOf(image, width, height) };
+    pictures.set(image, { state: { ...content, painted: paintedOn(image), width, height }, source, next: 0 });
+  }
   return pictures.get(image)?.state ?? {};
 }
 
@@ -115,6 +119,7 @@ function inputState(input) {
  * @returns {NodeState}
  */
 function ownState(element, options) {
+  if (element instanceof HTMLFormElement) return {};
   if (element instanceof HTMLInputElement) return inputState(element);
   if (element instanceof HTMLTextAreaElement) return { value: element.value.toWellFormed() };
   if (element instanceof HTMLSelectElement)

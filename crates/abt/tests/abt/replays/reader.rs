@@ -60,7 +60,7 @@ impl Reader {
     /// What the elements with this mark say.
     pub async fn marked(&self, kind: &str) -> Result<Vec<String>> {
         let texts = format!(
-            "[...document.querySelectorAll('[abt-mark={kind}]')].map((each) => each.value || each.textContent.trim())"
+            "[...document.querySelectorAll('[abt-mark={kind}]')].map((each) => each.value || each.textContent.trim()).filter(Boolean)"
         );
         Ok(serde_json::from_value(self.ask(1, &texts).await?).unwrap())
     }

@@ -52,6 +52,8 @@ fn a_failed_case_is_replayed(browser: &str) {
         });
         assert_eq!(reader.ask(1, LOOKS).await?, expected);
         assert_eq!(reader.ask(1, "echo.textContent + echo.title").await?, "••••••••••");
+        assert_eq!(reader.ask(1, "made.naturalWidth").await?, 0);
+        reader.0.check_contains("Read this").await?;
         reader.at("Street").check_value(&is("Mill Lane")).await?;
 
         reader.press("ArrowUp").await?;
