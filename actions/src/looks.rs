@@ -5,11 +5,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use abt::browser::{Element, Look, Page};
-use abt::picture::{Area, Cover, Difference, Image, compare};
+use abt::picture::{Area, Change, Cover, Difference, Image, compare};
 use abt::{Context, Control, Error, FromCell, LookPictures, Result, Value, action};
 
 /// Between two pictures of a page that is not yet as approved.
 const PAUSE: Duration = Duration::from_millis(100);
+const UNCOMPARED: &str = "What is covered as a secret in the approved picture was not compared, nor was other text under that cover. If a run learns of the secret only after this row, give it with --secret and approve the look again.";
 
 struct Name(String);
 
@@ -64,24 +65,35 @@ async fn check_look(
     for index in &look.absent {
         cx.note(format!("The control to ignore `{}` was not on the page.", camera.ignored[*index].locator()));
     }
+    if approved.as_ref().is_ok_and(Image::hides_unknown_text) {
+        cx.note(UNCOMPARED);
+    }
+    let kept_changing = is_steady == Some(false);
     let (mut message, cause, pictures) = match (approved, difference) {
         (Ok(_), None) => return cx.report_look(&name, &look.variant, None),
         (Ok(approved), Some(difference)) => (
             format!("The look `{name}` is not the approved one.\n{}", extent(&approved, &look, &difference)),
             format!("a look has changed: {}", difference.change),
-            pictures(approved, &look, &difference),
+            pictures(approved, &look, &difference, kept_changing),
         ),
         (Err(why), _) => (
             format!("The look `{name}` has no approved picture: {} {why}.", file.display()),
             "a look has no approved picture".into(),
-            LookPictures { actual: look.file_of(&look.image), approved: None, difference: None },
+            LookPictures {
+                actual: look.file_of(&look.image),
+                approved: None,
+                difference: None,
+                kept_changing,
+            },
         ),
     };
-    if is_steady == Some(false) {
-        message += "\nIt kept changing, so no picture will fit it for long. Name what changes as a control to ignore.";
-    }
     cx.report_look(&name, &look.variant, Some(pictures))?;
-    let hint = format!("If the picture in the report is right, approve it: {}", cx.approve_command());
+    let hint = if kept_changing {
+        message += "\nIt kept changing, so no picture will fit it for long.";
+        "Name what changes as a control to ignore.".into()
+    } else {
+        format!("If the picture in the report is right, approve it: {}", cx.approve_command())
+    };
     Err(Error::failed(message).about("name").with_cause(cause).with_hint(hint))
 }
 
@@ -127,7 +139,9 @@ fn differs(approved: &Image, look: &Look) -> Option<Difference> {
 fn extent(approved: &Image, look: &Look, difference: &Difference) -> String {
     let size = |area: Area| format!("{}x{}", area.width(), area.height());
     let (old, new, bounds) = (approved.area(), look.image.area(), difference.bounds);
-    if old == new {
+    if matches!(difference.change, Change::CoveredText) {
+        "The text that is covered along with a secret has changed.".into()
+    } else if old == new {
         format!(
             "It differs in an area of {} pixels, {} from the left and {} from the top.",
             size(bounds),
@@ -139,7 +153,7 @@ fn extent(approved: &Image, look: &Look, difference: &Difference) -> String {
     }
 }
 
-fn pictures(mut approved: Image, look: &Look, difference: &Difference) -> LookPictures {
+fn pictures(mut approved: Image, look: &Look, difference: &Difference, kept_changing: bool) -> LookPictures {
     let mut marked = difference.picture(&look.image);
     // It may have been approved before anyone said that this is a secret.
     for area in look.masked.iter().filter(|area| difference.touches(**area)) {
@@ -148,5 +162,5 @@ fn pictures(mut approved: Image, look: &Look, difference: &Difference) -> LookPi
         marked.cover(line, Cover::Secret);
     }
     let [approved, difference] = [approved, marked].map(|image| Some(look.file_of(&image)));
-    LookPictures { actual: look.file_of(&look.image), approved, difference }
+    LookPictures { actual: look.file_of(&look.image), approved, difference, kept_changing }
 }

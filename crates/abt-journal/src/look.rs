@@ -18,6 +18,9 @@ pub struct Look {
     pub approved: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<String>,
+    /// The last two pictures of the page differed, so the actual one cannot be approved.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub kept_changing: bool,
 }
 
 /// Approved pictures, by their paths.

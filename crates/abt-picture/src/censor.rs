@@ -46,7 +46,14 @@ impl Censor {
         letterings.iter().flat_map(|lettering| lettering.covers(self.secrets())).collect()
     }
 
+    fn checksum_of_covered_text(&self, letterings: &[Lettering]) -> Option<u32> {
+        let texts: Vec<_> = letterings.iter().filter_map(|each| each.covered_text(self.secrets())).collect();
+        (!texts.is_empty()).then(|| crc32fast::hash(texts.concat().as_bytes()))
+    }
+
+    /// The picture keeps a checksum of the other text that is covered, so that a change of it is still seen.
     pub fn cover(&self, image: &mut Image, letterings: &[Lettering]) {
+        image.covered_text = self.checksum_of_covered_text(letterings);
         self.covers(letterings).into_iter().for_each(|area| image.cover(area, Cover::Secret));
     }
 
@@ -71,6 +78,8 @@ impl Censor {
         }
         let mut image = Image::decode(png)?;
         covers.into_iter().for_each(|area| image.cover(area, Cover::Secret));
+        // A checksum of what has become a secret since would confirm a guess at it.
+        image.covered_text.take_if(|checksum| Some(*checksum) != self.checksum_of_covered_text(letterings));
         Ok(Some(image.encode()))
     }
 
@@ -105,7 +114,7 @@ mod tests {
 
     fn reading(text: &str, x: i32) -> Reading {
         let mut reading = Reading::default();
-        reading.push(text, Joint::Block, Some(Area::pixel(x, 0)));
+        reading.push(text, Joint::Block, Some(Area::pixel(x, 0)), Some(Area::pixel(x, 0)));
         reading
     }
 
@@ -123,6 +132,22 @@ mod tests {
     fn a_secret_that_stays_is_covered_where_it_is_though_its_text_changes() {
         let lettering = Lettering::new(reading("sesame 1", 1), reading("sesame 2", 1), &["sesame 1".into()]);
         assert_eq!(covered_late(lettering), [false, true, false]);
+    }
+
+    #[test]
+    fn the_checksum_of_covered_text_holds_no_secret_even_a_late_one() {
+        let censor = Censor::new(Known::of("sesame"));
+        let file = |text: &str| {
+            let letterings = [Lettering::new(reading(text, 1), reading(text, 1), &[])];
+            let mut image = Image::white(3, 1);
+            censor.cover(&mut image, &letterings);
+            censor.release(image.encode(), &letterings).unwrap()
+        };
+        let checksum = |png: &[u8]| Image::decode(png).unwrap().covered_text;
+        let early = file("sesame tulip 1");
+        assert_eq!(checksum(&early), Some(crc32fast::hash(b"tulip1")));
+        censor.secrets().add("tulip");
+        assert_eq!(checksum(&censor.cover_anew(&early).unwrap()), None);
     }
 
     #[test]

@@ -7,6 +7,9 @@ use crate::Area;
 /// A larger picture is refused before any memory is taken for it.
 pub const MOST_PIXELS: u64 = 100_000_000;
 
+/// The keyword of a text chunk in the PNG file.
+const COVERED_TEXT: &str = "abt covered text";
+
 /// Red, green, blue and alpha.
 pub type Pixel = [u8; 4];
 
@@ -15,6 +18,8 @@ pub struct Image {
     width: i32,
     height: i32,
     pixels: Vec<Pixel>,
+    /// A checksum of the text that is covered along with secrets, without them.
+    pub(crate) covered_text: Option<u32>,
 }
 
 /// What is painted over a part of a picture. A browser's own pixels are opaque, so these tell in any copy of the file
@@ -40,7 +45,7 @@ impl Cover {
 
 impl Image {
     pub fn white(width: i32, height: i32) -> Self {
-        Self { width, height, pixels: vec![[255; 4]; width as usize * height as usize] }
+        Self { width, height, pixels: vec![[255; 4]; width as usize * height as usize], covered_text: None }
     }
 
     pub fn decode(png: &[u8]) -> Result<Self, Unreadable> {
@@ -62,7 +67,9 @@ impl Image {
         };
         let pixels =
             bytes[..frame.buffer_size()].chunks_exact(frame.color_type.samples()).map(pixel).collect();
-        Ok(Self { width: frame.width as i32, height: frame.height as i32, pixels })
+        let chunk = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == COVERED_TEXT);
+        let covered_text = chunk.and_then(|chunk| chunk.text.parse().ok());
+        Ok(Self { width: frame.width as i32, height: frame.height as i32, pixels, covered_text })
     }
 
     pub fn encode(&self) -> Vec<u8> {
@@ -70,6 +77,9 @@ impl Image {
         let mut encoder = png::Encoder::new(&mut png, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
+        if let Some(checksum) = self.covered_text {
+            encoder.add_text_chunk(COVERED_TEXT.into(), checksum.to_string()).expect("both are ASCII");
+        }
         let written = encoder.write_header().and_then(|mut writer| {
             writer.write_image_data(self.pixels.as_flattened())?;
             writer.finish()
@@ -89,6 +99,11 @@ impl Image {
 
     pub fn cover(&mut self, area: Area, cover: Cover) {
         self.fill(area, cover.pixel());
+    }
+
+    /// Whether a part is covered as a secret, and nothing is known of the other text there.
+    pub fn hides_unknown_text(&self) -> bool {
+        self.covered_text.is_none() && self.pixels.contains(&Cover::Secret.pixel())
     }
 
     /// Copies an area of another picture, so that its top left corner is at this point.

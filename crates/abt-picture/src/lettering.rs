@@ -8,6 +8,7 @@ pub struct Reading {
     texts: Texts,
     /// For each piece of text.
     areas: Vec<Option<Area>>,
+    compared: Vec<Option<Area>>,
     /// Their text could not be read, so they may show any secret.
     pub unread: Vec<Area>,
 }
@@ -26,15 +27,20 @@ pub struct Lettering {
 }
 
 impl Reading {
-    /// `area` is none for a text that does not show.
-    pub fn push(&mut self, text: &str, joint: Joint, area: Option<Area>) {
+    /// `area` is what to cover for a secret in it, and none for a text that does not show. `compared` is where the
+    /// text itself is, if a look compares it.
+    pub fn push(&mut self, text: &str, joint: Joint, area: Option<Area>, compared: Option<Area>) {
         self.texts.push(text, joint);
         self.areas.push(area);
+        self.compared.push(compared);
+    }
+
+    fn areas_of_secret_texts(&self, secrets: &dyn Secrets) -> impl Iterator<Item = Area> {
+        self.texts.secret_stretches(secrets).into_iter().filter_map(|each| self.areas[each.piece])
     }
 
     fn secret_areas(&self, secrets: &dyn Secrets) -> Vec<Area> {
-        let found =
-            self.texts.secret_stretches(secrets).into_iter().filter_map(|each| self.areas[each.piece]);
+        let found = self.areas_of_secret_texts(secrets);
         found.chain(self.unread.iter().copied().filter(|_| secrets.count() > 0)).collect()
     }
 }
@@ -66,6 +72,24 @@ impl Lettering {
             if passing.is_empty() || areas.is_empty() { vec![] } else { self.before.texts.secrets(secrets) };
         let is_known = !has_moved && passing.iter().all(|secret| steady.contains(secret));
         is_known.then_some(areas)
+    }
+
+    /// The other text that is covered along with the secrets. None if no text in the picture holds a secret.
+    pub(crate) fn covered_text(&self, secrets: &dyn Secrets) -> Option<String> {
+        let covers: Vec<_> =
+            self.before.areas_of_secret_texts(secrets).filter_map(|area| area.common(self.part)).collect();
+        if covers.is_empty() {
+            return None;
+        }
+        // A cover's margin touches the lines above and below it, so only the middle of a line counts.
+        let is_covered = |area: Area| {
+            let middle = area.top + area.height() / 2;
+            covers
+                .iter()
+                .any(|cover| cover.common(Area { top: middle, bottom: middle + 1, ..area }).is_some())
+        };
+        let pieces = self.before.texts.without_secrets(secrets).into_iter().zip(&self.before.compared);
+        Some(pieces.filter(|(_, area)| area.is_some_and(is_covered)).map(|(text, _)| text).collect())
     }
 
     /// What to cover in the picture.

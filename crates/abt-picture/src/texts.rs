@@ -70,6 +70,23 @@ impl Texts {
         self.secret_spans(secrets).into_iter().map(|span| &self.all[span]).collect()
     }
 
+    /// Each piece's characters that are neither part of a secret nor spaces.
+    pub(crate) fn without_secrets(&self, secrets: &dyn Secrets) -> Vec<String> {
+        let spans = self.secret_spans(secrets);
+        let is_secret = |at: usize| {
+            spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
+        };
+        let rest = |piece: usize| {
+            let bytes = self.bytes_of(piece);
+            let characters = self.all[bytes.clone()].char_indices();
+            characters
+                .filter(|(at, each)| !each.is_whitespace() && !is_secret(bytes.start + at))
+                .map(|(_, each)| each)
+                .collect()
+        };
+        (0..self.pieces.len()).map(rest).collect()
+    }
+
     fn piece_at(&self, byte: usize) -> usize {
         self.pieces.partition_point(|(start, _)| *start <= byte) - 1
     }

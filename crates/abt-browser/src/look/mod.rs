@@ -12,6 +12,8 @@ use crate::page::wait::Attempt;
 use crate::{Element, Page, Result};
 
 const UNREAD: &str = "A frame or a PDF viewer whose text cannot be read may show a secret, so it is covered, and its look is not compared.";
+const MOVING: &str =
+    "A secret was moving on the page, so a screenful is covered, and its look is not compared.";
 
 /// What a page or a control looked like, with its secrets and the ignored controls covered.
 pub struct Look {
@@ -77,10 +79,12 @@ impl Page {
         let censor = self.censor();
         if let Some(censor) = &censor {
             censor.cover(&mut image, &letterings);
-            if censor.secrets().count() > 0 && letterings.iter().any(Lettering::has_unread_part) {
+            let is_unread = censor.secrets().count() > 0 && letterings.iter().any(Lettering::has_unread_part);
+            let is_moving = !letterings.iter().all(|lettering| censor.can_locate(lettering));
+            for text in [is_unread.then_some(UNREAD), is_moving.then_some(MOVING)].into_iter().flatten() {
                 let mut notes = self.notes();
-                notes.warnings.retain(|warning| warning != UNREAD);
-                notes.warnings.push(UNREAD.into());
+                notes.warnings.retain(|warning| warning != text);
+                notes.warnings.push(text.into());
             }
         }
         let variant = self.variant(&held.platform, held.pixel_ratio);

@@ -160,6 +160,7 @@ impl Page {
                     &piece.text,
                     joint(piece.joint),
                     piece.area.and_then(|edges| place.area(edges)),
+                    piece.compared.and_then(|edges| place.area(edges)),
                 );
             }
             all.reading.unread.extend(areas(own.unread));

@@ -14,6 +14,8 @@ pub struct LookPictures {
     pub actual: Vec<u8>,
     pub approved: Option<Vec<u8>>,
     pub difference: Option<Vec<u8>>,
+    /// Then `abt approve` refuses it.
+    pub kept_changing: bool,
 }
 
 impl Context {
@@ -43,7 +45,8 @@ impl Context {
             workbook: self.workbook_in_project(),
             ..Look::default()
         };
-        if let Some(LookPictures { actual, approved, difference }) = pictures {
+        if let Some(LookPictures { actual, approved, difference, kept_changing }) = pictures {
+            look.kept_changing = kept_changing;
             let save = |png: Option<Vec<u8>>| {
                 png.map(|png| self.job.run.attachments.save("look.png", &png)).transpose()
             };

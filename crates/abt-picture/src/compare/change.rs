@@ -10,6 +10,8 @@ const EDGE: i32 = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
+    /// The pixels agree, but not the text that is covered along with a secret.
+    CoveredText,
     /// By so many pixels. `from` is the first row that differs.
     Size {
         width: i32,
@@ -73,6 +75,7 @@ impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let hex = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
         match *self {
+            Self::CoveredText => write!(f, "the text that is covered along with a secret is another"),
             Self::Size { width, height, from } => {
                 let side = |by: i32, more, less| {
                     (by != 0).then(|| format!("{} pixels {}", by.abs(), if by > 0 { more } else { less }))

@@ -7,7 +7,7 @@ mod smoothing;
 
 pub use self::change::Change;
 use self::smoothing::{NOISE, REACH};
-use crate::{Area, Image};
+use crate::{Area, Cover, Image};
 
 /// A box whose edges lie between pixels is painted a pixel larger or smaller, depending on where it is.
 const SIZE_SLACK: i32 = 1;
@@ -32,6 +32,20 @@ pub fn compare(approved: &Image, actual: &Image, lacks_ignored: bool) -> Option<
     if approved == actual {
         return None;
     }
+    compare_pixels(approved, actual, lacks_ignored).or_else(|| compare_covered_text(approved, actual))
+}
+
+/// A checksum does not tell where the change is, so all that is covered is marked.
+fn compare_covered_text(approved: &Image, actual: &Image) -> Option<Difference> {
+    approved.covered_text.filter(|checksum| Some(*checksum) != actual.covered_text)?;
+    let (size, common) = (approved.area().hull(actual.area()), approved.area().common(actual.area())?);
+    let points: Vec<_> =
+        common.points().filter(|&(x, y)| approved.at(x, y) == Cover::Secret.pixel()).collect();
+    let bounds = points.iter().map(|&(x, y)| Area::pixel(x, y)).reduce(Area::hull).unwrap_or(common);
+    Some(Difference { change: Change::CoveredText, bounds, points, size, common })
+}
+
+fn compare_pixels(approved: &Image, actual: &Image, lacks_ignored: bool) -> Option<Difference> {
     let (old, new) = (approved.area(), actual.area());
     let common = Area::sized(old.right.min(new.right), old.bottom.min(new.bottom));
     let [mut approved, mut actual] = [approved, actual].map(|image| image.cropped(common));

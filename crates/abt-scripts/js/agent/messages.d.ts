@@ -225,7 +225,11 @@ export type Piece = { text: string, joint: Joint,
 /**
  * None if it does not show.
  */
-area: Edges | null, };
+area: Edges | null, 
+/**
+ * Where the text itself is, if it is part of a look and not ignored.
+ */
+compared: Edges | null, };
 export type PlacedFrame = { id: string, 
 /**
  * Where its window is.

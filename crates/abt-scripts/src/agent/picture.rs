@@ -29,6 +29,8 @@ messages! {
         pub joint: Joint,
         /// None if it does not show.
         pub area: Option<Edges>,
+        /// Where the text itself is, if it is part of a look and not ignored.
+        pub compared: Option<Edges>,
     }
 
     pub struct PlacedFrame {

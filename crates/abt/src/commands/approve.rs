@@ -41,7 +41,9 @@ pub fn main(args: Args) -> Result<Exit> {
             files.entry(approved_file(&args.dir, look)?).or_default().push((case, look));
         }
     }
-    // Nothing is written unless all can be.
+    let (restless, files): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|(_, claims)| claims.iter().any(|(_, look)| look.kept_changing));
+    // Of the others, nothing is written unless all can be.
     let mut pictures = Vec::new();
     for (file, claims) in &files {
         if args.cases.is_empty() {
@@ -57,13 +59,21 @@ pub fn main(args: Args) -> Result<Exit> {
         written += 1;
     }
     match (written, files.len()) {
+        (_, 0) if !restless.is_empty() => {}
         (_, 0) => {
             say("There is nothing to approve: no look of these cases differs from its approved picture.")
         }
         (0, _) => say("These pictures are approved already."),
         _ => say(format_args!("Approved {}.", count(written, "picture"))),
     }
-    Ok(Exit::Passed)
+    if restless.is_empty() {
+        return Ok(Exit::Passed);
+    }
+    let names = listed(restless.iter().map(|(_, claims)| &*claims[0].1.name).collect::<Vec<_>>());
+    Err(Error::new(format!(
+        "cannot approve {names}: the page kept changing, so no picture would fit it for long"
+    ))
+    .with_hint("name what changes as a control to ignore, and run the case again"))
 }
 
 fn has_new_picture(case: &CaseLooks) -> bool {

@@ -26,7 +26,7 @@ export function listTexts() {
       // An editor would take the change for input.
       if (parent instanceof HTMLElement && (parent.isContentEditable || parent.localName === 'textarea')) return;
       listed.push(node);
-      pieces.push({ text: node.data.toWellFormed(), joint, area: null });
+      pieces.push({ text: node.data.toWellFormed(), joint, area: null, compared: null });
     },
   });
   return pieces;

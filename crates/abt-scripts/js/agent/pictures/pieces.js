@@ -102,14 +102,19 @@ function nearWindow(pieces) {
   });
 }
 
-/** @param {boolean} isForLook */
-export function piecesInWindow(isForLook) {
+/**
+ * @param {boolean} isForLook
+ * @param {Element[]} ignored
+ */
+export function piecesInWindow(isForLook, ignored) {
   /** @type {Piece[]} */
   const pieces = [];
   const range = document.createRange();
   const near = grown(clipWithin(null), innerWidth, innerHeight);
   /** @type {Set<Element>} */
   const nearby = new Set();
+  const leftOut = new Set(ignored);
+  const isCompared = (/** @type {Element} */ element) => isForLook && !closest(element, (up) => leftOut.has(up));
 
   /** @type {(node: Text, parent: Element, start: number, end: number, joint: Joint) => void} */
   const addText = (node, parent, start, end, joint) => {
@@ -119,14 +124,20 @@ export function piecesInWindow(isForLook) {
     const lines = text.trim() ? [...range.getClientRects()].map(edgesOf).filter(hasArea) : [];
     const [clip, margin] = [clipWithin(lines.length ? parent : null), lines.length ? marginOf(parent) : 0];
     const shown = lines.map((line) => common(grown(line, margin), clip)).filter(hasArea);
-    if (!shown.length || (joint !== 'within' && !mayShow(parent))) return void pieces.push({ text, joint, area: null });
+    if (!shown.length || (joint !== 'within' && !mayShow(parent)))
+      return void pieces.push({ text, joint, area: null, compared: null });
     const cut = cutOf(text, lines.length > 1);
     if (cut) {
       addText(node, parent, start, start + cut, joint);
       return addText(node, parent, start + cut, end, 'within');
     }
     const area = shown.reduce(hull);
-    pieces.push({ text, joint, area: isForLook ? common(wholeLines(parent, area), clip) : area });
+    pieces.push({
+      text,
+      joint,
+      area: isForLook ? common(wholeLines(parent, area), clip) : area,
+      compared: isCompared(parent) ? area : null,
+    });
   };
 
   /** @type {(element: Element, drawn: Drawn | null, joint: Joint) => void} */
@@ -137,14 +148,15 @@ export function piecesInWindow(isForLook) {
     const room = isForLook && isGenerated ? wholeLines(parentOf(element) ?? element, edges) : edges;
     // Generated content can be placed outside of what cuts its element off.
     const area = isGenerated ? room : mayShow(element) ? shownPart(element, room) : null;
-    for (const text of drawn.texts) pieces.push({ text, joint, area });
+    const compared = area && isCompared(element) ? common(drawn.edges, area) : null;
+    for (const text of drawn.texts) pieces.push({ text, joint, area, compared });
   };
 
   walk({
     text(node, parent, joint) {
       // Most of a large page is cells far from the window, and to ask for a text's rectangles is slow.
       const staysFar = !nearby.has(parent) && node.length <= LONGEST_CELL && !node.previousSibling && !node.nextSibling;
-      if (staysFar) pieces.push({ text: node.data, joint, area: null });
+      if (staysFar) pieces.push({ text: node.data, joint, area: null, compared: null });
       else addText(node, parent, 0, node.length, joint);
     },
     enter(element, display) {

@@ -8,6 +8,7 @@ import { nextFrame } from '../pause.js';
 import { watchedFacts } from '../settle.js';
 import { allElements, elementsMatching, forgetLayout } from '../visible.js';
 import { ask } from '../watcher.js';
+import { holdAnimations, holdSvg } from './animations.js';
 import { edgesOf, forgetClips, grown, shownPart } from './edges.js';
 import { holdIfAnimated } from './gifs.js';
 import { unmaskTexts } from './masking.js';
@@ -16,6 +17,8 @@ import { changeUntilRelease, undoAll } from './undo.js';
 /** @import { Api, Search } from '../messages.js' */
 
 const STILL = ['caret-color: transparent', 'scrollbar-width: none', 'scroll-snap-type: none', 'scroll-padding: 0'];
+/** The browser animates its own drawing of such a bar, where no script can stop it. */
+const STILL_PROGRESS = 'progress:indeterminate { appearance: none !important }';
 const UNHOVERED = 'pointer-events: none';
 /** In milliseconds: a request that is sent so soon after scrolling is for what came into view, and is awaited so long. */
 const ON_SCROLLING = { sentWithin: 1000, awaited: 8000 };
@@ -40,34 +43,10 @@ export function ignoredElements() {
   return held?.ignored.flatMap((search) => find(search).matches) ?? [];
 }
 
-/**
- * One that ends is shown at its end, and any other at its start.
- * @param {Animation} animation
- */
-function holdAnimation(animation) {
-  const { effect, timeline, playState, playbackRate, currentTime } = animation;
-  if (!effect || !(timeline instanceof DocumentTimeline) || playState === 'finished' || !playbackRate) return;
-  if (Number.isFinite(effect.getComputedTiming().endTime))
-    return playState === 'running' ? animation.finish() : undefined;
-  // To pause it would cut it loose from `animation-play-state` for good.
-  changeUntilRelease(animation, () => {
-    Object.assign(animation, { playbackRate: 0, currentTime: 0 });
-    return () => Object.assign(animation, { playbackRate, currentTime });
-  });
-}
-
 /** @param {Element} element */
 function holdPlayer(element) {
-  if (element instanceof SVGSVGElement && element.querySelector('animate, animateMotion, animateTransform')) {
-    changeUntilRelease(element, () => {
-      const [time, wasPaused] = [element.getCurrentTime(), element.animationsPaused()];
-      element.pauseAnimations();
-      element.setCurrentTime(0);
-      return () => {
-        element.setCurrentTime(time);
-        if (!wasPaused) element.unpauseAnimations();
-      };
-    });
+  if (element instanceof SVGSVGElement) {
+    holdSvg(element);
   } else if (element instanceof HTMLVideoElement && !element.paused) {
     changeUntilRelease(element, () => {
       const { currentTime } = element;
@@ -115,7 +94,7 @@ export async function holdStill({ ignored, endsHover }) {
   const [{ sheet }, hovers] = [held, lastActionHovers()];
   const declarations = [...STILL, ...(endsHover ? [UNHOVERED] : [])].map((each) => `${each} !important;`).join('');
   // What is important in a layer wins over what is important in none, whatever their selectors.
-  const rules = `@layer { *, ::before, ::after, ::backdrop { ${declarations} } }`;
+  const rules = `@layer { *, ::before, ::after, ::backdrop { ${declarations} } ${STILL_PROGRESS} }`;
   if (held.rules !== rules) sheet.replaceSync(rules);
   Object.assign(held, { rules, ignored });
   forgetLayout();
@@ -130,7 +109,7 @@ export async function holdStill({ ignored, endsHover }) {
   await nextFrame(frameLimit());
   forgetLayout();
   forgetClips();
-  allRoots().forEach((root) => root.getAnimations().forEach(holdAnimation));
+  holdAnimations(allRoots().flatMap((root) => root.getAnimations()));
   elementsMatching('svg, video').forEach(holdPlayer);
   for (const picture of picturesInWindow()) if (picture instanceof HTMLImageElement) holdIfAnimated(picture);
   return { loading: await whatIsLoading(), hovers, platform: navigator.platform, pixelRatio: devicePixelRatio };

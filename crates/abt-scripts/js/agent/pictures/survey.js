@@ -78,11 +78,12 @@ export function survey({ isForLook, isAfter }) {
   const frames = embedded.filter(
     ({ element }) => !showsPdf(element) && (holdsDocument(element) || Reflect.get(element, 'contentWindow')),
   );
+  const ignored = ignoredElements();
   return {
-    pieces: piecesInWindow(isForLook),
+    pieces: piecesInWindow(isForLook, ignored),
     passing: takePassing(!isAfter),
     unread: document.contentType === 'application/pdf' ? [windowNow().edges] : viewers,
-    ignored: ignoredElements()
+    ignored: ignored
       .map((element) => shownPart(element, grown(boundsOf(element), IGNORED_MARGIN)))
       .filter((part) => part !== null),
     masked: maskedAreas(),

@@ -157,3 +157,12 @@ fn a_journal_can_have_only_pictures_written_and_only_into_a_folder_of_looks() {
             && project.read("abt.toml").is_empty()
     );
 }
+
+#[test]
+fn a_picture_that_kept_changing_is_refused_and_a_steady_one_beside_it_is_approved() {
+    let restless = Look { kept_changing: true, ..look("clock", Some(1)) };
+    let project = project_after(vec![case("Clock", restless), case("Steady", look("steady", Some(2)))]);
+    project.abt(&["approve", "out", "--case", "Clock"]).exits(2).says("`clock`: the page kept changing");
+    project.abt(&["approve", "out"]).exits(2).says("Approved 1 picture.").says("kept changing");
+    assert_eq!(files_in(&project, "clusters/looks"), [format!("steady.{VARIANT}.png")]);
+}

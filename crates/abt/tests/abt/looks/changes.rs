@@ -204,3 +204,40 @@ fn a_page_that_is_too_wide_for_a_phone_is_pictured_whole() {
         [[255; 4], green, green, green]
     );
 }
+
+#[test]
+fn what_is_animated_for_ever_shows_and_is_steady_unless_a_script_changes_it() {
+    let site = Changing::serve(|path, version| {
+        let due = |place: &str| if place == &path[1..] { version } else { "" };
+        let (fading, hidden, drawn) = (due("fading"), due("hidden"), due("drawn"));
+        let clock = if path == "/clock" {
+            "setInterval(() => (document.body.textContent = Math.random()), 5)"
+        } else {
+            ""
+        };
+        format!(
+            "<!doctype html><style>@keyframes fade {{ from {{ opacity: 0 }} to {{ opacity: 1 }} }} p {{ animation: fade 1s infinite alternate }}</style>
+            <p>Due 1{fading}<p style='opacity: 0'>Due 1{hidden}</p><progress></progress>
+            <svg height=30><text y=20>Due 1{drawn}<animate attributeName=opacity values='0;1;0' dur=1s repeatCount=indefinite /></text></svg>
+            <script>{clock}</script>"
+        )
+    });
+    let cases = ["same", "fading", "hidden", "drawn", "clock"].map(|name| {
+        let look = if name == "clock" { name } else { "due" };
+        format!("test case | {name}\nnavigate | /{name}\ncheck look | {look}\n")
+    });
+    let project = Project::with(&format!(
+        "setting | timeout | 0.1 s\nsetting | viewport | 400x200\n{}",
+        cases.concat()
+    ));
+    site.run(&project, &["book.csv", "--case", "same", "--case", "clock"]).exits(1);
+    project
+        .abt(&["approve", "out"])
+        .exits(2)
+        .says("Approved 1 picture.")
+        .says("`clock`: the page kept changing");
+    site.change_to("7");
+    let ran = site.run(&project, &["book.csv"]);
+    let passed: Vec<_> = ran.verdicts().into_iter().filter(|(_, status)| *status == Status::Passed).collect();
+    assert_eq!(passed, [("same", Status::Passed)], "{}", ran.text);
+}

@@ -165,3 +165,37 @@ fn a_look_is_the_same_for_any_secret_and_still_sees_the_text_beside_it() {
     let changed = run("another-one", "16").exits(1);
     assert!(looks(&changed.cases[0])[0].difference.is_some() && changed.cases[0].problems().count() == 1);
 }
+
+#[test]
+fn text_that_is_covered_along_with_a_secret_is_still_compared() {
+    let site = Changing::serve(|path, version| {
+        let (secret, sum) = version.split_once(' ').unwrap();
+        let sum = |place: &str| if place == &path[1..] { sum } else { "100" };
+        let [beside, generated, field, editor, ignored] =
+            ["beside", "generated", "field", "editor", "ignored"].map(sum);
+        format!(
+            "<!doctype html><style>#key::after {{ content: ' key {secret} {generated}' }}</style>
+            <p id=key>Balance {beside} <span id=clock>{ignored}</span></p>
+            <textarea>{secret} {field}</textarea><p contenteditable>{secret} {editor}</p>"
+        )
+    });
+    let names = ["ignored", "beside", "generated", "field", "editor"];
+    let book = |names: &[&str]| {
+        let case = |name| format!("test case | {name}\nnavigate | /{name}\ncheck look | page | | id=clock\n");
+        format!(
+            "setting | timeout | 0.1 s\nsetting | viewport | 600x200\n{}",
+            names.iter().map(case).collect::<String>()
+        )
+    };
+    let project = Project::with(&book(&names[..1]));
+    site.change_to(&format!("{SECRET} 100"));
+    site.run_with_key(&project, SECRET).exits(1);
+    project.abt(&["approve", "out"]).exits(0);
+    project.sheet("book.csv", &book(&names));
+    site.change_to("another-longer-key-0815 900");
+    let ran = site
+        .run_with_key(&project, "another-longer-key-0815")
+        .says("covered along with a secret has changed");
+    let wanted = names.map(|name| (name, if name == "ignored" { Status::Passed } else { Status::Failed }));
+    assert_eq!(ran.verdicts(), wanted, "{}", ran.text);
+}
