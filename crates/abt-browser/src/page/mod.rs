@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 pub use abt_scripts::agent::Scroll;
-use abt_scripts::agent::{FocusedFrame, ScrollPage, Wait};
+use abt_scripts::agent::{AwaitResize, FocusedFrame, ScrollPage, Wait};
 use thirtyfour::WebDriver;
 
 pub use self::clock::Clock;
@@ -185,6 +185,10 @@ impl Page {
         })
         .await?;
         self.notes().screen = screen;
+        if self.notes().navigated {
+            // Heard later, it could pass for the work of an earlier action. A dialog or a new page is the next step's.
+            let _ = self.call(&[], &AwaitResize).await;
+        }
         Ok(())
     }
 

@@ -13,7 +13,7 @@ import { holdsDocument } from './kinds.js';
 import { stayed, watchLeaving } from './loading.js';
 import { motionFacts } from './motion.js';
 import { blocked } from './outcome.js';
-import { nextFrame, pause } from './pause.js';
+import { LATEST_FRAME, nextFrame, pause } from './pause.js';
 import { showFrame, showMotif } from './pictures/framing.js';
 import { isAnyTextMasked, listTexts, maskTexts } from './pictures/masking.js';
 import { holdStill, release } from './pictures/stillness.js';
@@ -101,6 +101,11 @@ const api = {
   async linger() {
     await pause(LINGER.ms);
     for (let frames = 0; frames < LINGER.mostFrames && motionFacts('rest', 0).length; frames++) await nextFrame();
+  },
+
+  async awaitResize() {
+    // The first frame may have begun before the size changed.
+    for (let frames = 0; frames < 2 && !document.hidden; frames++) await nextFrame(LATEST_FRAME);
   },
 
   stopLoading() {

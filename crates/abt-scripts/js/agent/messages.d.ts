@@ -14,6 +14,7 @@ document: string, waited: Array<Waited>,
  */
 recovered: Array<string>, changes: Array<Change>, state: State, };
 export type AwaitChange = { ms: number, };
+export type AwaitResize = null;
 export type By = "css" | "xpath" | "attribute" | "property" | "text" | "caption" | "label" | "role" | "index" | "row" | "seen" | "hidden" | "section" | "focus";
 export type Cell = { row: string, column: string, };
 export type Change = { check: number, reading: Reading, subject: Subject, 
@@ -470,6 +471,7 @@ export interface Api {
   timeUntil(request: TimeUntil): Reply<number>;
   moveClock(request: MoveClock): Reply<null>;
   takeLeftOut(request: TakeLeftOut): Reply<boolean>;
+  awaitResize(request: AwaitResize): Reply<null>;
   linger(request: Linger): Reply<null>;
   stopLoading(request: StopLoading): Reply<null>;
   focusedFrame(request: FocusedFrame): Reply<string | null>;

@@ -1,5 +1,8 @@
 // Letting the page run for a moment.
 
+/** On a busy machine a page in view may take this long to be drawn. */
+export const LATEST_FRAME = 1000;
+
 /** @type {Set<() => void>} */
 const sleepers = new Set();
 

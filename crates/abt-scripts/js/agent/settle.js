@@ -6,7 +6,7 @@ import { decide } from './decide.js';
 import { isHeld, withoutDelays } from './delays.js';
 import { loadingFacts } from './loading.js';
 import { finishAnimation, motionFacts } from './motion.js';
-import { nextFrame, nextTask, pause, pauseUntilWoken } from './pause.js';
+import { LATEST_FRAME, nextFrame, nextTask, pause, pauseUntilWoken } from './pause.js';
 import { guards, hasChanges } from './standing.js';
 import { ask } from './watcher.js';
 
@@ -18,8 +18,6 @@ import { ask } from './watcher.js';
 const SLICE = 250;
 /** Only the host knows when a resource has come. */
 const RESOURCE_SLICE = 10;
-/** On a busy machine a page in view may take this long to be drawn. */
-const LATEST_FRAME = 1000;
 const MOST_RECORDED = 50;
 
 /** @type {Map<string, { what: string, since: number }>} What has held the step so far. */

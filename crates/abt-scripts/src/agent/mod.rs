@@ -144,6 +144,9 @@ messages! {
     /// Asks whether advancing the clock has left out rounds of a timer.
     pub struct TakeLeftOut;
 
+    /// Returns once the page has been told of its new size, which happens as it is drawn.
+    pub struct AwaitResize;
+
     /// Rests in the middle of a drag.
     pub struct Linger;
 
@@ -193,6 +196,7 @@ crate::requests! {
     timeUntil: TimeUntil => f64,
     moveClock: MoveClock => (),
     takeLeftOut: TakeLeftOut => bool,
+    awaitResize: AwaitResize => (),
     linger: Linger => (),
     stopLoading: StopLoading => (),
     focusedFrame: FocusedFrame => Option<String>,
