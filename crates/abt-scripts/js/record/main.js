@@ -22,6 +22,7 @@ const KEY = Symbol.for('abt.recorder');
 const LATER = 60;
 
 let timer = 0;
+let isConfigured = false;
 /** It has come while the recorder was at work, so all that it shows is the last action's doing. */
 let isNewDocument = document.readyState === 'loading';
 
@@ -135,6 +136,7 @@ const api = {
     if (was === 'record' && next.activity !== was) flush();
     if (was === 'pick' && next.activity !== was) endPicking();
     Object.assign(setup, next);
+    isConfigured = true;
     isNewDocument &&= next.activity === 'record';
     if (next.activity === was) return;
     if (next.activity !== 'record') return stopObserving();
@@ -160,5 +162,5 @@ if (!(KEY in window)) {
   watchForRevealedPasswords(document);
   [noteChange, readSoon, proposeSoon].forEach(onChange);
   agent.hooks.beforeJudging = endPicking;
-  Object.defineProperty(window, KEY, { value: { ...api, nameOf, files } });
+  Object.defineProperty(window, KEY, { value: { ...api, nameOf, files, isConfigured: () => isConfigured } });
 }
