@@ -10,6 +10,9 @@ use abt::{Context, Control, Error, FromCell, LookPictures, Result, Value, action
 
 /// Between two pictures of a page that is not yet as approved.
 const PAUSE: Duration = Duration::from_millis(100);
+/// A page is called restless only after so many pictures. On a slow machine the timeout may allow just two, and the
+/// first can lack what its own scrolling brought.
+const FEWEST_RESTLESS: usize = 4;
 const UNCOMPARED: &str = "What is covered as a secret in the approved picture was not compared, nor was other text under that cover. If a run learns of the secret only after this row, give it with --secret and approve the look again.";
 
 struct Name(String);
@@ -49,10 +52,11 @@ async fn check_look(
     let mut look = camera.take().await?;
     let file = cx.approved_look(&name, &look.variant).map_err(|error| error.about("name"))?;
     let approved = read(&file);
-    let (began, mut is_steady) = (Instant::now(), None);
+    let (began, mut is_steady, mut pictures) = (Instant::now(), None, 1);
     let difference = loop {
         let difference = approved.as_ref().ok().map(|approved| differs(approved, &look));
-        let is_late = began.elapsed() >= cx.timeout();
+        let may_be_settling = is_steady == Some(false) && pictures < FEWEST_RESTLESS;
+        let is_late = began.elapsed() >= cx.timeout() && !may_be_settling;
         match difference {
             Some(None) => break None,
             Some(difference) if is_late => break difference,
@@ -61,6 +65,7 @@ async fn check_look(
         }
         let earlier = std::mem::replace(&mut look, camera.take().await?);
         is_steady = Some(differs(&earlier.image, &look).is_none());
+        pictures += 1;
     };
     for index in &look.absent {
         cx.note(format!("The control to ignore `{}` was not on the page.", camera.ignored[*index].locator()));
