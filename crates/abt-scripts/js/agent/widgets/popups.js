@@ -19,6 +19,8 @@ import { Stop, click, press, waitFor } from './procedure.js';
 const WIDEST_GAP = 30;
 /** A pop-up that is going by itself has gone by then. */
 const CLOSING = 350;
+/** On a busy machine, one that says it is closed may be drawn for this long. */
+const FADING = 1500;
 
 /**
  * A point of the face at which a click removes no tag and clears nothing.
@@ -170,7 +172,14 @@ export class PopUp {
     const isClosed = () =>
       !face.isConnected ||
       !this.roots().some((root) => isWithin(root, face) || root.matches(':not(dialog, [aria-modal=true])'));
-    if (!this.wasOpened || (yield* waitFor(() => isClosed() || saysClosed(), mayCloseItself ? CLOSING : 0))) return;
+    /** @type {(ms: number) => Procedure<boolean>} */
+    const closesWithin = async function* (ms) {
+      if (!(yield* waitFor(() => isClosed() || saysClosed(), ms))) return false;
+      // While it is still drawn, the next row would take it for one that is to stay open.
+      if (!isClosed()) yield* waitFor(isClosed, FADING);
+      return true;
+    };
+    if (!this.wasOpened || (yield* closesWithin(mayCloseItself ? CLOSING : 0))) return;
     const inDialog = closest(
       face,
       (up) =>
@@ -183,7 +192,7 @@ export class PopUp {
       else if (way === 'blur') /** @type {HTMLElement | null} */ (focusedElement())?.blur();
       else if (isOnTop(face)) yield* click(() => face, { offset: freePointOf });
       else continue;
-      if (yield* waitFor(() => isClosed() || saysClosed(), CLOSING)) return;
+      if (yield* closesWithin(CLOSING)) return;
     }
   }
 }
