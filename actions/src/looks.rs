@@ -52,10 +52,10 @@ async fn check_look(
     let mut look = camera.take().await?;
     let file = cx.approved_look(&name, &look.variant).map_err(|error| error.about("name"))?;
     let approved = read(&file);
-    let (began, mut is_steady, mut pictures) = (Instant::now(), None, 1);
+    let (began, mut is_steady, mut taken) = (Instant::now(), None, 1);
     let difference = loop {
         let difference = approved.as_ref().ok().map(|approved| differs(approved, &look));
-        let may_be_settling = is_steady == Some(false) && pictures < FEWEST_RESTLESS;
+        let may_be_settling = is_steady == Some(false) && taken < FEWEST_RESTLESS;
         let is_late = began.elapsed() >= cx.timeout() && !may_be_settling;
         match difference {
             Some(None) => break None,
@@ -65,7 +65,7 @@ async fn check_look(
         }
         let earlier = std::mem::replace(&mut look, camera.take().await?);
         is_steady = Some(differs(&earlier.image, &look).is_none());
-        pictures += 1;
+        taken += 1;
     };
     for index in &look.absent {
         cx.note(format!("The control to ignore `{}` was not on the page.", camera.ignored[*index].locator()));
