@@ -5,7 +5,7 @@ import { buildSync } from 'esbuild';
 
 /** The scripts that start before the page's own, and can keep the built-ins that old libraries replace. */
 const EARLY = ['agent', 'watcher'];
-const SCRIPTS = [...EARLY, 'audit', 'player', 'record', 'replay', 'scan', 'storage'];
+const SCRIPTS = [...EARLY, 'audit', 'player', 'record', 'replay', 'scan', 'storage', 'worker'];
 
 const folder = fileURLToPath(new URL('.', import.meta.url));
 

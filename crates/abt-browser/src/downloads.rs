@@ -42,9 +42,9 @@ fn is_unfinished(name: &str) -> bool {
 /// Both browsers hold a download's name with an empty file until they move the whole one there. Firefox's part file
 /// has another name.
 fn finished(names: &[String]) -> Vec<String> {
-    let is_held = |name: &str| {
-        names.iter().any(|other| other.ends_with(".part") || other.strip_suffix(".crdownload") == Some(name))
-    };
+    let has_part = names.iter().any(|name| name.ends_with(".part"));
+    let is_held =
+        |name: &str| has_part || names.iter().any(|other| other.strip_suffix(".crdownload") == Some(name));
     let mut names: Vec<_> =
         names.iter().filter(|name| !is_unfinished(name) && !is_held(name)).cloned().collect();
     names.sort();

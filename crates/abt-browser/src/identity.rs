@@ -25,7 +25,7 @@ const GRANTED: [&str; 9] = [
 
 #[derive(Clone, Default)]
 pub struct Identity {
-    is_shell: bool,
+    pub is_shell: bool,
     version: String,
     platform: String,
     has_own_agent: bool,

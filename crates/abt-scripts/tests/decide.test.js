@@ -93,17 +93,10 @@ test('a socket is listened to for longer once it has answered before', () => {
   assert.deepEqual(hold([fact('message', { quiet: 0 })], end), { ms: bounds.SILENT, next: 'go', keys: [] });
 });
 
-test('the answers to a greeting are heard out once, and again if they change the page or a negative check stands', () => {
-  const greeting = (more) => [fact('message', { action: 0, greets: true, quiet: 0, detail: 'start', ...more })];
-  const end = (negative, keys) =>
-    situation('end', { guards: [guard({ action: 0, negative })], givenUp: new Set(keys) });
-  const { ms, keys } = hold(greeting(), end(false));
-  assert.equal(ms, bounds.SILENT);
-  assert.equal(hold(greeting(), end(false, keys)).ms, bounds.AGAIN);
-  assert.equal(hold(greeting(), end(true, keys)).ms, bounds.SILENT);
-  for (const other of [{ shown: true }, { detail: 'other' }, { greets: false }]) {
-    assert.equal(hold(greeting(other), end(false, keys)).ms, bounds.SILENT);
-  }
+test('once the load has its answer, the channel is not listened to', () => {
+  const end = situation('end', { guards: [guard({ action: 0 })] });
+  assert.equal(hold([fact('message', { action: 0 })], end).ms, bounds.SILENT);
+  assert.equal(hold([fact('message', { action: 0, quiet: 0 })], end).ms, 0);
 });
 
 test('news after a reply that changed the page is awaited only briefly, and not on a channel that has another use', () => {

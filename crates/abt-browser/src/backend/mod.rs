@@ -283,6 +283,10 @@ pub trait Backend: Send + Sync {
     fn is_navigating(&self) -> bool;
     /// What the current tab is loading, as far as the back end hears of it.
     fn resources(&self) -> Vec<Resource>;
+    /// Whether no worker can say more unasked. False where the back end cannot see into them.
+    async fn are_workers_idle(&self) -> bool {
+        false
+    }
     /// Has a script run before those of each later page of the current tab, where the browser can.
     async fn add_script(&self, source: &str) -> Reply<()>;
     async fn go(&self, to: Destination<'_>) -> Reply<()>;

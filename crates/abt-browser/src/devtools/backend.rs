@@ -166,6 +166,10 @@ impl Backend for Context {
             .report(|load| state.frames.get(&load.frame).map(|frame| &frame.tab) == state.current_tab())
     }
 
+    async fn are_workers_idle(&self) -> bool {
+        self.ask_workers().await
+    }
+
     async fn add_script(&self, source: &str) -> Reply<()> {
         self.rule_out_reuse("a script for later pages");
         self.command(&self.tab()?.1, "Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))
@@ -205,7 +209,7 @@ impl Backend for Context {
         if matches!(gesture, Gesture::Press | Gesture::Tap | Gesture::Touch) {
             self.rule_out_reuse("a held button or a touch");
         }
-        let commands = super::shrinking::on_screen(&self.state(), pointer_commands(spot.in_tab, gesture));
+        let commands = super::drawing::on_screen(&self.state(), pointer_commands(spot.in_tab, gesture));
         self.input(commands).await
     }
 
@@ -317,6 +321,7 @@ impl Backend for Context {
     async fn set_screen(&self, screen: Screen) -> Reply<()> {
         if screen.phone {
             self.rule_out_reuse("a phone");
+            self.draw_whole();
         }
         let (before, sessions) = {
             let mut state = self.state();
@@ -328,7 +333,7 @@ impl Backend for Context {
             (std::mem::replace(&mut state.screen, screen), sessions)
         };
         for session in sessions.iter().filter(|_| before != screen) {
-            let commands = super::shrinking::screen_commands(&self.state(), before.phone);
+            let commands = super::drawing::screen_commands(&self.state(), before.phone);
             for (method, params) in commands {
                 self.command(session, method, params).await?;
             }
@@ -342,13 +347,14 @@ impl Backend for Context {
     async fn shrink_into(&self, room: (u32, u32)) {
         self.state().room = Some(room);
         let Ok((_, session)) = self.tab() else { return };
-        let commands = super::shrinking::screen_commands(&self.state(), false);
+        let commands = super::drawing::screen_commands(&self.state(), false);
         for (method, params) in commands {
             self.command(&session, method, params).await.ok();
         }
     }
 
     async fn screenshot(&self) -> Reply<Vec<u8>> {
+        self.draw_whole();
         let shot = self
             .ask(&self.tab()?.0, "Page.captureScreenshot", json!({ "format": "png" }), HANG_LIMIT)
             .await?;
@@ -390,6 +396,7 @@ impl Backend for Context {
 
     async fn webdriver(&self) -> Reply<WebDriver> {
         self.rule_out_reuse("plain WebDriver");
+        self.draw_whole();
         // The driver lists our tab as a window whose handle is the target id.
         let session = &self.link.session;
         let switching =
@@ -400,6 +407,7 @@ impl Backend for Context {
 
     async fn devtools(&self, method: &str, params: Value) -> Reply<Option<Value>> {
         self.rule_out_reuse("a DevTools command");
+        self.draw_whole();
         self.ask(&self.tab()?.0, method, params, HANG_LIMIT).await.map(Some)
     }
 

@@ -89,6 +89,8 @@ impl Context {
         }
         self.go(Destination::Url("about:blank")).await?;
         self.arrive(&[]).await?;
+        // They end with the last document that they serve.
+        self.shared.until(|state| state.workers.is_empty().then_some(())).await;
         self.set_screen(Screen::default()).await?;
         // Otherwise the next page would find the mouse over whatever lies in its place.
         self.input(pointer_commands(Point { x: -1, y: -1 }, Gesture::Move)).await?;
@@ -141,7 +143,7 @@ impl State {
         self.frames = old.frames.into_iter().filter(|(id, _)| old.tabs.contains(id)).map(blank).collect();
         (self.tabs, self.visited, self.sessions) = (old.tabs, old.visited, old.sessions);
         (self.failure, self.looks_when_new) = (old.failure, old.looks_when_new);
-        self.identity = old.identity;
+        (self.identity, self.is_undrawn) = (old.identity, old.is_undrawn);
         self.cleanings = old.cleanings + 1;
         if let Some(why) = old.traces.obstacle() {
             self.traces.rule_out(why);

@@ -22,7 +22,11 @@ impl Context {
     pub(super) async fn tell_all(&self, commands: impl Fn(&State) -> Vec<Command>) -> Reply<()> {
         let (commands, documents, workers) = {
             let state = self.state();
-            (commands(&state), state.sessions.keys().cloned().collect::<Vec<_>>(), state.workers.clone())
+            (
+                commands(&state),
+                state.sessions.keys().cloned().collect::<Vec<_>>(),
+                state.workers.keys().cloned().collect::<Vec<_>>(),
+            )
         };
         let send = |session: &str| {
             join_all(commands.iter().map(|(method, params)| self.send(session, method, params.clone())))

@@ -52,7 +52,8 @@ impl Context {
             permission["browserContextId"] = id.as_str().into();
             link.socket.post("", "Browser.setPermission", permission);
         }
-        let state = Mutex::new(State { identity: link.session.identity.clone(), ..State::default() });
+        let identity = link.session.identity.clone();
+        let state = Mutex::new(State { is_undrawn: identity.is_shell, identity, ..State::default() });
         let shared = Arc::new(Shared { id, state, changed: Notify::new() });
         link.router.add(&shared);
         let context = Self { link, shared, downloads };
@@ -102,6 +103,10 @@ impl Context {
     /// Call this before a command whose effect cleaning does not undo.
     pub fn rule_out_reuse(&self, why: &str) {
         self.state().traces.rule_out(why);
+    }
+
+    pub fn draw_whole(&self) {
+        super::drawing::draw_whole(&self.link.socket, &mut self.state());
     }
 
     pub async fn new_tab(&self) -> Reply<()> {

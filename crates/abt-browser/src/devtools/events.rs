@@ -11,7 +11,7 @@ use super::overrides::{for_new_session, region_commands};
 use super::requests::{network_options, note_sent, on_fetch};
 use super::state::{Dialog, Failure, Frame, Navigation, Shared, State};
 use super::traces::{BINDING, REPORTER};
-use super::{panels, shrinking, sites};
+use super::{drawing, panels, sites, workers};
 use crate::backend::{DocumentResponse, LEAVE_DIALOG, LogEntry, note};
 use crate::content_types::ContentTypes;
 use crate::json::{items, text};
@@ -63,7 +63,7 @@ impl Listener for Router {
             let state = locked(&context.state);
             target["browserContextId"] == *context.id
                 || state.sessions.contains_key(session)
-                || state.workers.contains(session)
+                || state.workers.contains_key(session)
         };
         // Held to the end, so that no event is lost while a state is handed on.
         let contexts = locked(&self.contexts);
@@ -86,7 +86,7 @@ impl Listener for Router {
             let ours = owner.as_ref().filter(|_| is_document || is_worker);
             match ours {
                 Some(context) if is_document => attach(socket, &mut locked(&context.state), &event),
-                Some(context) => attach_worker(socket, &mut locked(&context.state), &event),
+                Some(context) => workers::attach(socket, &mut locked(&context.state), &event),
                 None => {}
             }
             socket.post(&text(&event.params["sessionId"]), "Runtime.runIfWaitingForDebugger", json!({}));
@@ -99,6 +99,7 @@ impl Listener for Router {
             }
         } else if let Some(context) = &owner {
             let mut state = locked(&context.state);
+            workers::hear(socket, &mut state, &event);
             if let Some(address) = sites::coming_document(&event) {
                 sites::learn(socket, &mut state, WORLD, address);
             }
@@ -151,10 +152,13 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
     );
     if tab == id {
         post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-        for (method, params) in shrinking::screen_commands(state, false) {
+        for (method, params) in drawing::screen_commands(state, false) {
             post(method, params);
         }
         state.tabs.push(id.clone());
+    } else {
+        // The browser finds the process under the mouse by what it has drawn.
+        drawing::draw_whole(socket, state);
     }
     for (method, params) in for_new_session(state) {
         post(method, params);
@@ -162,16 +166,6 @@ fn attach(socket: &Socket, state: &mut State, event: &Event) {
     state.sessions.insert(session.clone(), tab.clone());
     let frame = state.frames.entry(id).or_default();
     (frame.tab, frame.session, frame.main_world, frame.agent_world) = (tab, session, None, None);
-}
-
-fn attach_worker(socket: &Socket, state: &mut State, event: &Event) {
-    let session = text(&event.params["sessionId"]);
-    socket.post(&session, "Runtime.enable", json!({}));
-    socket.post(&session, "Network.enable", network_options());
-    for (method, params) in for_new_session(state) {
-        socket.post(&session, method, params);
-    }
-    state.workers.insert(session);
 }
 
 fn frame_of<'a>(state: &'a mut State, event: &Event, id: &Value) -> &'a mut Frame {
@@ -233,7 +227,7 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
                 Some(Dialog { session: event.session.clone(), text: said, default_answer, asks_to_leave });
         }
         "Page.javascriptDialogClosed" => drop(state.dialog.take_if(|dialog| dialog.session == event.session)),
-        "Inspector.targetCrashed" if !state.workers.contains(&event.session) => {
+        "Inspector.targetCrashed" if !state.workers.contains_key(&event.session) => {
             state.failure = Some(Failure::Crashed)
         }
         "Target.detachedFromTarget" => {
@@ -256,7 +250,7 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
 fn on_runtime(state: &mut State, event: &Event) {
     let params = &event.params;
     match event.method.as_str() {
-        "Runtime.executionContextCreated" if !state.workers.contains(&event.session) => {
+        "Runtime.executionContextCreated" if !state.workers.contains_key(&event.session) => {
             let context = &params["context"];
             let frame = frame_of(state, event, &context["auxData"]["frameId"]);
             if frame.session != event.session {
@@ -308,7 +302,7 @@ pub fn thrown(details: &Value) -> String {
 fn on_network(socket: &Socket, state: &mut State, event: &Event) {
     note_sent(socket, state, event);
     super::activity::hear(socket, &state.traffic, event);
-    if state.workers.contains(&event.session) {
+    if state.workers.contains_key(&event.session) {
         return;
     }
     let params = &event.params;

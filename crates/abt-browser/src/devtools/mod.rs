@@ -7,6 +7,7 @@ mod cleaning;
 mod conditions;
 mod context;
 mod downloads;
+mod drawing;
 mod events;
 mod happenings;
 mod input;
@@ -15,10 +16,10 @@ mod overrides;
 mod panels;
 mod requests;
 mod roots;
-mod shrinking;
 mod sites;
 mod state;
 mod traces;
+mod workers;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, Weak};
@@ -77,7 +78,7 @@ impl DevTools {
         }
         let coming = Arc::default();
         // A full browser remembers more than DevTools can clear, such as permissions and what was typed in forms.
-        let reuses_contexts = session.capabilities["browserName"] == "chrome-headless-shell";
+        let reuses_contexts = session.identity.is_shell;
         let link = Link {
             session: session.clone(),
             socket,

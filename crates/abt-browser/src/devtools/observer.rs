@@ -18,6 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 impl Context {
     pub(super) fn start_observing(&self, script: &str) -> Happenings {
         self.rule_out_reuse("an observer");
+        self.draw_whole();
         let (sender, happenings) = tokio::sync::mpsc::unbounded_channel();
         let mut observation = Observation::new(sender, WORLD, script);
         let mut state = self.state();

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use abt_scripts::agent::{Ending, Waited};
 use abt_scripts::bounds::{AGAIN, NAVIGATION_START};
+use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::Notify;
 use tokio::time::Instant;
@@ -49,6 +50,24 @@ pub struct Frame {
     pub has_navigated: bool,
 }
 
+pub struct Worker {
+    /// Its address.
+    pub script: String,
+    /// None until its watcher runs.
+    pub doing: Option<Doing>,
+}
+
+/// The most that a worker could be doing by itself.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "lowercase")]
+pub enum Doing {
+    Idle,
+    /// To an event stream, which ends with it.
+    Listening,
+    #[default]
+    Busy,
+}
+
 pub struct Dialog {
     pub session: String,
     pub text: String,
@@ -75,10 +94,12 @@ pub struct State {
     pub screen: Screen,
     /// The width and height that a page may take on a real screen.
     pub room: Option<(u32, u32)>,
+    /// Nothing has needed the pixels of this context's pages yet.
+    pub is_undrawn: bool,
     pub log: Vec<LogEntry>,
     pub loads: Loads,
-    /// The sessions of workers, of which only the console and the requests are heard.
-    pub workers: HashSet<String>,
+    /// By their sessions.
+    pub workers: HashMap<String, Worker>,
     pub login: Option<Login>,
     /// The requests that have been given it.
     pub logged_in: HashSet<String>,

@@ -20,7 +20,12 @@ pub const REPORTER: &str = "
 /// Events that tell of nothing which outlives a document. An event that we do not know rules reuse out.
 const HARMLESS_EVENTS: &[&str] = &[
     "DOMStorage.domStorageItemsCleared",
+    "Debugger.paused",
+    "Debugger.resumed",
+    "Debugger.scriptParsed",
     "Fetch.requestPaused",
+    "Inspector.targetCrashed",
+    "Inspector.workerScriptLoaded",
     "Network.dataReceived",
     "Network.eventSourceMessageReceived",
     "Network.loadingFinished",
@@ -55,6 +60,7 @@ const HARMLESS_EVENTS: &[&str] = &[
     "Runtime.executionContextCreated",
     "Runtime.executionContextDestroyed",
     "Runtime.executionContextsCleared",
+    "Target.detachedFromTarget",
 ];
 
 /// How the response headers begin that the browser remembers, or on which it acts later by itself.
@@ -121,6 +127,9 @@ impl Traces {
             "Page.frameNavigated" => self.show(&params["frame"]),
             "Page.frameRequestedNavigation" if params["disposition"] == "currentTab" => {}
             "Runtime.bindingCalled" if params["payload"] == "left" => self.is_leaving_heard = true,
+            // What a worker does is judged in workers.rs.
+            "Runtime.bindingCalled" if params["name"] != BINDING => {}
+            "Target.attachedToTarget" if text(&params["targetInfo"]["type"]).ends_with("worker") => {}
             "Runtime.bindingCalled" => self.rule_out(text(&params["payload"])),
             "Network.requestWillBeSent" if params["type"] == "Prefetch" => self.rule_out("a prefetch"),
             "Network.requestWillBeSent" => {

@@ -30,6 +30,8 @@ const CHROMIUM_ARGUMENTS: &[&str] = &[
     "--disable-dev-shm-usage",
     // Cleaning a context would empty this cache, file by file.
     "--disable-gpu-shader-disk-cache",
+    // No later case would get the compiled scripts, and later pages of the same case find them in memory.
+    "--v8-cache-options=none",
     // With those of WebUI, each window of a full browser starts renderers for its own toolbar.
     // The last two draw an extra frame after each input event, and hold the page's tasks until then. Without them,
     // frames come at the screen's rate.

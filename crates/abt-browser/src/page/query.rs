@@ -105,6 +105,7 @@ impl Page {
         let timeout = if self.timeout.is_zero() { self.timeout } else { self.timeout + delay };
         let has_unmet_rules = matches!(question.wait, Wait::End) && self.has_unmet_rules();
         let replay = self.replay_request(&question);
+        let are_workers_idle = matches!(question.wait, Wait::End) && self.backend.are_workers_idle().await;
         let query = {
             let notes = self.notes();
             Query {
@@ -124,6 +125,7 @@ impl Page {
                     || has_unmet_rules,
                 delays,
                 replay,
+                are_workers_idle,
                 goes_ahead: question.goes_ahead || (matches!(question.wait, Wait::Action) && notes.is_ahead),
             }
         };

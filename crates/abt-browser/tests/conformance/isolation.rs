@@ -187,9 +187,22 @@ async fn script(page: &Page, body: &str) -> Result<()> {
     page.evaluate(&format!("async () => {{ {body} }}"), &Value::Null).await.map(drop)
 }
 
+/// Starts a worker with this code, which then tells how many pages it has served.
+fn in_worker(kind: &str, code: &str) -> String {
+    let code = format!(
+        "let pages = 0; const said = (async () => {{ {code} }})();
+        if ('onconnect' in self) onconnect = async ({{ ports: [port] }}) => said.then(() => port.postMessage(++pages)); else said.then(() => postMessage(1))"
+    );
+    format!(
+        "const worker = new {kind}('/script?code=' + encodeURIComponent({}));
+        return (await new Promise(done => (worker.port ?? worker).onmessage = done)).data",
+        json!(code)
+    )
+}
+
 /// Only Chromium's fast path reuses anything. The others are held to a fresh state in `state`.
 fn with_cases(test: impl AsyncFnOnce(&Cases) -> Result<()>) {
-    if options().plain_webdriver || !matches!(options().kind, BrowserKind::Chrome | BrowserKind::Edge) {
+    if !has_devtools() {
         return;
     }
     run(async {
@@ -268,6 +281,22 @@ fn a_cleaned_context_has_empty_caches() {
 }
 
 #[test]
+fn workers_that_only_answer_or_listen_end_with_their_case() {
+    with_cases(async |cases| {
+        let listen = "await new Promise(done => new EventSource('/events/none').onopen = done);";
+        for (kind, start) in [("Worker", ""), ("SharedWorker", listen)] {
+            let body = in_worker(kind, start);
+            let is_first = async |page: &Page| {
+                assert_eq!(page.evaluate(&format!("async () => {{ {body} }}"), &Value::Null).await?, 1);
+                Ok(())
+            };
+            cases.is_cleaned_after(kind, &is_first, &is_first).await?;
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn a_restored_state_is_cleaned_too() {
     with_cases(async |cases| {
         let page = cases.open().await?;
@@ -297,8 +326,10 @@ fn what_a_page_leaves_for_good_takes_a_new_context() {
         for body in [
             frame.as_str(),
             "await navigator.serviceWorker.register('/worker.js')",
-            "await new Promise(done => new Worker(URL.createObjectURL(new Blob(['postMessage(1)']))).onmessage = done)",
-            "await new Promise(done => new SharedWorker('data:,onconnect = e => e.ports[0].postMessage(1)').port.onmessage = done)",
+            &in_worker("Worker", "await caches.open('old')"),
+            &in_worker("Worker", "new Worker('/worker.js')"),
+            &in_worker("SharedWorker", "fetch('/sign-in', { keepalive: true })"),
+            &in_worker("SharedWorker", "setInterval(() => {}, 100)"),
             "open('/sign-in')",
             "const request = new XMLHttpRequest(); request.open('GET', '/private', false, 'ann', 'p@ss'); request.send()",
             "await fetch('/with-headers?strict-transport-security=max-age=1000')",

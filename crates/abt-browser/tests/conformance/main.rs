@@ -7,10 +7,12 @@ mod channels;
 mod clock;
 mod dates;
 mod dialogs;
+mod drawing;
 mod editors;
 mod fields;
 #[cfg(unix)]
 mod grid;
+mod hastening;
 mod hints;
 mod identity;
 mod isolation;
@@ -33,3 +35,4 @@ mod visibility;
 mod vocabulary;
 mod waiting;
 mod widgets;
+mod workers;

@@ -31,6 +31,10 @@ pub fn is_plain_chromium() -> bool {
     options().plain_webdriver && options().kind != BrowserKind::Firefox
 }
 
+pub fn has_devtools() -> bool {
+    !options().plain_webdriver && matches!(options().kind, BrowserKind::Chrome | BrowserKind::Edge)
+}
+
 /// Tests share one runtime, so that they can share warm browsers.
 pub fn run(test: impl Future<Output = Result<()>>) {
     RUNTIME.block_on(test).unwrap();

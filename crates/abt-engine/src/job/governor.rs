@@ -1,7 +1,7 @@
 //! Chooses how many workers run, where the user has not: more while cases only wait, fewer under strain.
 
 use std::convert::Infallible;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use abt_journal::{Step, StepStatus};
@@ -96,8 +96,12 @@ impl Governor {
         Self { cases: Mutex::new((Instant::now(), Cases::default())) }
     }
 
+    fn cases(&self) -> MutexGuard<'_, (Instant, Cases)> {
+        self.cases.lock().expect("no holder panics")
+    }
+
     pub fn note_case(&self, began: Instant, steps: &[Step], timeout: Duration) {
-        let (changed, cases) = &mut *self.cases.lock().expect("no holder panics");
+        let (changed, cases) = &mut *self.cases();
         if began >= *changed {
             *cases = Cases { ended: cases.ended + 1, strain: cases.strain.max(strain(steps, timeout)) };
         }
@@ -107,7 +111,7 @@ impl Governor {
         let (machine, mut count) = (Machine::this(), workers.first);
         while let Some(before) = workers.most.and_then(|_| machine.processor_time()) {
             let (began, mut is_short_of_workers) = (Instant::now(), false);
-            let cases = || self.cases.lock().expect("no holder panics").1;
+            let cases = || self.cases().1;
             let mut free_memory = u64::MAX;
             while cases().ended < count && began.elapsed() < LONGEST_TRIAL && free_memory >= MEMORY_RESERVE {
                 tokio::time::sleep(TICK).await;
@@ -122,10 +126,10 @@ impl Governor {
                 tracing::info!(
                     "{next} workers: load {load:.2}, {megabytes} MB free, steps took {strain:.2} of the timeout"
                 );
-                *self.cases.lock().expect("no holder panics") = (Instant::now(), Cases::default());
+                *self.cases() = (Instant::now(), Cases::default());
                 leases.open_workers(next);
             } else if seen.cases.ended >= count {
-                self.cases.lock().expect("no holder panics").1 = Cases::default();
+                self.cases().1 = Cases::default();
             }
             count = next;
         }

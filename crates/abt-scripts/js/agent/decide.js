@@ -170,12 +170,10 @@ function forChannel(fact, situation, horizon) {
   }
   if (idle) return null;
   if (quiet !== undefined) {
+    // The load has had its answer. What comes later is the page's own news, against which no check stands.
+    if (fact.action === LOADING) return null;
     // The first answer may only say that the message has arrived.
     const left = Math.max(bounds.FOLLOW_UP - quiet, Math.min(bounds.SILENT - age, horizon));
-    // Each page greets the site's shared worker. Once an answer has been heard out and changed nothing, only negative checks wait again.
-    if (fact.greets && !shown && left <= horizon && !situation.guards.some(({ negative }) => negative)) {
-      return { ...bounded(fact, situation, left, `greeting ${detail}`), isQuiet: true };
-    }
     const endless = bounded(fact, situation, horizon, `endless ${situation.page}`);
     // Where the answers are known to have no end, the first few are heard.
     if (!endless.key) return natural(fact, Math.min(left, bounds.SILENT - age));

@@ -29,6 +29,7 @@ import { disarmKeys } from './typing.js';
 import { forgetLayout, incomingElements, scrollToFadeIn, unfoldingElements } from './visible.js';
 import { NO_STAMP, ask } from './watcher.js';
 import { isConcealed } from './widgets/reveal.js';
+import { noteQueryEnd } from './workers.js';
 
 /** @import { Inspection } from './inspect.js' */
 /** @import { Api, Query, State, View } from './messages.js' */
@@ -280,5 +281,6 @@ export async function query(request) {
     if (error instanceof BadRecognition) return { is: 'refused', message: error.message };
     throw error;
   });
+  noteQueryEnd();
   return { document: DOCUMENT_ID, ...takeRecord(), changes: takeChanges(), state };
 }

@@ -4,11 +4,13 @@ import { clockFacts } from './advancing.js';
 import { lastAction, sample } from './changes.js';
 import { decide } from './decide.js';
 import { isHeld, withoutDelays } from './delays.js';
+import { timeToSpare } from './hastening.js';
 import { loadingFacts } from './loading.js';
-import { finishAnimation, motionFacts } from './motion.js';
+import { finishAnimation, hastenAnimations, motionFacts } from './motion.js';
 import { LATEST_FRAME, nextFrame, nextTask, pause, pauseUntilWoken } from './pause.js';
 import { guards, hasChanges } from './standing.js';
 import { ask } from './watcher.js';
+import { isAnsweredByWorker, isHeardOut } from './workers.js';
 
 /** @import { Fact } from '../watcher/protocol.js' */
 /** @import { Hold } from './decide.js' */
@@ -16,8 +18,8 @@ import { ask } from './watcher.js';
 
 /** The host gets an answer this often, so that it can tell a busy page from a hung one. */
 const SLICE = 250;
-/** Only the host knows when a resource has come. */
-const RESOURCE_SLICE = 10;
+/** Only the host knows when a resource has come, or a worker is idle. */
+const HOST_SLICE = 10;
 const MOST_RECORDED = 50;
 
 /** @type {Map<string, { what: string, since: number, ending: Ending }>} What has held the step so far. */
@@ -103,6 +105,11 @@ function noteEndings(holds) {
   }
 }
 
+/** @param {Hold} hold */
+function isBusyTask({ fact, left }) {
+  return fact.kind === 'task' && left > 0;
+}
+
 /** @type {Query | null} */
 let lastQuery = null;
 let hasAwaitedMotion = false;
@@ -133,7 +140,7 @@ export async function settleAgain(wait) {
  * @returns {Promise<State | null>}
  */
 export async function settle(query, wait) {
-  const { timeout, resources, isGuarded, delays, goesAhead } = (lastQuery = query);
+  const { timeout, resources, isGuarded, delays, goesAhead, areWorkersIdle } = (lastQuery = query);
   const began = now();
   const page = location.pathname + location.search;
   let hasRunEarly = false;
@@ -144,14 +151,14 @@ export async function settle(query, wait) {
     const facts = withoutDelays(
       [...loadingFacts(resources, action), ...clockFacts(action), ...watchedFacts(), ...motionFacts(wait, action)],
       delays,
-    );
+    ).filter((fact) => !(areWorkersIdle && isHeardOut(fact)));
     const held = goesAhead ? facts.filter(isHeld) : [];
     const situation = { wait, timeout, givenUp, page, lastAction: action, guards: guards(isGuarded, timeout) };
     const { next, reason, holds } = decide(
       facts.filter((fact) => !held.includes(fact)),
       situation,
     );
-    isEarly = decide(held, situation).holds.some(({ fact }) => !fact.poll);
+    isEarly = held.length > 0 && decide(held, situation).holds.some(({ fact }) => !fact.poll);
     noteEndings(holds);
     if (!reason && wait === 'end' && situation.guards.length && ask('flushQueues')) {
       [isDrawn, hasRunEarly] = [false, true];
@@ -177,22 +184,29 @@ export async function settle(query, wait) {
       reported.add(fact.id);
       return { is: 'unanswered', request: what };
     }
-    if (next === 'runEarly' && (fact.loopAge === undefined || Number(fact.delay) >= SLICE)) {
+    const spare = wait === 'end' ? 0 : timeToSpare(facts, holds);
+    if (spare || (next === 'runEarly' && (fact.loopAge === undefined || Number(fact.delay) >= SLICE))) {
       // What the timer takes away would have shown until then, and it may take the whole page.
       sample();
       if (hasChanges()) return { is: 'waiting', what };
     }
-    if (now() - began > (fact.kind === 'resource' ? RESOURCE_SLICE : SLICE)) return { is: 'waiting', what };
+    const slice = fact.kind === 'resource' || (areWorkersIdle && isAnsweredByWorker(fact)) ? HOST_SLICE : SLICE;
+    if (now() - began > slice) return { is: 'waiting', what };
     isDrawn = false;
     hasRunEarly ||= next === 'runEarly';
     if (next === 'runEarly') noteWait(what, 0, 'runEarly');
-    if (fact.kind === 'animation') {
+    const passed = spare && (ask('hasten', spare) ?? 0);
+    if (passed) {
+      hastenAnimations(passed);
+      // The timers that are due now come first.
+      await pause(0);
+    } else if (fact.kind === 'animation' && (next === 'runEarly' || !holds.some(isBusyTask))) {
       if (next === 'runEarly') finishAnimation(fact.id);
       // The end of one animation starts the next at the following frame.
       await nextFrame();
       if (!motionFacts(wait, action).length) await nextFrame();
     } else {
-      const woken = pauseUntilWoken(Math.min(left + 1, fact.kind === 'resource' ? RESOURCE_SLICE : 50));
+      const woken = pauseUntilWoken(Math.min(left + 1, slice, 50));
       if (next === 'runEarly') ask('runEarly', fact.id);
       await woken;
     }

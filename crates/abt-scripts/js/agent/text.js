@@ -47,7 +47,7 @@ export function isOrnament(element) {
  * @returns {Wording}
  */
 function styled(text, element) {
-  const { textTransform } = getComputedStyle(element);
+  const { textTransform } = boxOf(element).style;
   if (textTransform === 'uppercase') return [text.toUpperCase(), text];
   if (textTransform === 'lowercase') return [text.toLowerCase(), text];
   if (textTransform === 'capitalize') return [text.replace(/(^|[\s-])\p{L}/gu, (start) => start.toUpperCase()), text];
@@ -71,7 +71,7 @@ function hasInk(element, style) {
 
 /** @param {Element} element */
 function drawsText(element) {
-  const style = getComputedStyle(element);
+  const { style } = boxOf(element);
   const isIndentedAway = parseFloat(style.textIndent) <= -999;
   return (
     style.fontSize !== '0px' &&

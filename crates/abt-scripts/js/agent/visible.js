@@ -3,6 +3,8 @@ import { ancestorsOf, childrenOf, closest, elementsIn, parentOf, shadowRootOf } 
 
 /**
  * @typedef {object} Box
+ * @property {Element} element
+ * @property {CSSStyleDeclaration} style
  * @property {string} display
  * @property {string} position
  * @property {boolean} anchors Holds fixed descendants, as a transform does.
@@ -13,6 +15,7 @@ import { ancestorsOf, childrenOf, closest, elementsIn, parentOf, shadowRootOf } 
  * @property {{ left: number, right: number } | null} sides Where it cuts its content off for good.
  * @property {{ top: number, bottom: number } | null} ends The same, upwards and downwards.
  * @property {boolean} [shown]
+ * @property {Box | null} [parent]
  */
 
 const LONGEST_ENTRANCE = 1000;
@@ -208,6 +211,8 @@ export function boxOf(element) {
     const cutsSides = clips && /hidden|clip/.test(overflowX);
     const cutsEnds = rect && /hidden|clip/.test(overflowY) && !isScrolledByScript(element, rect);
     box = {
+      element,
+      style,
       display,
       position,
       anchors: style.transform !== 'none' || style.translate !== 'none',
@@ -221,10 +226,21 @@ export function boxOf(element) {
       scrollsByScript: !!rect && overflowY === 'hidden' && !cutsEnds,
       sides: cutsSides ? (rect ?? { left: 0, right: Math.max(innerWidth, element.clientWidth) }) : null,
       ends: cutsEnds ? { top: rect.top - element.scrollTop, bottom: rect.bottom } : null,
+      shown: undefined,
+      parent: undefined,
     };
     boxes.set(element, box);
   }
   return box;
+}
+
+/** @param {Box} box */
+function parentBoxOf(box) {
+  if (box.parent === undefined) {
+    const parent = parentOf(box.element);
+    box.parent = parent && boxOf(parent);
+  }
+  return box.parent;
 }
 
 /**
@@ -264,8 +280,8 @@ export function isTuckedAway(element, rect) {
   let position = 'static';
   // A drawer or a slide. What merely overflows may belong to a scroll bar that the page draws itself.
   let displaced = false;
-  for (let up = /** @type {Element | null} */ (element); up; up = parentOf(up)) {
-    const box = boxOf(up);
+  for (let box = /** @type {Box | null} */ (boxOf(element)); box; box = parentBoxOf(box)) {
+    const up = box.element;
     if (box.masked) return true;
     const escapes = position === 'fixed' || (position === 'absolute' && box.position === 'static');
     if (escapes && !box.anchors) continue;
@@ -282,8 +298,9 @@ export function isTuckedAway(element, rect) {
   if (position === 'fixed') {
     return rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth || rect.top >= innerHeight;
   }
-  if (rect.bottom + scrollY <= 0) return true;
-  return rect.right + scrollX <= 0 && getComputedStyle(document.body ?? element).direction !== 'rtl';
+  // To ask how far the page is scrolled is slow.
+  if (rect.bottom <= 0 && rect.bottom + scrollY <= 0) return true;
+  return rect.right <= 0 && rect.right + scrollX <= 0 && getComputedStyle(document.body ?? element).direction !== 'rtl';
 }
 
 /**

@@ -5,7 +5,7 @@
 // a timer or a channel, so a task of unknown origin belongs to the last action.
 import { now } from '../dom/clock.js';
 import { LOAD, OWN, emit } from './protocol.js';
-import { skippedTime } from './skipped.js';
+import { gainedTime } from './skipped.js';
 
 /** @import { Stamp } from './protocol.js' */
 
@@ -14,6 +14,7 @@ import { skippedTime } from './skipped.js';
  * @property {number} id
  * @property {number} at
  * @property {boolean} hasReacted It has started work, or changed the page.
+ * @property {boolean} [needsRealTime] Its work has read the date, or a server may be working on what it sent.
  * @property {number} [firstLead] The lead that its first request had.
  */
 
@@ -65,7 +66,7 @@ function rootOf(action) {
 }
 
 export const ownCause = rootOf(own);
-let latest = rootOf({ id: LOAD, at: 0, hasReacted: true });
+let latest = rootOf({ id: LOAD, at: 0, hasReacted: true, needsRealTime: true });
 /** @type {Cause | null} */
 let running = null;
 let lastRun = latest;
@@ -98,6 +99,11 @@ export function isOwn(cause) {
   return cause.action === own;
 }
 
+/** Keeps the waits for the running action's work from being cut short. */
+export function needRealTime() {
+  currentCause().action.needsRealTime = true;
+}
+
 export function currentLead() {
   return running?.lead ?? 0;
 }
@@ -120,7 +126,7 @@ export function stampOf({ action, loop, isProbe = false, answer, isReply, lead }
     lastReplyAt,
     busy,
     at: now() + lead,
-    skipped: skippedTime(),
+    skipped: gainedTime(),
   };
 }
 

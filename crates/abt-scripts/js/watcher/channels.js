@@ -4,7 +4,7 @@
 // one that came unasked, as a heartbeat does.
 import { isForeign, urlOf } from '../dom/address.js';
 import { now } from '../dom/clock.js';
-import { currentCause, derive, enter, enterAnswer, isOwn, ownCause } from './causes.js';
+import { currentCause, derive, enter, enterAnswer, isOwn, needRealTime, ownCause } from './causes.js';
 import { LOAD } from './protocol.js';
 import { causeOfSending, holdFor } from './sending.js';
 import { begin, digest, noteAnswered, textOf } from './work.js';
@@ -37,7 +37,7 @@ import { afterNew, listen, wrap } from './wrap.js';
  * @property {Cause} [ping] The page's own message that is the last one sent, and has no answer yet.
  * @property {boolean} [ignoresPings]
  * @property {boolean} [responsive]
- * @property {boolean} [isShared] It leads to a shared worker.
+ * @property {boolean} [toWorker]
  * @property {boolean} [heard]
  */
 
@@ -85,7 +85,7 @@ function ask(channel, cause, description, source = {}, isIdle = () => false) {
     foreign,
     adopted: cause.isAdopted,
     responsive,
-    greets: channel.isShared && cause.action.id === LOAD,
+    toWorker: channel.toWorker,
     idle: isIdle(),
     // The status 202 says that the outcome is still to come.
     shown: source.shown && source.status !== 202,
@@ -154,6 +154,7 @@ export function onMessage(channel, data) {
  * @param {unknown} data
  */
 function onSend(channel, data) {
+  if (channel.isRemote) needRealTime();
   const detail = digest(data);
   const cause = causeOfSending(`${channel.name} ${topicOf(data)}`, detail, channel.isRemote && !channel.foreign);
   // A timer that the load set sends the first round of a heartbeat.
@@ -256,9 +257,10 @@ export function send(call, args, target) {
 export function watchChannels() {
   afterNew('WebSocket', (socket, [address]) => connect(socket, 'socket', address));
   afterNew('EventSource', (stream, [address]) => connect(stream, 'event stream', address));
-  afterNew('SharedWorker', (worker, [address]) => (addChannel(worker.port, 'worker', address).isShared = true));
+  afterNew('SharedWorker', (worker, [address]) => (addChannel(worker.port, 'worker', address).toWorker = true));
   afterNew('Worker', (worker, [address]) => {
     const [channel, cause] = [addChannel(worker, 'worker', address), currentCause()];
+    channel.toWorker = true;
     if (cause.action.id > LOAD) ask(channel, cause, {});
     listen(worker, 'error', () => {
       enter(channel.question?.cause ?? cause);

@@ -1,6 +1,7 @@
-// The time that the page reads: the machine's, unless a row has moved the clock or a timer is run early.
-import { skippedTime } from './skipped.js';
-import { currentLead } from './causes.js';
+// The time that the page reads: the machine's, unless a row has moved the clock, a timer is run early
+// or a wait is cut short.
+import { currentLead, needRealTime } from './causes.js';
+import { gainedTime, skippedTime } from './skipped.js';
 import { wrap, wrapAccessor } from './wrap.js';
 
 /** @import { ClockSetting } from '../agent/messages.js' */
@@ -36,11 +37,6 @@ function skewTemporal() {
 export function skewDates() {
   if (isSkewed) return;
   isSkewed = true;
-  window.Date = new Proxy(Date, {
-    construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [target.now()], newTarget),
-    apply: (target) => String(new target(target.now())),
-  });
-  Date.prototype.constructor = Date;
   const { prototype: formats } = Intl.DateTimeFormat;
   wrap(formats, 'formatToParts', (call, [date = Date.now()]) => call([date]));
   wrapAccessor(formats, 'format', 'get', (call) => {
@@ -50,7 +46,13 @@ export function skewDates() {
   skewTemporal();
   wrapAccessor(Performance.prototype, 'timeOrigin', 'get', (call) => call([]) + offset);
   // Frameworks drop an event that seems older than its listener.
-  wrapAccessor(Event.prototype, 'timeStamp', 'get', (call) => call([]) + skippedTime());
+  wrapAccessor(Event.prototype, 'timeStamp', 'get', (call) => call([]) + gainedTime());
+  // Libraries start an animation at a time that they have from `performance.now`.
+  const shifted = (/** @type {unknown} */ time, /** @type {number} */ by) =>
+    typeof time === 'number' ? time + by : time;
+  wrapAccessor(Animation.prototype, 'startTime', 'set', (call, [time]) => call([shifted(time, -gainedTime())]));
+  wrapAccessor(Animation.prototype, 'startTime', 'get', (call) => shifted(call([]), gainedTime()));
+  wrapAccessor(AnimationTimeline.prototype, 'currentTime', 'get', (call) => shifted(call([]), gainedTime()));
 }
 
 /**
@@ -67,8 +69,16 @@ export function setClock({ turn, ahead }, by = 0) {
 
 export function watchDates() {
   // A timer that is run early sees the time at which it was due. Debounces would otherwise start over.
-  wrap(Date, 'now', (call, args) => call(args) + ahead() + Math.ceil(currentLead()));
-  wrap(Performance.prototype, 'now', (call, args) => call(args) + skippedTime() + currentLead());
+  wrap(Date, 'now', (call, args) => {
+    needRealTime();
+    return call(args) + ahead() + Math.ceil(currentLead());
+  });
+  window.Date = new Proxy(Date, {
+    construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [target.now()], newTarget),
+    apply: (target) => String(new target(target.now())),
+  });
+  Date.prototype.constructor = Date;
+  wrap(Performance.prototype, 'now', (call, args) => call(args) + gainedTime() + currentLead());
   // The host's scripts for new documents leave their settings here, before or after this one has run.
   for (const setting of Reflect.get(window, Symbol.for('abt.clock')) ?? []) setClock(setting);
   Object.defineProperty(window, Symbol.for('abt.clock'), { value: { push: setClock }, enumerable: false });

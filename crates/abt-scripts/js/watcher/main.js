@@ -5,6 +5,7 @@ import { beginAction, enter, lastRunCause, latestCause, noteChange, probe, stamp
 import { countUnheard, watchChannels } from './channels.js';
 import { watchDates } from './dates.js';
 import { hearsKeys, isCheckingValidity, noteChangeBy, watchElements } from './elements.js';
+import { hasten } from './hastening.js';
 import { everPaintedFor } from './painted.js';
 import { emit, on } from './protocol.js';
 import { watchRequests } from './requests.js';
@@ -39,6 +40,7 @@ const api = {
   },
   lastRun: () => stampOf(lastRunCause()),
   runEarly,
+  hasten,
   flushQueues() {
     const mayBeQueued = hasTyped;
     hasTyped = false;

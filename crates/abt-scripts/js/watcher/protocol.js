@@ -6,6 +6,8 @@ export const OWN = -1;
 export const LOAD = 0;
 /** Shorter than the time between a person's keys. */
 export const LONGEST_KEY_TIMER = 30;
+/** The timers and animations that end within this long are brought forward when a wait is cut short. */
+export const SOON = 1100;
 
 /**
  * Work that is under way. Times are in milliseconds.
@@ -26,7 +28,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {string} [detail] Tells a message from others on its channel.
  * @property {string} [topic] The same for messages of one sort.
  * @property {boolean} [responsive] The channel has answered before.
- * @property {boolean} [greets] The page sent it to a shared worker as it loaded.
+ * @property {boolean} [toWorker] The channel leads to a dedicated or shared worker.
  * @property {number} [quiet] How long ago the last answer came, if one has.
  * @property {boolean} [shown] An answer has changed the page.
  * @property {boolean} [idle] No news is to be expected.
@@ -50,7 +52,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {number} lastReplyAt
  * @property {number[]} busy The actions whose work has just run. A framework may draw it together with this.
  * @property {number} at Ahead of the clock inside a timer that is run early.
- * @property {number} [skipped] How far the clock has been advanced.
+ * @property {number} [skipped] How much time has passed without being waited for.
  */
 
 /**
@@ -61,6 +63,7 @@ export const LONGEST_KEY_TIMER = 30;
  * @property {() => Stamp} noteChange
  * @property {() => Stamp} lastRun
  * @property {(id: string) => void} runEarly
+ * @property {(ms: number) => number} hasten
  * @property {() => boolean} flushQueues
  * @property {() => void} resumeTime
  * @property {(request: import('../agent/messages.js').MoveClock) => boolean} moveClock

@@ -1,7 +1,7 @@
 // Follows the requests that the page's scripts make.
 import { isForeign, urlOf } from '../dom/address.js';
 import { now } from '../dom/clock.js';
-import { currentCause, enter, enterAnswer, isOwn } from './causes.js';
+import { currentCause, enter, enterAnswer, isOwn, needRealTime } from './causes.js';
 import { expectPush } from './channels.js';
 import { answerOn, lineFor, openLongPolls } from './longpolls.js';
 import { LOAD } from './protocol.js';
@@ -37,7 +37,9 @@ const READ_DELAY = 5000;
 function exchangeOf(method, address, body) {
   const url = urlOf(address);
   const foreign = isForeign(url);
-  const saves = !foreign && !/^(GET|HEAD)$/i.test(method);
+  const writes = !/^(GET|HEAD)$/i.test(method);
+  const saves = writes && !foreign;
+  if (writes) needRealTime();
   const request = `${method.toUpperCase()} ${foreign ? url.host : ''}${url.pathname.slice(0, 200)}`;
   const detail = digest(url.search) + digest(body);
   const sent = causeOfSending(request, detail, saves);

@@ -1,7 +1,8 @@
-// The time that `advance clock` has skipped in this document.
+// The time that this document has skipped: by `advance clock`, and in waits that were cut short.
 import { now } from '../dom/clock.js';
 
 let skipped = 0;
+let spared = 0;
 
 export function skippedTime() {
   return skipped;
@@ -15,4 +16,17 @@ export function pageNow() {
 /** @param {number} ms */
 export function skip(ms) {
   skipped += ms;
+}
+
+/** How far `performance.now` is ahead. */
+export function gainedTime() {
+  return skipped + spared;
+}
+
+/**
+ * Such time leaves the date alone, which has to agree with the server's and with that of the next page.
+ * @param {number} ms
+ */
+export function spare(ms) {
+  spared += ms;
 }

@@ -2,7 +2,7 @@
 import { now } from '../dom/clock.js';
 import { continued, currentCause, derive, enter, enterAnswer, isOwn, lastRunCause } from './causes.js';
 import { addChannel, send } from './channels.js';
-import { skippedTime } from './skipped.js';
+import { gainedTime } from './skipped.js';
 import { begin } from './work.js';
 import { afterNew, listen, wrap } from './wrap.js';
 
@@ -90,7 +90,7 @@ function followCallback(owner, name, what, cancel) {
       enter(cause);
       ends.delete(id);
       work.end();
-      return isFrame ? callback(Number(given[0]) + skippedTime()) : callback(...given);
+      return isFrame ? callback(Number(given[0]) + gainedTime()) : callback(...given);
     };
     // A browser that draws nothing may never find itself idle.
     const isIdle = name === 'requestIdleCallback' && !isOwn(cause) && !(rest[0]?.timeout < IDLE_DELAY);

@@ -19,6 +19,7 @@ import { wrap } from './wrap.js';
  * @property {() => number} due
  * @property {() => void} runEarly
  * @property {(at: number) => void} runAt As the work of the action that advances the clock.
+ * @property {(ms: number) => void} bringForward
  * @property {() => void} stop Takes it from the browser.
  * @property {() => void} start Has it run when it is due.
  * @property {() => void} forget
@@ -140,10 +141,27 @@ function follow(set, [callback, wait, ...rest], repeats) {
     clearTimeout(second);
     second = setTimeout(onTime, Math.min(due - pageNow(), LONGEST_DELAY));
   };
+  const bringForward = (/** @type {number} */ ms) => {
+    due -= ms;
+    stop();
+    start();
+  };
   // Code that is given as text cannot be wrapped, so a timer of ours runs just before it.
   if (fixed) second = set([onTime, wait]);
   const id = /** @type {number} */ (set(fixed ? [callback, wait] : [onTime, wait]));
-  timers.set(id, { cause, kind, exact, workId: work.id, due: () => due, runEarly, runAt, stop, start, forget });
+  timers.set(id, {
+    cause,
+    kind,
+    exact,
+    workId: work.id,
+    due: () => due,
+    runEarly,
+    runAt,
+    bringForward,
+    stop,
+    start,
+    forget,
+  });
   if (stoppedAt !== null) stop();
   if (debounces && delay <= LONGEST_KEY_TIMER && !isOwn(cause)) emit('keyTimer');
   return id;

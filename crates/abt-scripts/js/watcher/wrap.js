@@ -38,7 +38,7 @@ export function wrapAccessor(owner, name, side, around) {
  * @param {(made: any, args: any[]) => void} then It runs before the page can add a listener.
  */
 export function afterNew(name, then) {
-  const original = Reflect.get(window, name);
+  const original = Reflect.get(globalThis, name);
   if (!original) return;
   const proxy = new Proxy(original, {
     construct(target, args, newTarget) {
@@ -47,7 +47,7 @@ export function afterNew(name, then) {
       return made;
     },
   });
-  Reflect.set(window, name, proxy);
+  Reflect.set(globalThis, name, proxy);
   original.prototype.constructor = proxy;
 }
 

@@ -16,6 +16,8 @@ pub use self::task::*;
 
 pub const SCRIPT: &str = include_str!("../../dist/agent.js");
 pub const WATCHER: &str = include_str!("../../dist/watcher.js");
+/// Runs in a worker before its script. It calls `abtWorker` with `idle`, `listening` or `busy`.
+pub const WORKER_WATCHER: &str = include_str!("../../dist/worker.js");
 
 messages! {
     /// Does a task to a control that a query has found.

@@ -70,6 +70,8 @@ messages! {
         /// The step does not wait for a reply that is being held back.
         pub goes_ahead: bool,
         pub replay: Option<ReplayRequest>,
+        /// Since the document's last answer, no worker has had anything under way.
+        pub are_workers_idle: bool,
     }
 
     pub struct Check {
