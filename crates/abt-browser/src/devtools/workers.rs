@@ -36,6 +36,9 @@ pub fn attach(socket: &Socket, state: &mut State, event: &Event) {
         post("Debugger.enable", json!({}));
         post("Debugger.setInstrumentationBreakpoint", json!({ "instrumentation": "beforeScriptExecution" }));
     }
+    if !state.traces.is_on_origin {
+        state.traces.rule_out("a worker that starts after its page has gone");
+    }
     state.workers.insert(session, Worker { script: text(&target["url"]), doing: None });
 }
 

@@ -32,6 +32,8 @@ const CHROMIUM_ARGUMENTS: &[&str] = &[
     "--disable-gpu-shader-disk-cache",
     // No later case would get the compiled scripts, and later pages of the same case find them in memory.
     "--v8-cache-options=none",
+    // Most pages are left before it pays to have optimized their scripts. V8 would do so about ten times sooner.
+    "--js-flags=--invocation-count-for-maglev=5000 --invocation-count-for-turbofan=30000",
     // With those of WebUI, each window of a full browser starts renderers for its own toolbar.
     // The last two draw an extra frame after each input event, and hold the page's tasks until then. Without them,
     // frames come at the screen's rate.

@@ -53,6 +53,10 @@ fn a_panel_that_ignores_early_clicks_takes_the_click() {
     let guards = [
         ("setTimeout(() => ready = true, 890)", "ready"),
         ("sleep(400).then(() => sleep(400)).then(() => ready = true)", "ready"),
+        (
+            "setTimeout(() => at = 1, 1500); sleep(800).then(() => sleep(800)).then(() => ready = at); await sleep(0)",
+            "await sleep(1000), ready",
+        ),
         ("let n = 0; setInterval(() => ready = ++n > 7, 100)", "ready"),
         ("panel.onanimationend = () => ready = true", "ready"),
         ("at = Date.now()", "Date.now() - at > 850"),

@@ -1,6 +1,6 @@
 // The facts about the page's animations.
 import { now } from '../dom/clock.js';
-import { OWN, SOON } from '../watcher/protocol.js';
+import { OWN } from '../watcher/protocol.js';
 import { lastTouch } from './changes.js';
 import { PRESSABLE } from './roles.js';
 import { finiteAnimations } from './visible.js';
@@ -80,14 +80,14 @@ export function finishAnimation(id) {
 }
 
 /**
- * Moves on the animations that are soon over, but for the page's own.
+ * Moves on the animations that will come to an end, but for the page's own.
  * @param {number} ms
  */
 export function hastenAnimations(ms) {
   for (const { animation, target, end } of finiteAnimations()) {
+    if (lastTouch(target)?.action === OWN) continue;
     const [at, rate] = [Number(animation.currentTime), animation.playbackRate];
     const left = (rate > 0 ? end - at : -at) / rate;
-    if (left > SOON || lastTouch(target)?.action === OWN) continue;
     if (left <= ms + 1) animation.finish();
     else animation.currentTime = at + ms * rate;
   }

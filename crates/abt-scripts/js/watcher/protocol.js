@@ -6,7 +6,7 @@ export const OWN = -1;
 export const LOAD = 0;
 /** Shorter than the time between a person's keys. */
 export const LONGEST_KEY_TIMER = 30;
-/** The timers and animations that end within this long are brought forward when a wait is cut short. */
+/** The longest wait that is cut short. A timer that needs real time must not be due within it. */
 export const SOON = 1100;
 
 /**
