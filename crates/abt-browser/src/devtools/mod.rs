@@ -10,6 +10,7 @@ mod downloads;
 mod drawing;
 mod events;
 mod happenings;
+mod idleness;
 mod input;
 mod observer;
 mod overrides;

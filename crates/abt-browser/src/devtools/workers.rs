@@ -1,13 +1,9 @@
 //! Attaches to workers, and knows whether they could still act by themselves.
 
-use std::time::Duration;
-
 use abt_scripts::agent::WORKER_WATCHER;
-use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::context::Context;
 use super::overrides::for_new_session;
 use super::requests::network_options;
 use super::state::{Doing, State, Worker};
@@ -16,9 +12,6 @@ use crate::socket::{Event, Socket};
 
 /// The function by which a worker's watcher reports.
 const BINDING: &str = "abtWorker";
-/// A worker that has not caught up by then is asked again with the next query.
-const CATCHING_UP: Duration = Duration::from_millis(250);
-const CATCH_UP: &str = "self[Symbol.for('abt.catchUp')]()";
 
 /// Prepares a worker before its script runs.
 pub fn attach(socket: &Socket, state: &mut State, event: &Event) {
@@ -71,19 +64,4 @@ fn install_watcher(socket: &Socket, session: &str) {
     post("Runtime.evaluate", json!({ "expression": format!("void {WORKER_WATCHER}"), "silent": true }));
     // This also lets the worker go on.
     post("Debugger.disable", json!({}));
-}
-
-impl Context {
-    /// Whether all are idle, once they have dealt with the messages that they have been sent.
-    pub(super) async fn ask_workers(&self) -> bool {
-        let are_idle = || self.state().workers.values().all(|worker| worker.doing == Some(Doing::Idle));
-        if !are_idle() {
-            return false;
-        }
-        let sessions: Vec<_> = self.state().workers.keys().cloned().collect();
-        let params = json!({ "expression": CATCH_UP, "awaitPromise": true, "silent": true });
-        let asked = sessions.iter().map(|session| self.send(session, "Runtime.evaluate", params.clone()));
-        let answers = tokio::time::timeout(CATCHING_UP, join_all(asked)).await;
-        answers.is_ok_and(|answers| answers.iter().all(Result::is_ok)) && are_idle()
-    }
 }

@@ -74,6 +74,14 @@ fn a_closed_shadow_root_that_the_markup_declares() {
 }
 
 #[test]
+fn a_part_that_loads_on_scrolling_beside_a_slow_clock() {
+    let page = "<div style='height: 3000px'></div><p id=foot>Foot</p><script>
+        setInterval(() => { for (const until = performance.now() + 20; performance.now() < until; ); }, 25);
+        new IntersectionObserver(async ([{ isIntersecting }]) => isIntersecting && foot.append(await get('/say/RESULT?ms=900'))).observe(foot)</script>";
+    RUNTIME.block_on(twins(page, "lacks | Could not save"));
+}
+
+#[test]
 fn a_part_that_loads_on_scrolling() {
     let parts = [
         "<p style='height:3000px'></p><p id=end>End</p><script>new IntersectionObserver(async ([seen]) =>

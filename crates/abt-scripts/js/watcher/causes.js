@@ -82,6 +82,11 @@ port1.onmessage = () => {
   if (--posted === 0) running = null;
 };
 
+/** For a task that the browser starts. It may come before the message that ends the last one's cause. */
+export function enterUnknownTask() {
+  running = null;
+}
+
 export function currentCause() {
   return running ?? latest;
 }

@@ -1,5 +1,6 @@
 // Tells the agent where scrolling can have the page draw something.
-import { wrap, wrapAccessor } from './wrap.js';
+import { enterUnknownTask } from './causes.js';
+import { listen, wrap, wrapAccessor, wrapNew } from './wrap.js';
 
 /** @type {WeakSet<object>} */
 const heard = new WeakSet();
@@ -42,6 +43,15 @@ export function interestIn(scroller) {
 }
 
 export function watchScrolling() {
+  // What scrolling has the page load must not pass for the work of a clock that has just ticked.
+  listen(window, 'scroll scrollend', ({ isTrusted }) => isTrusted && enterUnknownTask());
+  wrapNew('IntersectionObserver', (make, [callback, ...rest]) => {
+    const told = (/** @type {unknown[]} */ ...given) => {
+      enterUnknownTask();
+      Reflect.apply(callback, given[1], given);
+    };
+    return make([typeof callback === 'function' ? told : callback, ...rest]);
+  });
   wrap(IntersectionObserver.prototype, 'observe', (call, args) => {
     call(args);
     if (!references.has(args[0])) references.set(args[0], new WeakRef(args[0]));

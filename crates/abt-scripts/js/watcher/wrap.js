@@ -35,20 +35,28 @@ export function wrapAccessor(owner, name, side, around) {
 
 /**
  * @param {string} name Of a global class.
- * @param {(made: any, args: any[]) => void} then It runs before the page can add a listener.
+ * @param {(make: (args: any[]) => any, args: any[]) => any} around
  */
-export function afterNew(name, then) {
+export function wrapNew(name, around) {
   const original = Reflect.get(globalThis, name);
   if (!original) return;
   const proxy = new Proxy(original, {
-    construct(target, args, newTarget) {
-      const made = Reflect.construct(target, args, newTarget);
-      then(made, args);
-      return made;
-    },
+    construct: (target, args, newTarget) => around((given) => Reflect.construct(target, given, newTarget), args),
   });
   Reflect.set(globalThis, name, proxy);
   original.prototype.constructor = proxy;
+}
+
+/**
+ * @param {string} name Of a global class.
+ * @param {(made: any, args: any[]) => void} then It runs before the page can add a listener.
+ */
+export function afterNew(name, then) {
+  wrapNew(name, (make, args) => {
+    const made = make(args);
+    then(made, args);
+    return made;
+  });
 }
 
 const { addEventListener: nativeListen } = EventTarget.prototype;
