@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::project::Project;
 
+/// On a busy machine Gitea logs "slow init" as an error.
 const ROWS: &str = "initial
     navigate | /user/login
     enter | Username or Email Address | tester
@@ -31,7 +32,7 @@ const ROWS: &str = "initial
     click | Close Issue
     check exists | Reopen
     check page lacks | Internal Server Error
-    check no console errors";
+    check no console errors | slow init";
 
 pub struct Gitea(Child);
 
