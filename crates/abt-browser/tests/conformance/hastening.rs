@@ -98,3 +98,9 @@ fn a_server_gets_its_time_between_a_change_and_the_question_about_it() {
     let work = "await post('/job/$/x?ms=500'); sleep(700).then(() => get('/job/$/Done?ms=500')).then(show)";
     RUNTIME.block_on(passes_without_stall(&panel(work, ""), ROWS));
 }
+
+#[test]
+fn a_page_may_replace_the_function_that_tells_the_date() {
+    let page = saving("Date.now = () => new Date().getTime()", "show(Date.now() > 1e12 ? 'Done' : 'Wrong')");
+    RUNTIME.block_on(passes_without_stall(&page, "click | Save; contains | Done"));
+}

@@ -73,9 +73,11 @@ export function watchDates() {
     needRealTime();
     return call(args) + ahead() + Math.ceil(currentLead());
   });
+  // A page may replace it with a function that makes a new date.
+  const { now } = Date;
   window.Date = new Proxy(Date, {
-    construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [target.now()], newTarget),
-    apply: (target) => String(new target(target.now())),
+    construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [now()], newTarget),
+    apply: (target) => String(new target(now())),
   });
   Date.prototype.constructor = Date;
   wrap(Performance.prototype, 'now', (call, args) => call(args) + gainedTime() + currentLead());
