@@ -52,6 +52,18 @@ fn a_timer_that_the_worker_sets_as_it_starts_is_heard() {
 }
 
 #[test]
+fn a_stream_that_the_page_hands_to_the_worker_is_heard() {
+    for read in ["await event.data.getReader().read()", "for await (const part of event.data) break"] {
+        let hand_over = "const { body } = await fetch('/trickle/x?ms=900'), reader = body.getReader();
+            await reader.read(); reader.releaseLock(); line.postMessage(body, [body])";
+        let page = asking(false, "", &format!("{read}; port.postMessage('Could not save')"))
+            .replace("port.onmessage = async ()", "port.onmessage = async event")
+            .replace("line.postMessage(2)", hand_over);
+        RUNTIME.block_on(is_red(&page, SAVE, TIMEOUT, "Could not save"));
+    }
+}
+
+#[test]
 fn news_that_the_worker_passes_on_after_an_action_is_heard() {
     let page = asking(
         true,

@@ -15,7 +15,7 @@ function wrapped(original, around) {
 /**
  * Leaves out what this browser does not have.
  * @param {any} owner
- * @param {string} name
+ * @param {string | symbol} name
  * @param {Around} around
  */
 export function wrap(owner, name, around) {

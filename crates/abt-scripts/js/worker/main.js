@@ -10,7 +10,12 @@ const CLASSES = `AudioDecoder AudioEncoder BroadcastChannel CompressionStream De
   ImageDecoder MediaSource MessageChannel Notification OffscreenCanvas PerformanceObserver Request Response VideoDecoder
   VideoEncoder WebSocket WebSocketStream WebTransport Worker XMLHttpRequest`;
 const PROPERTIES = 'caches crypto fonts indexedDB navigator scheduler';
-const BLOB_READERS = 'arrayBuffer bytes stream text';
+/** Of what the page can hand to a worker. */
+const METHODS = {
+  Blob: ['arrayBuffer', 'bytes', 'stream', 'text'],
+  ReadableStream: ['getReader', 'pipeThrough', 'pipeTo', 'values', Symbol.asyncIterator],
+  WritableStream: ['getWriter'],
+};
 /** A timer of this many milliseconds fires after the messages that are waiting, and is late if they were slow. */
 const MOMENT = 4;
 
@@ -36,7 +41,7 @@ function busy(call, args) {
 }
 
 /**
- * Whoever holds the other end of a port or a stream can wake the worker.
+ * Whoever holds the other end of a port can wake the worker.
  * @param {MessageEvent} event
  */
 function onMessage({ ports }) {
@@ -52,7 +57,9 @@ for (const path of namesIn(FUNCTIONS)) {
   const [first, member] = path.split('.');
   wrap(member ? scope[first] : scope, member ?? first, busy);
 }
-for (const name of namesIn(BLOB_READERS)) wrap(Blob.prototype, name, busy);
+for (const [owner, names] of Object.entries(METHODS)) {
+  for (const name of names) wrap(scope[owner].prototype, name, busy);
+}
 for (const name of namesIn(PROPERTIES)) wrapAccessor(scope.WorkerGlobalScope.prototype, name, 'get', busy);
 for (const name of namesIn(CLASSES)) afterNew(name, () => tell('busy'));
 afterNew('EventSource', () => tell('listening'));
