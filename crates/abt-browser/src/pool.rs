@@ -32,6 +32,7 @@ pub struct Browsers(Arc<Pool>);
 
 struct Pool {
     options: LaunchOptions,
+    cores: usize,
     idle: Mutex<Vec<Warm>>,
     became_idle: Notify,
     sessions: Mutex<Vec<Arc<Session>>>,
@@ -67,6 +68,7 @@ impl Browsers {
     pub fn new(options: LaunchOptions) -> Self {
         Self(Arc::new(Pool {
             options,
+            cores: std::thread::available_parallelism().map_or(1, usize::from),
             idle: Mutex::default(),
             became_idle: Notify::new(),
             sessions: Mutex::default(),
@@ -84,8 +86,10 @@ impl Browsers {
             let mut warm = self.0.acquire().await?;
             let was_used = warm.uses > 0;
             warm.uses += 1;
+            // At a browser's first use, the others may not have started yet.
+            let has_spare_core = warm.session.is_remote || (was_used && self.0.has_spare_core());
             let mut lease = Lease { pool: self.0.clone(), warm: None, backend: None };
-            match lease.warm.insert(warm).browser.fresh().await {
+            match lease.warm.insert(warm).browser.fresh(has_spare_core).await {
                 Ok(backend) => break (lease.backend.insert(backend).clone(), lease),
                 // It died while it was idle, which is no fault of the next case.
                 Err(_) if was_used => {}
@@ -200,6 +204,10 @@ impl Pool {
             "The browser is driven by plain WebDriver, which is several times slower, because {cause}."
         );
         locked(&self.slow_path).get_or_insert(Some(warning));
+    }
+
+    fn has_spare_core(&self) -> bool {
+        locked(&self.sessions).len() < self.cores
     }
 
     /// It has grown too large, or the machine is short of memory and has another browser to spare.

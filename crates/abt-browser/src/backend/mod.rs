@@ -264,7 +264,8 @@ pub fn note(log: &mut Vec<LogEntry>, mut entry: LogEntry) {
 /// A running browser, which lends out one fresh state at a time.
 #[async_trait]
 pub trait Browser: Send + Sync {
-    async fn fresh(&self) -> Result<Arc<dyn Backend>>;
+    /// With a spare core, it pays to get the next one ready while this one is in use.
+    async fn fresh(&self, has_spare_core: bool) -> Result<Arc<dyn Backend>>;
     /// Whether it can give another fresh state after the first.
     fn is_reusable(&self) -> bool;
 }
@@ -286,6 +287,11 @@ pub trait Backend: Send + Sync {
     /// Whether no worker can say more unasked. False where the back end cannot see into them.
     async fn are_workers_idle(&self) -> bool {
         false
+    }
+    /// How many requests have ended, if none is under way and there is no other tab or frame. None where the back
+    /// end may hear of a request later than of the page's next answer.
+    fn ended_requests(&self) -> Option<u64> {
+        None
     }
     /// Has a script run before those of each later page of the current tab, where the browser can.
     async fn add_script(&self, source: &str) -> Reply<()>;

@@ -76,7 +76,7 @@ impl Bidi {
 
 #[async_trait]
 impl Browser for Bidi {
-    async fn fresh(&self) -> Result<Arc<dyn Backend>> {
+    async fn fresh(&self, _: bool) -> Result<Arc<dyn Backend>> {
         let next = locked(&self.coming).take();
         let context = match next {
             Some(next) => next.await.map_err(|_| self.link.session.lost())??,

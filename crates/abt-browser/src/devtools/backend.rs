@@ -170,6 +170,11 @@ impl Backend for Context {
         self.ask_workers().await
     }
 
+    fn ended_requests(&self) -> Option<u64> {
+        let state = self.state();
+        (state.open_requests.is_empty() && state.frames.len() == 1).then_some(state.ended_requests)
+    }
+
     async fn add_script(&self, source: &str) -> Reply<()> {
         self.rule_out_reuse("a script for later pages");
         self.command(&self.tab()?.1, "Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))

@@ -58,7 +58,7 @@ impl Context {
         link.router.add(&shared);
         let context = Self { link, shared, downloads };
         context.new_tab().await?;
-        if context.link.reuses_contexts {
+        if context.link.reuses_contexts() {
             let looks = context.looks().await?;
             context.state().looks_when_new = Some(looks);
         }

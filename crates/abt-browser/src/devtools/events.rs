@@ -201,6 +201,9 @@ fn on_page(socket: &Socket, state: &mut State, event: &Event) {
         }
         "Page.frameNavigated" => {
             state.loads.forget(&text(&params["frame"]["id"]));
+            if params["frame"]["parentId"].is_null() && state.tabs.len() == 1 {
+                state.open_requests.clear();
+            }
             let frame = frame_of(state, event, &params["frame"]["id"]);
             (frame.navigation, frame.has_navigated) = (None, true);
         }
@@ -309,6 +312,8 @@ fn on_network(socket: &Socket, state: &mut State, event: &Event) {
     let id = text(&params["requestId"]);
     if matches!(event.method.as_str(), "Network.loadingFinished" | "Network.loadingFailed") {
         state.loads.ended(&id);
+        state.open_requests.remove(&id);
+        state.ended_requests += 1;
     }
     match event.method.as_str() {
         "Network.requestWillBeSent" if !text(&params["request"]["url"]).starts_with("data:") => {
@@ -325,6 +330,9 @@ fn on_network(socket: &Socket, state: &mut State, event: &Event) {
             if let Some(kind) = kind {
                 frame_of(state, event, &params["frameId"]);
                 state.loads.started(&id, kind, &url, &frame);
+            }
+            if params["loaderId"] != "" {
+                state.open_requests.insert(id.clone());
             }
             state.requests.insert(id, format!("{} {url}", text(&params["request"]["method"])));
         }

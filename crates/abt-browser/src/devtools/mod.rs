@@ -49,7 +49,13 @@ struct Link {
     router: Arc<Router>,
     grid_folder: Option<String>,
     coming: Weak<Coming>,
-    reuses_contexts: bool,
+}
+
+impl Link {
+    /// A full browser remembers more than DevTools can clear, such as permissions and what was typed in forms.
+    fn reuses_contexts(&self) -> bool {
+        self.session.identity.is_shell
+    }
 }
 
 pub struct DevTools {
@@ -78,16 +84,8 @@ impl DevTools {
             tokio::time::timeout(HANG_LIMIT, minimize_first_window(&socket)).await.ok();
         }
         let coming = Arc::default();
-        // A full browser remembers more than DevTools can clear, such as permissions and what was typed in forms.
-        let reuses_contexts = session.identity.is_shell;
-        let link = Link {
-            session: session.clone(),
-            socket,
-            router,
-            grid_folder,
-            coming: Arc::downgrade(&coming),
-            reuses_contexts,
-        };
+        let link =
+            Link { session: session.clone(), socket, router, grid_folder, coming: Arc::downgrade(&coming) };
         Ok(Self { link, coming, headed })
     }
 }
@@ -107,7 +105,7 @@ async fn minimize_first_window(socket: &Socket) -> Option<()> {
 
 #[async_trait]
 impl Browser for DevTools {
-    async fn fresh(&self) -> Result<Arc<dyn Backend>> {
+    async fn fresh(&self, has_spare_core: bool) -> Result<Arc<dyn Backend>> {
         let next = locked(&self.coming).pop_front();
         let mut context = match next {
             Some(next) => next.await.map_err(|_| self.link.session.lost())??,
@@ -117,13 +115,13 @@ impl Browser for DevTools {
             return Err(self.link.session.lost());
         }
         // Something that the last case started may have shown itself since the cleaning.
-        if let Some(why) = context.obstacle().filter(|_| self.link.reuses_contexts) {
+        if let Some(why) = context.obstacle().filter(|_| self.link.reuses_contexts()) {
             context.dispose(&why);
             context = Context::create(self.link.clone()).await?;
         }
         // Two contexts that are reused take turns. With a window, the second would be in the way.
         let mut coming = locked(&self.coming);
-        if coming.is_empty() && !self.headed {
+        if coming.is_empty() && has_spare_core && !self.headed {
             coming.push_back(tokio::spawn(Context::create(self.link.clone())));
         }
         Ok(context)

@@ -89,6 +89,9 @@ pub struct State {
     pub frame_ids: HashMap<String, String>,
     /// The method and address of each request that is under way.
     pub requests: HashMap<String, String>,
+    /// Those that the tab's document has yet to hear the end of.
+    pub open_requests: HashSet<String>,
+    pub ended_requests: u64,
     pub dialog: Option<Dialog>,
     pub failure: Option<Failure>,
     pub screen: Screen,

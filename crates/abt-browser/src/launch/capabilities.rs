@@ -50,8 +50,13 @@ const DESKTOP_ARGUMENTS: &[&str] = &[
     "--window-position=0,0",
 ];
 
-/// Fewer processes. A page has its browser to itself, so they would isolate it from nothing.
-const HEADLESS_SHELL_ARGUMENTS: &[&str] = &["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
+const HEADLESS_SHELL_ARGUMENTS: &[&str] = &[
+    // Fewer processes. A page has its browser to itself, so they would isolate it from nothing.
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    // A renderer that is reused has compiled the application's scripts before. It would parse them again as they arrive.
+    "--disable-features=ScriptStreaming",
+];
 
 /// What Edge adds to Chromium, and would put between a person or a step and the page.
 const EDGE_ARGUMENTS: &[&str] = &[

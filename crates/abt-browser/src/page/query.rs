@@ -108,6 +108,9 @@ impl Page {
         let are_workers_idle = matches!(question.wait, Wait::End) && self.backend.are_workers_idle().await;
         let query = {
             let notes = self.notes();
+            // Tabs, downloads and the like come by way of the browser, in their own time.
+            let may_end_early =
+                matches!(question.wait, Wait::End) && notes.rechecks.is_empty() && !has_unmet_rules;
             Query {
                 wait: question.wait,
                 timeout: timeout.as_secs_f64() * 1000.0,
@@ -126,6 +129,7 @@ impl Page {
                 delays,
                 replay,
                 are_workers_idle,
+                ended_requests: self.backend.ended_requests().filter(|_| may_end_early),
                 goes_ahead: question.goes_ahead || (matches!(question.wait, Wait::Action) && notes.is_ahead),
             }
         };

@@ -34,7 +34,7 @@ impl W3c {
 
 #[async_trait]
 impl Browser for W3c {
-    async fn fresh(&self) -> Result<Arc<dyn Backend>> {
+    async fn fresh(&self, _: bool) -> Result<Arc<dyn Backend>> {
         Ok(Arc::new(Windows::open(self.0.clone()).await?))
     }
 

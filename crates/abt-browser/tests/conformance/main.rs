@@ -21,6 +21,7 @@ mod names;
 mod network;
 mod outcomes;
 mod pointer;
+mod quiet;
 mod recognition;
 mod region;
 mod rows;

@@ -296,7 +296,11 @@ goesAhead: boolean, replay: ReplayRequest | null,
 /**
  * Since the document's last answer, no worker has had anything under way.
  */
-areWorkersIdle: boolean, };
+areWorkersIdle: boolean, 
+/**
+ * How many requests have ended, if nothing outside the document has anything under way.
+ */
+endedRequests: number | null, };
 export type ReachThrough = { id: string, point: Point, };
 export type Read = { "is": "text" } | { "is": "value" } | { "is": "attribute", name: string, } | { "is": "style", name: string, } | { "is": "state", name: string, } | { "is": "items", item: string | null, } | { "is": "table", cell: Cell | null, onlyRows: boolean, } | { "is": "count" } | { "is": "phrase", text: string, } | { "is": "pageText" } | { "is": "title" } | { "is": "address" };
 export type Reading = { "is": "text", spellings: Array<string>, } | { "is": "value", kind: string, spellings: Array<string>, } | { "is": "items", items: Array<Array<string>>, } | { "is": "table", rows: Array<TableRow>, } | { "is": "count", count: number, first: string, } | { "is": "unreadable", reason: string, } | { "is": "concealed" } | { "is": "broken", why: string, };

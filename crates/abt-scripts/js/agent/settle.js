@@ -8,6 +8,7 @@ import { timeToSpare } from './hastening.js';
 import { loadingFacts } from './loading.js';
 import { finishAnimation, hastenAnimations, motionFacts } from './motion.js';
 import { LATEST_FRAME, nextFrame, nextTask, pause, pauseUntilWoken } from './pause.js';
+import { hasOutlastedFrames, letFramesPass, markOfQuiet } from './quiet.js';
 import { guards, hasChanges } from './standing.js';
 import { ask } from './watcher.js';
 import { isAnsweredByWorker, isHeardOut } from './workers.js';
@@ -20,6 +21,7 @@ import { isAnsweredByWorker, isHeardOut } from './workers.js';
 const SLICE = 250;
 /** Only the host knows when a resource has come, or a worker is idle. */
 const HOST_SLICE = 10;
+const TWO_FRAMES = 34;
 const MOST_RECORDED = 50;
 
 /** @type {Map<string, { what: string, since: number, ending: Ending }>} What has held the step so far. */
@@ -110,6 +112,14 @@ function isBusyTask({ fact, left }) {
   return fact.kind === 'task' && left > 0;
 }
 
+/**
+ * @param {Fact} animation
+ * @param {Hold} hold
+ */
+function endsWith(animation, { fact, isEarly }) {
+  return !!isEarly && fact.kind === 'animation' && fact.dueIn === animation.dueIn;
+}
+
 /** @type {Query | null} */
 let lastQuery = null;
 let hasAwaitedMotion = false;
@@ -140,7 +150,7 @@ export async function settleAgain(wait) {
  * @returns {Promise<State | null>}
  */
 export async function settle(query, wait) {
-  const { timeout, resources, isGuarded, delays, goesAhead, areWorkersIdle } = (lastQuery = query);
+  const { timeout, resources, isGuarded, delays, goesAhead, areWorkersIdle, endedRequests } = (lastQuery = query);
   const began = now();
   const page = location.pathname + location.search;
   let hasRunEarly = false;
@@ -154,10 +164,15 @@ export async function settle(query, wait) {
     ).filter((fact) => !(areWorkersIdle && isHeardOut(fact)));
     const held = goesAhead ? facts.filter(isHeld) : [];
     const situation = { wait, timeout, givenUp, page, lastAction: action, guards: guards(isGuarded, timeout) };
-    const { next, reason, holds } = decide(
-      facts.filter((fact) => !held.includes(fact)),
-      situation,
-    );
+    const decideWithout = (/** @type {Fact[]} */ ...others) =>
+      decide(
+        facts.filter((fact) => !others.includes(fact)),
+        situation,
+      );
+    const decision = decideWithout(...held);
+    const grace = decision.reason?.fact.kind === 'grace' ? decision.reason : null;
+    const quiet = grace ? markOfQuiet(facts, grace.left, endedRequests) : '';
+    const { next, reason, holds } = grace && hasOutlastedFrames(quiet) ? decideWithout(...held, grace.fact) : decision;
     isEarly = held.length > 0 && decide(held, situation).holds.some(({ fact }) => !fact.poll);
     noteEndings(holds);
     if (!reason && wait === 'end' && situation.guards.length && ask('flushQueues')) {
@@ -166,6 +181,7 @@ export async function settle(query, wait) {
       continue;
     }
     // An animation can be over before the frame that tells the page so, also between two of the host's questions.
+    // The next one starts with that frame.
     if (!reason && hasAwaitedMotion) {
       hasAwaitedMotion = false;
       await nextFrame(window === top && !document.hidden ? LATEST_FRAME : undefined);
@@ -184,6 +200,12 @@ export async function settle(query, wait) {
       reported.add(fact.id);
       return { is: 'unanswered', request: what };
     }
+    if (quiet && reason === grace && left > TWO_FRAMES) {
+      await letFramesPass(quiet);
+      hasAwaitedMotion = false;
+      // Only the host knows whether they have had the browser load something.
+      return { is: 'waiting', what };
+    }
     const spare = wait === 'end' ? 0 : timeToSpare(facts, holds);
     if (spare || (next === 'runEarly' && (fact.loopAge === undefined || Number(fact.delay) >= SLICE))) {
       // What the timer takes away would have shown until then, and it may take the whole page.
@@ -201,10 +223,9 @@ export async function settle(query, wait) {
       // The timers that are due now come first.
       await pause(0);
     } else if (fact.kind === 'animation' && (next === 'runEarly' || !holds.some(isBusyTask))) {
-      if (next === 'runEarly') finishAnimation(fact.id);
-      // The end of one animation starts the next at the following frame.
+      if (next === 'runEarly')
+        holds.filter((hold) => endsWith(fact, hold)).forEach((hold) => finishAnimation(hold.fact.id));
       await nextFrame();
-      if (!motionFacts(wait, action).length) await nextFrame();
     } else {
       const woken = pauseUntilWoken(Math.min(left + 1, slice, 50));
       if (next === 'runEarly') ask('runEarly', fact.id);

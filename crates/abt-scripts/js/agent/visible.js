@@ -7,13 +7,13 @@ import { ancestorsOf, childrenOf, closest, elementsIn, parentOf, shadowRootOf } 
  * @property {CSSStyleDeclaration} style
  * @property {string} display
  * @property {string} position
- * @property {boolean} anchors Holds fixed descendants, as a transform does.
  * @property {boolean} shut Cuts its content down to a pixel or less.
  * @property {boolean} masked Is itself clipped away, or shows its back.
  * @property {boolean} scrolls
  * @property {boolean} scrollsByScript
  * @property {{ left: number, right: number } | null} sides Where it cuts its content off for good.
  * @property {{ top: number, bottom: number } | null} ends The same, upwards and downwards.
+ * @property {boolean} [anchors] Holds fixed descendants, as a transform does.
  * @property {boolean} [shown]
  * @property {Box | null} [parent]
  */
@@ -159,9 +159,12 @@ function isScrolledByScript(element, rect) {
   );
 }
 
-/** @param {CSSStyleDeclaration} style */
-function isClippedAway(style) {
-  const { clipPath, position } = style;
+/**
+ * @param {CSSStyleDeclaration} style
+ * @param {string} position
+ */
+function isClippedAway(style, position) {
+  const { clipPath } = style;
   if (clipPath === 'none')
     return /absolute|fixed/.test(position) && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'));
   const insets = /^inset\(([^)]*?)( round .*)?\)$/.exec(clipPath)?.[1].split(' ') ?? [];
@@ -204,7 +207,8 @@ export function boxOf(element) {
   let box = boxes.get(element);
   if (!box) {
     const style = getComputedStyle(element);
-    const { display, position, overflowX, overflowY } = style;
+    const { display, position, overflow } = style;
+    const [overflowX, overflowY = overflowX] = overflow.split(' ');
     const isPage = element === document.body || element === document.documentElement;
     const clips = (overflowX !== 'visible' || overflowY !== 'visible') && !/^(inline|contents)$/.test(display);
     const rect = clips && !isPage ? element.getBoundingClientRect() : null;
@@ -215,9 +219,8 @@ export function boxOf(element) {
       style,
       display,
       position,
-      anchors: style.transform !== 'none' || style.translate !== 'none',
       shut: !!rect && isShut(style, rect),
-      masked: isClippedAway(style) || (style.backfaceVisibility === 'hidden' && facesAway(element)),
+      masked: isClippedAway(style, position) || (style.backfaceVisibility === 'hidden' && facesAway(element)),
       scrolls:
         clips &&
         element !== document.documentElement &&
@@ -226,12 +229,21 @@ export function boxOf(element) {
       scrollsByScript: !!rect && overflowY === 'hidden' && !cutsEnds,
       sides: cutsSides ? (rect ?? { left: 0, right: Math.max(innerWidth, element.clientWidth) }) : null,
       ends: cutsEnds ? { top: rect.top - element.scrollTop, bottom: rect.bottom } : null,
+      anchors: undefined,
       shown: undefined,
       parent: undefined,
     };
     boxes.set(element, box);
   }
   return box;
+}
+
+/**
+ * A transform is slow to read, and seldom matters.
+ * @param {Box} box
+ */
+function anchors(box) {
+  return (box.anchors ??= box.style.transform !== 'none' || box.style.translate !== 'none');
 }
 
 /** @param {Box} box */
@@ -278,21 +290,23 @@ function followsColumn(element) {
  */
 export function isTuckedAway(element, rect) {
   let position = 'static';
+  /** @type {Box[]} */
+  let inner = [];
   // A drawer or a slide. What merely overflows may belong to a scroll bar that the page draws itself.
-  let displaced = false;
+  const isDisplaced = () => inner.some((box) => box.position === 'absolute' || anchors(box));
   for (let box = /** @type {Box | null} */ (boxOf(element)); box; box = parentBoxOf(box)) {
     const up = box.element;
     if (box.masked) return true;
     const escapes = position === 'fixed' || (position === 'absolute' && box.position === 'static');
-    if (escapes && !box.anchors) continue;
+    if (escapes && !anchors(box)) continue;
     if (box.shut || (up !== element && box.ends && (rect.top >= box.ends.bottom || rect.bottom <= box.ends.top)))
       return true;
     const isAside = box.sides && (rect.right <= box.sides.left || rect.left >= box.sides.right);
     if (isAside && followsColumn(element)) return false;
-    if (isAside && (displaced || isSlidAside(element, up))) return true;
+    if (isAside && (isDisplaced() || isSlidAside(element, up))) return true;
     // Scrolling brings the element to wherever its holder is.
-    if (box.scrolls && up !== element) [rect, displaced] = [up.getBoundingClientRect(), false];
-    displaced ||= box.anchors || box.position === 'absolute';
+    if (box.scrolls && up !== element) [rect, inner] = [up.getBoundingClientRect(), []];
+    inner.push(box);
     position = box.position;
   }
   if (position === 'fixed') {

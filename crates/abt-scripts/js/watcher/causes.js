@@ -73,6 +73,7 @@ let lastRun = latest;
 let lastOfAction = { cause: latest, at: 0 };
 /** @type {Map<number, number>} By action. */
 const lastWorkAt = new Map();
+let runs = 0;
 let [answers, lastReply, lastReplyAt] = [0, 0, 0];
 
 const { port1, port2 } = new MessageChannel();
@@ -85,6 +86,12 @@ port1.onmessage = () => {
 /** For a task that the browser starts. It may come before the message that ends the last one's cause. */
 export function enterUnknownTask() {
   running = null;
+  runs++;
+}
+
+/** Grows with each callback that is followed. */
+export function countRuns() {
+  return runs;
 }
 
 export function currentCause() {
@@ -144,6 +151,7 @@ export function enter(cause) {
   const isLater = cause.answer !== lastRun.answer || cause.lead > 0 || (!cause.loop && cause.chain >= LATER);
   if (isOther || (!isOwn(cause) && isLater)) emit('switch', stampOf(lastRun));
   running = lastRun = cause;
+  runs++;
   if (cause.depth && !cause.loop && !cause.isProbe && !isOwn(cause)) lastWorkAt.set(cause.action.id, now());
   if (!isOwn(cause) && !cause.loop) lastOfAction = { cause, at: now() };
   // The action's input stays current, as a task of unknown origin belongs to that action anyway.

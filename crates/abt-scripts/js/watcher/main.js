@@ -1,7 +1,7 @@
 // Runs among the page's own scripts, and tells the agent which action each piece of work descends from.
 import { moveClock, runNextTimer, takeLeftOut } from './advancing.js';
 import { textPaintedOn, watchCanvases } from './canvas.js';
-import { beginAction, enter, lastRunCause, latestCause, noteChange, probe, stampOf } from './causes.js';
+import { beginAction, countRuns, enter, lastRunCause, latestCause, noteChange, probe, stampOf } from './causes.js';
 import { countUnheard, watchChannels } from './channels.js';
 import { watchDates } from './dates.js';
 import { hearsKeys, isCheckingValidity, noteChangeBy, watchElements } from './elements.js';
@@ -12,7 +12,8 @@ import { watchRequests } from './requests.js';
 import { interestIn, watchScrolling } from './scrolling.js';
 import { watchTasks } from './tasks.js';
 import { flushQueues, resumeTime, runEarly, watchTimers } from './timers.js';
-import { noteActivity, report } from './work.js';
+import { usesUnfollowed, watchUnfollowed } from './unfollowed.js';
+import { isOwnWorkDueIn, noteActivity, report } from './work.js';
 import { listen, wrap } from './wrap.js';
 
 export { watchScripts } from './elements.js';
@@ -41,6 +42,7 @@ const api = {
   lastRun: () => stampOf(lastRunCause()),
   runEarly,
   hasten,
+  runsIfQuietFor: (ms) => (usesUnfollowed() || isOwnWorkDueIn(ms) ? null : countRuns()),
   flushQueues() {
     const mayBeQueued = hasTyped;
     hasTyped = false;
@@ -103,4 +105,5 @@ if (!(Symbol.for('abt.watcher') in window)) {
   watchElements();
   watchScrolling();
   watchCanvases();
+  watchUnfollowed();
 }

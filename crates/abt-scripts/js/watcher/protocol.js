@@ -64,6 +64,7 @@ export const SOON = 1100;
  * @property {() => Stamp} lastRun
  * @property {(id: string) => void} runEarly
  * @property {(ms: number) => number} hasten
+ * @property {(ms: number) => number | null} runsIfQuietFor How many callbacks have run. Null if another may within that time.
  * @property {() => boolean} flushQueues
  * @property {() => void} resumeTime
  * @property {(request: import('../agent/messages.js').MoveClock) => boolean} moveClock
@@ -94,7 +95,7 @@ function unspoiled(key) {
  * @param {unknown} [value]
  */
 export function emit(type, value = null) {
-  dispatchEvent(new CustomEvent(`abt:${type}`, { detail: stringify(value, unspoiled) }));
+  dispatchEvent(new CustomEvent(`abt:${type}`, { detail: stringify(value, 'toJSON' in [] ? unspoiled : undefined) }));
 }
 
 /**

@@ -9,6 +9,8 @@ import { emit } from './protocol.js';
 
 /** @type {Map<string, () => Fact>} */
 const pending = new Map();
+/** @type {Set<() => Description>} What the page has under way by itself. */
+const ownWork = new Set();
 /** @type {Set<string>} The keys of work that has ended in good time. */
 const answered = new Set();
 const MOST_ANSWERED = 200;
@@ -29,7 +31,9 @@ export function noteActivity() {
  */
 export function begin(cause, describe, since = now()) {
   const id = String(nextId++);
-  if (!isOwn(cause)) {
+  if (isOwn(cause)) {
+    ownWork.add(describe);
+  } else {
     pending.set(id, () => {
       const { action, loop } = cause;
       const looping = loop && { loopAge: now() - loop.since, poll: loop.poll };
@@ -37,6 +41,7 @@ export function begin(cause, describe, since = now()) {
     });
   }
   const end = (isAnswered = false) => {
+    ownWork.delete(describe);
     const fact = isAnswered ? pending.get(id)?.() : null;
     if (fact) noteAnswered(fact.key, fact.age);
     if (!pending.delete(id)) return;
@@ -52,6 +57,11 @@ export function begin(cause, describe, since = now()) {
  */
 export function noteAnswered(key, after) {
   if (after < GOOD_TIME && answered.size < MOST_ANSWERED) answered.add(key);
+}
+
+/** @param {number} ms */
+export function isOwnWorkDueIn(ms) {
+  return [...ownWork].some((describe) => (describe().dueIn ?? 0) <= ms);
 }
 
 export function report() {

@@ -72,6 +72,8 @@ messages! {
         pub replay: Option<ReplayRequest>,
         /// Since the document's last answer, no worker has had anything under way.
         pub are_workers_idle: bool,
+        /// How many requests have ended, if nothing outside the document has anything under way.
+        pub ended_requests: Option<u64>,
     }
 
     pub struct Check {

@@ -24,6 +24,8 @@ const LONGEST_SIDE = 1600;
 const pictures = new WeakMap();
 /** @type {WeakMap<CSSStyleSheet, number>} How many rules each sheet had when it was first seen. */
 const firstLengths = new WeakMap();
+/** @type {MediaQueryList | undefined} */
+let darkness;
 
 /** @param {Element | Document | ShadowRoot} node */
 export function canChangeUnseen(node) {
@@ -169,7 +171,7 @@ function documentState() {
     top: Math.round(scrollY),
     hasScrollbar: innerWidth > document.documentElement.clientWidth,
     isQuirky: document.compatMode === 'BackCompat',
-    isDark: matchMedia('(prefers-color-scheme: dark)').matches,
+    isDark: (darkness ??= matchMedia('(prefers-color-scheme: dark)')).matches,
     focus: focus && focus !== document.body ? numberOf(focus) : undefined,
     hover: hover && numberOf(hover),
     target: target ? numberOf(target) : undefined,
