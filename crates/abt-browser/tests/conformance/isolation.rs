@@ -12,6 +12,9 @@ use axum::http::{HeaderMap, HeaderName, Method, header};
 use axum::routing::{any, get};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::site::{Params, on_other_site, serve, url};
 use crate::support::*;
@@ -205,6 +208,9 @@ fn with_cases(test: impl AsyncFnOnce(&Cases) -> Result<()>) {
     if !has_devtools() {
         return;
     }
+    // A failure then comes with the reasons why contexts were not reused.
+    let log = tracing_subscriber::fmt().with_test_writer().with_max_level(Level::DEBUG).finish();
+    log.with(Targets::new().with_target("abt_browser::devtools::context", Level::DEBUG)).try_init().ok();
     run(async {
         let cases = Cases::start().await?;
         test(&cases).await?;
@@ -288,6 +294,8 @@ fn workers_that_only_answer_or_listen_end_with_their_case() {
             let body = in_worker(kind, start);
             let is_first = async |page: &Page| {
                 assert_eq!(page.evaluate(&format!("async () => {{ {body} }}"), &Value::Null).await?, 1);
+                // The page may hear from the worker before DevTools tells that the worker's request has a reply.
+                tokio::time::sleep(Duration::from_millis(200)).await;
                 Ok(())
             };
             cases.is_cleaned_after(kind, &is_first, &is_first).await?;
