@@ -211,16 +211,16 @@ impl Pool {
     }
 
     /// It has grown too large, or the machine is short of memory and has another browser to spare.
-    fn needs_memory_of(&self, warm: &mut Warm) -> bool {
+    async fn needs_memory_of(&self, warm: &mut Warm) -> bool {
         let is_due = warm.weighed.elapsed() >= WEIGHING_INTERVAL;
         let Some(group) = warm.session.process_group().filter(|_| is_due) else { return false };
         warm.weighed = Instant::now();
-        let machine = Machine::this();
-        let is_short = machine.free_memory().is_some_and(|free| free < MEMORY_RESERVE);
+        let weigh = move || (Machine::this().free_memory(), Machine::this().memory_of_group(group));
+        let (free, held) = tokio::task::spawn_blocking(weigh).await.unwrap_or_default();
+        let is_short = free.is_some_and(|free| free < MEMORY_RESERVE);
         // A new browser would be no smaller than this one was at first.
-        let has_grown = machine
-            .memory_of_group(group)
-            .is_some_and(|held| held > MOST_MEMORY.max(*warm.first_memory.get_or_insert(held) * 3 / 2));
+        let has_grown =
+            held.is_some_and(|held| held > MOST_MEMORY.max(*warm.first_memory.get_or_insert(held) * 3 / 2));
         let is_needed = has_grown || (is_short && locked(&self.sessions).len() > 1);
         if is_needed {
             tracing::info!("a browser is ended to free its memory");
@@ -268,8 +268,9 @@ impl Loan for Lease {
             return;
         }
         backend.discard().await;
-        if let Some(warm) = self.warm.take_if(|warm| !backend.is_broken() && !self.pool.needs_memory_of(warm))
-        {
+        let Some(warm) = &mut self.warm else { return };
+        let is_spent = backend.is_broken() || self.pool.needs_memory_of(warm).await;
+        if let Some(warm) = self.warm.take_if(|_| !is_spent) {
             self.pool.make_idle(warm);
         }
     }
