@@ -25,6 +25,18 @@ fn a_calendar_that_takes_no_typing_is_turned_to_the_month() {
 }
 
 #[test]
+fn a_typed_date_is_picked_in_a_calendar_that_takes_some_frames_to_open() {
+    let opens_late = CALENDAR
+        .replace("readonly onclick='draw()'", "oninput='value.length == 10 && after(7)'")
+        + "<script>const after = frames => frames ? requestAnimationFrame(() => after(frames - 1)) : draw()</script>";
+    let never_opens = "<label>Birthday <input oninput='document.title = value; (function spin() { requestAnimationFrame(spin) })()'></label>";
+    RUNTIME.block_on(async {
+        passes(&opens_late, "enter | Birthday | 2030-01-14; title | 1/14/2030").await;
+        passes(never_opens, "enter | Birthday | 2030-01-14; title | 2030-01-14").await;
+    });
+}
+
+#[test]
 fn each_segment_gets_its_part_of_the_date() {
     let segment = |name, pattern| {
         format!(

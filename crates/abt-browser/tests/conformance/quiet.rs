@@ -58,7 +58,7 @@ async fn time_left_by(html: &str, setup: &str, action: &str) -> f64 {
 #[test]
 fn a_page_that_may_yet_hear_of_something_gets_the_whole_moment() {
     let pages = [
-        ("", "setInterval(() => {}, 70)", ""),
+        ("", "setInterval(() => {}, 30)", ""),
         ("", "", "AbortSignal.timeout(90)"),
         ("", "history.pushState({}, '')", "history.back()"),
         ("", "", "navigator.permissions.query({ name: 'geolocation' })"),

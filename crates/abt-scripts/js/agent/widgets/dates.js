@@ -120,10 +120,9 @@ export async function* pickDate(field, date) {
  * @returns {Procedure}
  */
 export async function* confirmDate(field, date, text) {
-  yield* settle();
   const popUp = popUpOf(field);
   const calendar = new Calendar(popUp, date);
-  if (!calendar.months().length) return DONE;
+  if (!(yield* waitFor(() => calendar.months().length, 0))) return DONE;
   popUp.wasOpened = true;
   if (calendar.gap() && typedIn(field) === text && field instanceof HTMLElement) {
     // Some read what is typed only when the field is left, and then keep it or throw it away.

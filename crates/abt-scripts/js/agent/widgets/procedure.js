@@ -2,9 +2,10 @@
 import { now } from '../../dom/clock.js';
 import { beginAction, continueAction } from '../actions.js';
 import { aim } from '../aim.js';
+import { ACTION_TIMER, OPEN_ENDED } from '../bounds.js';
 import { blocked } from '../outcome.js';
-import { pauseUntilWoken } from '../pause.js';
-import { timeoutOfStep } from '../settle.js';
+import { LATEST_FRAME, pauseUntilWoken } from '../pause.js';
+import { timeoutOfStep, watchedFacts } from '../settle.js';
 import { typedIn } from '../text.js';
 import { placeCaret, takeFocus } from '../typing.js';
 import { forgetLayout } from '../visible.js';
@@ -76,19 +77,32 @@ export async function* settle(wait = 'action') {
   yield { is: 'settle', wait };
 }
 
+/** A pop-up may be placed and revealed over several frames, of which an action waits for only the first. */
+function isDrawing() {
+  return watchedFacts().some(
+    ({ kind, delay, loopAge, age }) =>
+      (kind === 'task' || (kind === 'timer' && Number(delay) <= ACTION_TIMER)) &&
+      loopAge === undefined &&
+      age < LATEST_FRAME,
+  );
+}
+
 /**
- * Looks whenever the page has settled, until there is something or the time is up.
+ * Looks whenever the page has settled, until there is something, or the time is up and the page has been drawn.
  * @template Found
  * @param {() => Found} look
  * @param {number} ms
  * @returns {Procedure<Found>}
  */
 export async function* waitFor(look, ms = REACTION) {
+  let wasDrawing = isDrawing();
   yield* settle();
   for (const until = now() + ms; ;) {
     const found = look();
-    if (found || now() >= until) return found;
-    await pauseUntilWoken(50);
+    const patience = wasDrawing || isDrawing() ? OPEN_ENDED : 0;
+    if (found || now() >= until + patience) return found;
+    if (now() < until || isDrawing()) await pauseUntilWoken(50);
+    wasDrawing = isDrawing();
     yield* settle();
   }
 }
