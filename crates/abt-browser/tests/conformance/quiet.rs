@@ -39,6 +39,8 @@ fn reactions_that_bring_each_other_are_followed_for_more_than_two_frames() {
     let boxes = "<p hidden>Box</p>".repeat(5);
     let page = format!("<div id=boxes>{boxes}</div>{}", saving(setup, "boxes.firstChild.hidden = false"));
     RUNTIME.block_on(twins(&page, ROWS));
+    let slow_frames = "<script>new ResizeObserver(() => { for (const end = Date.now() + 80; Date.now() < end;); }).observe(boxes)</script>";
+    RUNTIME.block_on(twins(&(page + slow_frames), ROWS));
 }
 
 /// The milliseconds from the click until the case has ended. A mark has the real time.

@@ -17,6 +17,7 @@ let action = LOAD;
 let changedBy = null;
 let hasChangedSinceQuery = false;
 let changeCount = 0;
+let reactionCount = 0;
 /** @type {Set<Element>} */
 let changedElements = new Set();
 let isSampling = false;
@@ -77,6 +78,11 @@ export function countChanges() {
   return changeCount;
 }
 
+/** The same, without the changes of loops and the page's own. */
+export function countReactions() {
+  return reactionCount;
+}
+
 /** The elements in which something has changed since the last call. */
 export function takeChangedElements() {
   const taken = changedElements;
@@ -88,6 +94,7 @@ export function takeChangedElements() {
 function noteChange(stamp) {
   changedBy = changedBy ? merged(changedBy, stamp) : stamp;
   changeCount++;
+  if (isOfAction(stamp) && !stamp.loops) reactionCount++;
   hasChangedSinceQuery = true;
   wake();
   if (timer || !isSampling || !isOfAction(stamp)) return;

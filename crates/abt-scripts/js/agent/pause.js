@@ -51,3 +51,12 @@ export function nextFrame(limit = 100) {
   // A frame that is out of view is never drawn.
   return Promise.race([new Promise(requestAnimationFrame), pause(limit)]);
 }
+
+export function isSureOfFrames() {
+  return window === top && !document.hidden;
+}
+
+/** Waits out a busy machine, where a frame is sure to come. */
+export function surelyNextFrame() {
+  return nextFrame(isSureOfFrames() ? LATEST_FRAME : undefined);
+}

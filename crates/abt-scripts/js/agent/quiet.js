@@ -1,10 +1,10 @@
-// Ends the time for late reactions early, on a page that has nothing left to react to.
+// Fits the time for late reactions to the page: shorter if it has nothing left to react to, longer if its frames are late.
 //
 // Observers, scrolling and hovering tell a page by the next frame or the one after. Slower news needs a timer,
 // the network, another window, or something that plays.
 import { LOAD } from '../watcher/protocol.js';
-import { countChanges } from './changes.js';
-import { nextFrame, nextTask } from './pause.js';
+import { countChanges, countReactions } from './changes.js';
+import { isSureOfFrames, nextTask, surelyNextFrame } from './pause.js';
 import { elementsMatching, forgetLayout } from './visible.js';
 import { ask } from './watcher.js';
 
@@ -12,8 +12,10 @@ import { ask } from './watcher.js';
 
 const PLAYING = 'audio, video, marquee, animate, animateMotion, animateTransform, set';
 
-/** @type {string | null} The mark that the page had before its last two frames. */
-let beforeFrames = null;
+const MOST_ROUNDS = 6;
+
+/** How the page stood before its last two frames, and how many such rounds the action has had. */
+let before = { mark: '', action: NaN, reactions: 0, rounds: 0 };
 
 /**
  * @param {Fact} fact
@@ -41,13 +43,26 @@ export function markOfQuiet(facts, within, requests) {
 
 /** @param {string} mark */
 export function hasOutlastedFrames(mark) {
-  return mark === beforeFrames;
+  return !!mark && mark === before.mark;
 }
 
-/** @param {string} mark */
-export async function letFramesPass(mark) {
-  await nextFrame();
-  await nextFrame();
+/**
+ * A busy machine draws few frames in the time for late reactions, and an observer needs one.
+ * @param {number} action
+ */
+export function needsFrames(action) {
+  const isReacting = before.reactions !== countReactions() && before.rounds < MOST_ROUNDS;
+  return isSureOfFrames() && (before.action !== action || isReacting);
+}
+
+/**
+ * @param {string} mark
+ * @param {number} action
+ */
+export async function letFramesPass(mark, action) {
+  const round = { mark, action, reactions: countReactions(), rounds: before.action === action ? before.rounds + 1 : 1 };
+  await surelyNextFrame();
+  await surelyNextFrame();
   await nextTask();
-  beforeFrames = mark;
+  before = round;
 }

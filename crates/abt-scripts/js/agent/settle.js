@@ -7,8 +7,8 @@ import { isHeld, withoutDelays } from './delays.js';
 import { timeToSpare } from './hastening.js';
 import { loadingFacts } from './loading.js';
 import { finishAnimation, hastenAnimations, motionFacts } from './motion.js';
-import { LATEST_FRAME, nextFrame, nextTask, pause, pauseUntilWoken } from './pause.js';
-import { hasOutlastedFrames, letFramesPass, markOfQuiet } from './quiet.js';
+import { nextFrame, nextTask, pause, pauseUntilWoken, surelyNextFrame } from './pause.js';
+import { hasOutlastedFrames, letFramesPass, markOfQuiet, needsFrames } from './quiet.js';
 import { guards, hasChanges } from './standing.js';
 import { ask } from './watcher.js';
 import { isAnsweredByWorker, isHeardOut } from './workers.js';
@@ -180,11 +180,18 @@ export async function settle(query, wait) {
       await pause(0);
       continue;
     }
+    const last = wait === 'end' && holds.find((hold) => hold.fact.kind === 'grace' && (!reason || reason === hold));
+    if (last && (needsFrames(action) || (quiet && last.left > TWO_FRAMES))) {
+      await letFramesPass(quiet, action);
+      hasAwaitedMotion = false;
+      // Only the host knows whether they have had the browser load something.
+      return { is: 'waiting', what: last.what };
+    }
     // An animation can be over before the frame that tells the page so, also between two of the host's questions.
     // The next one starts with that frame.
     if (!reason && hasAwaitedMotion) {
       hasAwaitedMotion = false;
-      await nextFrame(window === top && !document.hidden ? LATEST_FRAME : undefined);
+      await surelyNextFrame();
       continue;
     }
     if (!reason) {
@@ -199,12 +206,6 @@ export async function settle(query, wait) {
     if (next === 'fail') {
       reported.add(fact.id);
       return { is: 'unanswered', request: what };
-    }
-    if (quiet && reason === grace && left > TWO_FRAMES) {
-      await letFramesPass(quiet);
-      hasAwaitedMotion = false;
-      // Only the host knows whether they have had the browser load something.
-      return { is: 'waiting', what };
     }
     const spare = wait === 'end' ? 0 : timeToSpare(facts, holds);
     if (spare || (next === 'runEarly' && (fact.loopAge === undefined || Number(fact.delay) >= SLICE))) {
