@@ -2,6 +2,7 @@
 
 use abt_browser::ErrorKind::*;
 
+use crate::cases::passes;
 use crate::support::*;
 
 /// Counts clicks on `.target`, and shows any other as a stray.
@@ -94,6 +95,18 @@ fn scrolls_a_control_out_from_under_a_fixed_header() {
         <script>scrollTo({ top: 1990, behavior: 'instant' })</script>", 1).await?;
         Ok(())
     });
+}
+
+#[test]
+fn a_menu_that_scrolling_closes_is_opened_after_the_scrolling() {
+    let page = "<div style='height:3000px'></div><button id=more>More</button><p id=menu hidden><button>Archive</button></p>
+        <div style='height:3000px'></div><script>menu.onclick = () => document.title = 'Archived';
+        more.onclick = () => { menu.hidden = false; addEventListener('scroll', () => menu.hidden = true) };
+        // The frame that tells of the scrolling comes late.
+        const draw = () => { for (const end = performance.now() + 5; performance.now() < end;); requestAnimationFrame(draw) }; draw()</script>";
+    for _ in 0..5 {
+        RUNTIME.block_on(passes(page, "click | More; wait | 100; click | Archive; title | Archived"));
+    }
 }
 
 #[test]

@@ -47,16 +47,11 @@ export function nextTask() {
   return new Promise((resolve) => queued.push(resolve));
 }
 
-export function nextFrame(limit = 100) {
-  // A frame that is out of view is never drawn.
-  return Promise.race([new Promise(requestAnimationFrame), pause(limit)]);
-}
-
 export function isSureOfFrames() {
   return window === top && !document.hidden;
 }
 
-/** Waits out a busy machine, where a frame is sure to come. */
-export function surelyNextFrame() {
-  return nextFrame(isSureOfFrames() ? LATEST_FRAME : undefined);
+/** Waits out a busy machine where a frame is sure to come. An iframe that is out of view is never drawn. */
+export function nextFrame(limit = isSureOfFrames() ? LATEST_FRAME : 100) {
+  return Promise.race([new Promise(requestAnimationFrame), pause(limit)]);
 }

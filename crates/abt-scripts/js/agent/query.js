@@ -149,9 +149,9 @@ function noteCheck({ check, search, read, timeout }, inspection, isBroken) {
 /**
  * @param {Query} query
  * @param {ReturnType<typeof examine>} examined
- * @returns {View}
+ * @returns {Promise<View>}
  */
-function viewOf(query, { found, inspection, isMissing }) {
+async function viewOf(query, { found, inspection, isMissing }) {
   const { search, task, read, check, acts } = query;
   const { matches = [], rank = 0, unfit = [], hidden = null, counts = [], headings = new Map() } = found ?? {};
   const isDenied = isMissing && isAboutPresence({ ...check, read });
@@ -209,7 +209,7 @@ function viewOf(query, { found, inspection, isMissing }) {
     provisional: !!check && watchedFacts().some(isUnconfirmed),
     isAhead: isAheadOfReply(),
     replay,
-    outcome: isOnly && task && search ? perform(matches[0], task, search) : null,
+    outcome: isOnly && task && search ? await perform(matches[0], task, search) : null,
   };
 }
 
@@ -263,7 +263,7 @@ async function stateFor(query) {
     if (scrolled === 'goesOn') return { is: 'waiting', what: 'the end of a long list' };
     if (scrolled === 'changed') continue;
     const doubt = examined.isMissing && doubtOfAbsence(query, scrolled === 'unfinished');
-    return doubt ? { is: 'refused', message: doubt } : { is: 'ready', view: viewOf(query, examined) };
+    return doubt ? { is: 'refused', message: doubt } : { is: 'ready', view: await viewOf(query, examined) };
   }
 }
 

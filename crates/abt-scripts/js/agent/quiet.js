@@ -4,7 +4,7 @@
 // the network, another window, or something that plays.
 import { LOAD } from '../watcher/protocol.js';
 import { countChanges, countReactions } from './changes.js';
-import { isSureOfFrames, nextTask, surelyNextFrame } from './pause.js';
+import { isSureOfFrames, nextFrame, nextTask } from './pause.js';
 import { elementsMatching, forgetLayout } from './visible.js';
 import { ask } from './watcher.js';
 
@@ -61,8 +61,8 @@ export function needsFrames(action) {
  */
 export async function letFramesPass(mark, action) {
   const round = { mark, action, reactions: countReactions(), rounds: before.action === action ? before.rounds + 1 : 1 };
-  await surelyNextFrame();
-  await surelyNextFrame();
+  await nextFrame();
+  await nextFrame();
   await nextTask();
   before = round;
 }

@@ -2,9 +2,10 @@
 import { closest, isWithin, parentOf, shadowRootOf } from '../dom/tree.js';
 import { describe } from './names.js';
 import { blocked } from './outcome.js';
+import { nextFrame } from './pause.js';
 import { PRESSABLE } from './roles.js';
 import { standInFor, surfacesOf } from './surfaces.js';
-import { boxOf } from './visible.js';
+import { boxOf, forgetLayout } from './visible.js';
 
 /** @import { Outcome, Point } from './messages.js' */
 /** @typedef {Extract<Outcome, { is: 'aimed' | 'blocked' }>} Reach */
@@ -146,10 +147,32 @@ const ALIGNMENTS = [null, 'center', 'end', 'start'];
  * @returns {Reach}
  */
 export function reach(target) {
+  return reachAligned(target, ALIGNMENTS);
+}
+
+/**
+ * A page hears of scrolling only with its next frame. Were that after the click, it would close the menu that the
+ * click has opened.
+ * @param {Element} target
+ * @returns {Promise<boolean>} Whether it had to scroll, after which the page may have drawn the control anew.
+ */
+export async function scrollIntoReach(target) {
+  if (reachAligned(target, [null]).is === 'aimed' || reach(target).is === 'blocked') return false;
+  await nextFrame();
+  forgetLayout();
+  return true;
+}
+
+/**
+ * @param {Element} target
+ * @param {typeof ALIGNMENTS} alignments
+ * @returns {Reach}
+ */
+function reachAligned(target, alignments) {
   /** @type {Element | null} */
   let inTheWay = null;
   const surfaces = surfacesOf(target);
-  for (const block of ALIGNMENTS) {
+  for (const block of alignments) {
     for (const surface of surfaces) {
       if (block) surface.scrollIntoView({ block, inline: block, behavior: 'instant' });
       const isArea = target.localName === 'area';

@@ -7,7 +7,7 @@ import { isHeld, withoutDelays } from './delays.js';
 import { timeToSpare } from './hastening.js';
 import { loadingFacts } from './loading.js';
 import { finishAnimation, hastenAnimations, motionFacts } from './motion.js';
-import { nextFrame, nextTask, pause, pauseUntilWoken, surelyNextFrame } from './pause.js';
+import { nextFrame, nextTask, pause, pauseUntilWoken } from './pause.js';
 import { hasOutlastedFrames, letFramesPass, markOfQuiet, needsFrames } from './quiet.js';
 import { guards, hasChanges } from './standing.js';
 import { ask } from './watcher.js';
@@ -191,7 +191,7 @@ export async function settle(query, wait) {
     // The next one starts with that frame.
     if (!reason && hasAwaitedMotion) {
       hasAwaitedMotion = false;
-      await surelyNextFrame();
+      await nextFrame();
       continue;
     }
     if (!reason) {

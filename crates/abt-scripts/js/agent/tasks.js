@@ -6,7 +6,7 @@ import { announceChange, attach, sendDrag, sendEvent } from './events.js';
 import { find } from './find.js';
 import { isDisabled, isFileField, isOn, isReadOnly, radiosIn } from './kinds.js';
 import { DONE, blocked, refused } from './outcome.js';
-import { elementAt, obstacleToChoosing, reach } from './reach.js';
+import { elementAt, obstacleToChoosing, reach, scrollIntoReach } from './reach.js';
 import { CELLS, roleOf } from './roles.js';
 import { noteOverwriting } from './seeing.js';
 import { standInFor } from './surfaces.js';
@@ -26,6 +26,9 @@ import { reveal } from './widgets/reveal.js';
 
 /** @import { Outcome, Search, Task } from './messages.js' */
 /** @typedef {() => Element | null} FindAgain */
+
+/** @type {Task['do'][]} The tasks for which a person scrolls to the control first. */
+const AT_THE_POINTER = ['click', 'enter', 'focus', 'hover', 'reach', 'set'];
 
 /** @type {(() => boolean) | null} */
 let prepared = null;
@@ -241,9 +244,9 @@ const TASKS = {
  * @param {Element} element
  * @param {Task} task
  * @param {Search | null} search
- * @returns {Outcome}
+ * @returns {Promise<Outcome>}
  */
-export function perform(element, task, search) {
+export async function perform(element, task, search) {
   const findAgain = () => {
     forgetLayout();
     const matches = search ? find(search).matches : [];
@@ -255,5 +258,7 @@ export function perform(element, task, search) {
     const twin = findAgain();
     return !!twin && run(twin).is === 'prepared';
   };
-  return run(element);
+  const hasScrolled = AT_THE_POINTER.includes(task.do) && (await scrollIntoReach(element));
+  const target = hasScrolled && search ? findAgain() : element;
+  return target?.isConnected ? run(target) : blocked('keeps being replaced');
 }

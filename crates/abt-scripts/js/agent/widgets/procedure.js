@@ -5,6 +5,7 @@ import { aim } from '../aim.js';
 import { ACTION_TIMER, OPEN_ENDED } from '../bounds.js';
 import { blocked } from '../outcome.js';
 import { LATEST_FRAME, pauseUntilWoken } from '../pause.js';
+import { scrollIntoReach } from '../reach.js';
 import { timeoutOfStep, watchedFacts } from '../settle.js';
 import { typedIn } from '../text.js';
 import { placeCaret, takeFocus } from '../typing.js';
@@ -115,7 +116,8 @@ export async function* waitFor(look, ms = REACTION) {
 export async function* click(find, { double = false, commits = false, offset } = {}) {
   let obstacle = blocked('keeps being replaced');
   for (let round = 0; round < MOST_CLICKS; round++) {
-    const target = find();
+    let target = find();
+    if (target?.isConnected && (await scrollIntoReach(target))) target = find();
     const way = target?.isConnected ? aim(target, find, { offset: offset?.(target) }) : obstacle;
     if (way.is === 'blocked') {
       obstacle = way;
