@@ -176,10 +176,14 @@ impl Backend for Context {
     }
 
     async fn add_script(&self, source: &str) -> Reply<()> {
-        self.rule_out_reuse("a script for later pages");
-        self.command(&self.tab()?.1, "Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))
-            .await
-            .map(drop)
+        let (_, session) = self.tab()?;
+        if self.state().added_script.replace(Value::Null).is_some() {
+            self.rule_out_reuse("several scripts for later pages");
+        }
+        let script = json!({ "source": source });
+        let added = self.command(&session, "Page.addScriptToEvaluateOnNewDocument", script).await?;
+        self.state().added_script = Some(added);
+        Ok(())
     }
 
     async fn go(&self, to: Destination<'_>) -> Reply<()> {

@@ -87,6 +87,10 @@ impl Context {
         } else if origin.is_some() {
             return Err(Error::action("its session storage is out of reach").into());
         }
+        let added_script = self.state().added_script.take();
+        if let Some(script) = added_script {
+            command("Page.removeScriptToEvaluateOnNewDocument", script).await?;
+        }
         self.go(Destination::Url("about:blank")).await?;
         self.arrive(&[]).await?;
         // They end with the last document that they serve.

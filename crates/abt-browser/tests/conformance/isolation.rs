@@ -305,6 +305,27 @@ fn workers_that_only_answer_or_listen_end_with_their_case() {
 }
 
 #[test]
+fn a_state_that_was_saved_is_cleaned_too() {
+    let key = "crypto.subtle.generateKey({ name: 'AES-GCM', length: 128 }, false, ['encrypt'])";
+    let is_extractable = async |page: &Page| {
+        page.evaluate(&format!("async () => (await {key}).extractable"), &Value::Null).await
+    };
+    with_cases(async |cases| {
+        let saving = async |page: &Page| {
+            page.prepare_for_saving().await?;
+            page.navigate(&cases.app).await?;
+            assert_eq!(is_extractable(page).await?, true);
+            page.save_state().await.map(drop)
+        };
+        let next = async |page: &Page| {
+            assert_eq!(is_extractable(page).await?, false);
+            Ok(())
+        };
+        cases.is_cleaned_after("saving", saving, next).await
+    });
+}
+
+#[test]
 fn a_restored_state_is_cleaned_too() {
     with_cases(async |cases| {
         let page = cases.open().await?;
@@ -370,7 +391,6 @@ fn what_a_step_leaves_for_good_takes_a_new_context() {
         cases.is_new_after("a download", download).await?;
         let phone = Screen { width: 400, height: 700, phone: true };
         cases.is_new_after("a phone", async |page| page.set_screen(phone).await).await?;
-        cases.is_new_after("a script for later pages", async |page| page.prepare_for_saving().await).await?;
         let zone = async |page: &Page| {
             page.devtools("Emulation.setTimezoneOverride", json!({ "timezoneId": "Asia/Kabul" }))
                 .await
