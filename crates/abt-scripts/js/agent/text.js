@@ -28,7 +28,12 @@ export const WITH_VALUES = 'input:not([type=checkbox], [type=radio]), select, te
 const AS_SHOWN = {};
 const MOST_BLANKS = 50;
 const FAINTEST = 0.03;
-const NO_TEXT = /^(script|style|noscript|template|iframe|canvas|video|audio|title|desc|defs|datalist)$/;
+const NO_TEXT = new Set('script style noscript template iframe canvas video audio title desc defs datalist'.split(' '));
+const CONTROLS = new Set(['input', 'select', 'textarea']);
+/** @type {Wording} */
+const NOTHING = ['', ''];
+/** @type {Wording} */
+const SPACE = [' ', ' '];
 
 /** @param {Element} element */
 export function isOrnament(element) {
@@ -87,6 +92,7 @@ function drawsText(element) {
  * @param {boolean} values
  */
 function controlText(element, values) {
+  if (!CONTROLS.has(element.localName)) return null;
   if (element instanceof HTMLSelectElement) {
     const open = element.multiple || element.size > 1;
     return [...(open ? element.options : element.selectedOptions)].map((option) => option.label).join(' ');
@@ -106,33 +112,37 @@ function controlText(element, values) {
  * @returns {Wording}
  */
 function gather(element, reading) {
+  const { localName } = element;
+  if (NO_TEXT.has(localName)) return NOTHING;
   const { display } = boxOf(element);
-  if (display === 'none' || NO_TEXT.test(element.localName)) return ['', ''];
-  if (element.localName === 'br') return ['\n', '\n'];
-  let [shown, written] = ['', ''];
+  if (display === 'none') return NOTHING;
+  if (localName === 'br') return ['\n', '\n'];
   const own = controlText(element, reading.values ?? false);
-  if (own !== null) {
-    if (isShown(element)) [shown, written] = styled(own, element);
-  } else {
-    const folded = element instanceof HTMLDetailsElement && !element.open;
-    for (const child of childrenOf(element)) {
-      /** @type {Wording} */
-      let part = ['', ''];
-      if (child instanceof Element) {
-        if (reading.child) part = reading.child(child, () => gather(child, reading));
-        else if (!reading.skip?.(child)) part = gatherOnce(child, reading);
-      } else if (child instanceof Text && !folded) {
-        const text = child.data.replace(/\s+/g, ' ');
-        if (text === ' ') part = [' ', ' '];
-        else if (isShown(element) && drawsText(element)) part = styled(text, element);
-      }
-      shown += part[0];
-      written += part[1];
+  const wording = own === null ? gatherChildren(element, reading) : isShown(element) ? styled(own, element) : NOTHING;
+  reading.visit?.(element, wording);
+  const inLine = own === null && display !== 'block' && /^(inline|contents|ruby)/.test(display);
+  return inLine ? wording : [`\n${wording[0]}\n`, `\n${wording[1]}\n`];
+}
+
+/** @type {typeof gather} */
+function gatherChildren(element, reading) {
+  const isFolded = element.localName === 'details' && !element.hasAttribute('open');
+  let shown = '';
+  let written = '';
+  childrenOf(element).forEach((child) => {
+    let part = NOTHING;
+    if (child instanceof Element) {
+      if (reading.child) part = reading.child(child, () => gather(child, reading));
+      else if (!reading.skip?.(child)) part = gatherOnce(child, reading);
+    } else if (child instanceof Text && !isFolded) {
+      const { data } = child;
+      if (data && !data.trim()) part = SPACE;
+      else if (isShown(element) && drawsText(element)) part = styled(data.replace(/\s+/g, ' '), element);
     }
-  }
-  reading.visit?.(element, [shown, written]);
-  const inLine = own === null && /^(inline|contents|ruby)/.test(display);
-  return inLine ? [shown, written] : [`\n${shown}\n`, `\n${written}\n`];
+    shown += part[0];
+    written += part[1];
+  });
+  return [shown, written];
 }
 
 /** @type {typeof gather} */
@@ -166,7 +176,7 @@ export function linesOf(element) {
  * @param {Text[]} found
  */
 export function textNodesIn(element, skips = () => false, found = []) {
-  if (boxOf(element).display === 'none' || NO_TEXT.test(element.localName) || element.matches('select, textarea'))
+  if (boxOf(element).display === 'none' || NO_TEXT.has(element.localName) || element.matches('select, textarea'))
     return found;
   for (const child of childrenOf(element)) {
     if (child instanceof Element && !skips(child)) textNodesIn(child, skips, found);

@@ -166,7 +166,10 @@ function isScrolledByScript(element, rect) {
 function isClippedAway(style, position) {
   const { clipPath } = style;
   if (clipPath === 'none')
-    return /absolute|fixed/.test(position) && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'));
+    return (
+      (position === 'absolute' || position === 'fixed') &&
+      /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'))
+    );
   const insets = /^inset\(([^)]*?)( round .*)?\)$/.exec(clipPath)?.[1].split(' ') ?? [];
   const [top = 0, right = top, bottom = top, left = right] = insets.map((inset) =>
     inset.endsWith('%') ? parseFloat(inset) : 0,
@@ -202,39 +205,54 @@ function isShut(style, rect) {
   return (style.overflowX !== 'visible' && width <= 1) || (style.overflowY !== 'visible' && height <= 1);
 }
 
+/**
+ * @param {Box} box Of an element whose content does not simply overflow.
+ * @param {string} overflow
+ */
+function measureClipping(box, overflow) {
+  const { element, style, display } = box;
+  if (display === 'inline' || display === 'contents') return;
+  const [overflowX, overflowY = overflowX] = overflow.split(' ');
+  const isPage = element === document.body || element === document.documentElement;
+  const rect = isPage ? null : element.getBoundingClientRect();
+  box.scrolls =
+    element !== document.documentElement &&
+    /auto|scroll/.test(overflow) &&
+    (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth);
+  if (/hidden|clip/.test(overflowX)) box.sides = rect ?? { left: 0, right: Math.max(innerWidth, element.clientWidth) };
+  if (!rect) return;
+  box.shut = isShut(style, rect);
+  if (/hidden|clip/.test(overflowY) && !isScrolledByScript(element, rect))
+    box.ends = { top: rect.top - element.scrollTop, bottom: rect.bottom };
+  else box.scrollsByScript = overflowY === 'hidden';
+}
+
 /** @param {Element} element */
 export function boxOf(element) {
   let box = boxes.get(element);
-  if (!box) {
-    const style = getComputedStyle(element);
-    const { display, position, overflow } = style;
-    const [overflowX, overflowY = overflowX] = overflow.split(' ');
-    const isPage = element === document.body || element === document.documentElement;
-    const clips = (overflowX !== 'visible' || overflowY !== 'visible') && !/^(inline|contents)$/.test(display);
-    const rect = clips && !isPage ? element.getBoundingClientRect() : null;
-    const cutsSides = clips && /hidden|clip/.test(overflowX);
-    const cutsEnds = rect && /hidden|clip/.test(overflowY) && !isScrolledByScript(element, rect);
-    box = {
-      element,
-      style,
-      display,
-      position,
-      shut: !!rect && isShut(style, rect),
-      masked: isClippedAway(style, position) || (style.backfaceVisibility === 'hidden' && facesAway(element)),
-      scrolls:
-        clips &&
-        element !== document.documentElement &&
-        /auto|scroll/.test(overflowX + overflowY) &&
-        (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth),
-      scrollsByScript: !!rect && overflowY === 'hidden' && !cutsEnds,
-      sides: cutsSides ? (rect ?? { left: 0, right: Math.max(innerWidth, element.clientWidth) }) : null,
-      ends: cutsEnds ? { top: rect.top - element.scrollTop, bottom: rect.bottom } : null,
-      anchors: undefined,
-      shown: undefined,
-      parent: undefined,
-    };
-    boxes.set(element, box);
-  }
+  if (box) return box;
+  const style = getComputedStyle(element);
+  const { display, position } = style;
+  box = {
+    element,
+    style,
+    display,
+    position,
+    shut: false,
+    masked: false,
+    scrolls: false,
+    scrollsByScript: false,
+    sides: null,
+    ends: null,
+    anchors: undefined,
+    shown: undefined,
+    parent: undefined,
+  };
+  boxes.set(element, box);
+  if (display === 'none') return box;
+  box.masked = isClippedAway(style, position) || (style.backfaceVisibility === 'hidden' && facesAway(element));
+  const { overflow } = style;
+  if (overflow !== 'visible') measureClipping(box, overflow);
   return box;
 }
 
