@@ -33,6 +33,7 @@ mod stalls;
 mod standing;
 mod traffic;
 mod w3c;
+mod weighing;
 mod window;
 
 pub use abt_net::{http_client_builder, http_client_for, is_loopback};

@@ -2,9 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use abt_process::{MEMORY_RESERVE, Machine};
 use async_trait::async_trait;
 use tokio::sync::{Notify, RwLock, oneshot, watch};
 
@@ -14,6 +13,7 @@ use crate::devtools::DevTools;
 use crate::launch::{self, Session};
 use crate::stalls::Stalls;
 use crate::w3c::W3c;
+use crate::weighing::Weighing;
 use crate::{BrowserKind, Error, LaunchOptions, Page, PageOptions, Region, Result, SavedState, locked};
 
 /// How long shutting down waits for a Grid that is still starting a browser for us.
@@ -21,10 +21,6 @@ const SHUTDOWN_LIMIT: Duration = Duration::from_secs(15);
 
 /// A browser is replaced after so many fresh states, which bounds whatever it leaks in a long night.
 const MOST_USES: u32 = 250;
-
-/// It is replaced sooner if it still holds this much between two cases, which is looked at so often.
-const MOST_MEMORY: u64 = 1 << 30;
-const WEIGHING_INTERVAL: Duration = Duration::from_secs(5);
 
 /// A lazy pool of browsers: it starts nothing until the first [`open`](Self::open).
 #[derive(Clone)]
@@ -49,8 +45,7 @@ struct Warm {
     session: Arc<Session>,
     browser: Box<dyn Browser>,
     uses: u32,
-    weighed: Instant,
-    first_memory: Option<u64>,
+    weighing: Weighing,
 }
 
 /// A page's hold on its browser. Dropping it gives the browser back.
@@ -195,7 +190,7 @@ impl Pool {
             Some(browser) => browser,
             None => Box::new(W3c::connect(&session).await),
         };
-        Ok(Warm { session, browser, uses: 0, weighed: Instant::now(), first_memory: None })
+        Ok(Warm { session, browser, uses: 0, weighing: Weighing::new() })
     }
 
     fn note_slow_path(&self, cause: &str) {
@@ -210,18 +205,9 @@ impl Pool {
         locked(&self.sessions).len() < self.cores
     }
 
-    /// It has grown too large, or the machine is short of memory and has another browser to spare.
     async fn needs_memory_of(&self, warm: &mut Warm) -> bool {
-        let is_due = warm.weighed.elapsed() >= WEIGHING_INTERVAL;
-        let Some(group) = warm.session.process_group().filter(|_| is_due) else { return false };
-        warm.weighed = Instant::now();
-        let weigh = move || (Machine::this().free_memory(), Machine::this().memory_of_group(group));
-        let (free, held) = tokio::task::spawn_blocking(weigh).await.unwrap_or_default();
-        let is_short = free.is_some_and(|free| free < MEMORY_RESERVE);
-        // A new browser would be no smaller than this one was at first.
-        let has_grown =
-            held.is_some_and(|held| held > MOST_MEMORY.max(*warm.first_memory.get_or_insert(held) * 3 / 2));
-        let is_needed = has_grown || (is_short && locked(&self.sessions).len() > 1);
+        let Some(group) = warm.session.process_group() else { return false };
+        let is_needed = warm.weighing.must_end(group, || locked(&self.sessions).len() <= 1).await;
         if is_needed {
             tracing::info!("a browser is ended to free its memory");
         }
