@@ -39,22 +39,28 @@ pub struct Event {
 pub trait Listener: Send + Sync + 'static {
     fn hear(&self, socket: &Socket, event: Event);
     fn closed(&self);
+
+    /// Whether the server sends nothing more until TCP has acknowledged its last message (Nagle's algorithm).
+    /// With nothing to send back, the system would put that off by 40 ms or more.
+    fn needs_acknowledgements(&self) -> bool {
+        false
+    }
 }
 
 pub struct Socket {
-    outgoing: mpsc::UnboundedSender<String>,
+    outgoing: mpsc::UnboundedSender<Message>,
     /// None once the socket is closed.
     waiting: Mutex<Option<HashMap<u64, oneshot::Sender<Answer>>>>,
     next_id: AtomicU64,
 }
 
-fn command(id: u64, session: &str, method: &str, params: Value) -> String {
+fn command(id: u64, session: &str, method: &str, params: Value) -> Message {
     let mut message = json!({ "id": id, "method": method });
     message["params"] = params;
     if !session.is_empty() {
         message["sessionId"] = session.into();
     }
-    message.to_string()
+    Message::text(message.to_string())
 }
 
 async fn open(mut url: url::Url) -> Option<WebSocketStream<Box<dyn abt_net::Stream>>> {
@@ -82,7 +88,7 @@ async fn open(mut url: url::Url) -> Option<WebSocketStream<Box<dyn abt_net::Stre
 impl Socket {
     pub async fn connect(url: &str, listener: Arc<impl Listener>) -> Option<Arc<Self>> {
         let (mut sink, mut source) = open(url.parse().ok()?).await?.split();
-        let (outgoing, mut queue) = mpsc::unbounded_channel::<String>();
+        let (outgoing, mut queue) = mpsc::unbounded_channel();
         let socket = Arc::new(Self {
             outgoing,
             waiting: Mutex::new(Some(HashMap::new())),
@@ -92,8 +98,8 @@ impl Socket {
         tokio::spawn(async move {
             let mut batch = vec![];
             while queue.recv_many(&mut batch, 256).await > 0 {
-                for text in batch.drain(..) {
-                    sink.feed(Message::text(text)).await?;
+                for message in batch.drain(..) {
+                    sink.feed(message).await?;
                 }
                 sink.flush().await?;
             }
@@ -104,6 +110,10 @@ impl Socket {
             while let Some(Ok(message)) = source.next().await {
                 let Some(socket) = reader.upgrade() else { return };
                 if let Message::Text(text) = message {
+                    if listener.needs_acknowledgements() {
+                        // A pong asks for no answer (RFC 6455, 5.5.3).
+                        let _ = socket.outgoing.send(Message::Pong(Default::default()));
+                    }
                     socket.receive(&text, &*listener);
                 }
             }
@@ -171,5 +181,43 @@ impl Socket {
         }
         self.write(id, session, method, params);
         async { answer.await.unwrap_or(Err(SocketError::Closed)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Echo {
+        needs_acknowledgements: bool,
+    }
+
+    impl Listener for Echo {
+        fn hear(&self, socket: &Socket, _: Event) {
+            socket.post("", "heard", json!({}));
+        }
+
+        fn closed(&self) {}
+
+        fn needs_acknowledgements(&self) -> bool {
+            self.needs_acknowledgements
+        }
+    }
+
+    #[tokio::test]
+    async fn only_a_server_that_needs_it_gets_a_pong_for_its_message() {
+        for needs_acknowledgements in [true, false] {
+            let port = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+            let url = format!("ws://{}", port.local_addr().unwrap());
+            let server = async {
+                let mut peer = tokio_tungstenite::accept_async(port.accept().await.unwrap().0).await.unwrap();
+                peer.send(Message::text(r#"{ "method": "news" }"#)).await.unwrap();
+                peer.next().await.unwrap().unwrap()
+            };
+            let (socket, first) =
+                tokio::join!(Socket::connect(&url, Arc::new(Echo { needs_acknowledgements })), server);
+            assert!(socket.is_some());
+            assert_eq!(first.is_pong(), needs_acknowledgements);
+        }
     }
 }

@@ -31,6 +31,8 @@ pub const EVENTS: &[&str] = &[
 
 #[derive(Default)]
 pub struct Router {
+    /// The socket leads straight to Firefox, and not to a Grid.
+    is_direct: bool,
     current: Mutex<Arc<Shared>>,
     /// The tabs and frames of the state before, which may still tell of their end.
     former: Mutex<HashSet<String>>,
@@ -39,6 +41,10 @@ pub struct Router {
 }
 
 impl Router {
+    pub fn new(is_direct: bool) -> Self {
+        Self { is_direct, ..Self::default() }
+    }
+
     pub fn turn_to(&self, next: &Arc<Shared>) {
         let mut current = locked(&self.current);
         *locked(&self.former) = std::mem::take(&mut locked(&current.state).contexts);
@@ -52,6 +58,10 @@ impl Router {
 }
 
 impl Listener for Router {
+    fn needs_acknowledgements(&self) -> bool {
+        self.is_direct
+    }
+
     fn hear(&self, socket: &Socket, Event { method, params, .. }: Event) {
         let shared = locked(&self.current).clone();
         let context = params.get("source").unwrap_or(&params)["context"].as_str().unwrap_or_default();

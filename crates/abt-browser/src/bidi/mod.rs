@@ -44,7 +44,7 @@ pub struct Bidi {
 impl Bidi {
     /// The error says why the session has no BiDi socket that does all that we ask of it.
     pub async fn connect(session: &Arc<Session>, headed: bool) -> Result<Self, &'static str> {
-        let router = Arc::new(Router::default());
+        let router = Arc::new(Router::new(!session.is_remote));
         let url = session.socket_url("webSocketUrl").ok_or("its server offers no BiDi socket")?;
         let socket =
             Socket::connect(&url, router.clone()).await.ok_or("its BiDi socket cannot be reached")?;
