@@ -24,7 +24,8 @@ const MEND: &str = "(value, depth = 0) => typeof value === 'string' ? value.toWe
 pub fn is_about_lost_document(refusal: &str) -> bool {
     let signs =
         ["unloaded", "discarded", "execution context", "detached", "navigat", "destroyed", "collected"];
-    signs.iter().any(|sign| refusal.to_lowercase().contains(sign))
+    // Firefox shows a page of its own in a tab that has crashed, until it has ended too.
+    signs.iter().chain(&["for parent process"]).any(|sign| refusal.to_lowercase().contains(sign))
 }
 
 #[derive(Default)]
