@@ -1,5 +1,7 @@
 //! A wait for timers and animations is cut short, unless the page or its server could tell.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use crate::cases::*;
@@ -67,6 +69,23 @@ fn a_panel_that_ignores_early_clicks_takes_the_click() {
         let page = panel(on_open, &format!("if ({is_ready}) show('Done')"));
         RUNTIME.block_on(passes_without_stall(&page, ROWS));
     }
+}
+
+#[test]
+fn an_interval_keeps_its_beat_after_late_rounds() {
+    // Each round is followed by work that makes the next one late.
+    let on_open = "let n = 0; const work = () => { for (const end = performance.now() + 45; performance.now() < end;); };
+        setInterval(() => { ready = ++n > 7; n < 7 && setTimeout(work, 85) }, 100)";
+    let page = panel(on_open, "show(ready ? 'Done' : 'Early')");
+    RUNTIME.block_on(async {
+        // A very busy machine drops whole rounds.
+        for _ in 0..8 {
+            if verdict_at(&page_with(&page), ROWS, Duration::from_secs(1)).await.is_ok() {
+                return;
+            }
+        }
+        panic!("the interval always falls behind the animation");
+    });
 }
 
 #[test]

@@ -106,8 +106,11 @@ function follow(set, [callback, wait, ...rest], repeats) {
   };
   const run = (/** @type {Cause} */ as) => {
     enter(as);
-    due = (stoppedAt ?? pageNow() + as.lead) + Math.max(delay, 4);
-    cause.chain += Math.max(delay, 4);
+    const [at, period] = [stoppedAt ?? pageNow() + as.lead, Math.max(delay, 4)];
+    // An interval keeps its beat after a late round, as it would in the browser's hands.
+    const lateness = isTaken && stoppedAt === null ? Math.max(at - due, 0) % period : 0;
+    due = at + period - lateness;
+    cause.chain += period;
     if (!repeats) forget();
     else if (isTaken && stoppedAt === null) start();
     if (!fixed) Reflect.apply(callback, window, rest);
