@@ -22,6 +22,7 @@ pub const EVENTS: &[&str] = &[
     "network.responseCompleted",
     "network.fetchError",
     "network.authRequired",
+    "browsingContext.load",
     "browsingContext.navigationFailed",
     "browsingContext.contextCreated",
     "browsingContext.contextDestroyed",
@@ -97,7 +98,9 @@ impl Listener for Router {
                 shared.changed.notify_waiters();
             }
             "browsingContext.userPromptClosed" => state.dialogs.retain(|dialog| dialog.context != context),
+            "browsingContext.load" => state.loads.document_settled(context),
             "browsingContext.navigationFailed" | "browsingContext.downloadWillBegin" => {
+                state.loads.document_settled(context);
                 state.note_staying();
             }
             "log.entryAdded" => note(
@@ -109,7 +112,9 @@ impl Listener for Router {
                 state.answer_challenge(socket, &params["request"]);
             }
             "network.responseStarted" => state.hear_reply(socket, context, &params),
-            "network.responseCompleted" => state.loads.ended(&text(&params["request"]["request"])),
+            "network.responseCompleted" if params["navigation"].is_null() => {
+                state.loads.ended(&text(&params["request"]["request"]));
+            }
             "network.fetchError" => {
                 state.loads.ended(&text(&params["request"]["request"]));
                 let cause = text(&params["errorText"]);
@@ -168,10 +173,11 @@ impl State {
             return;
         }
         let url = text(&response["url"]);
-        self.loads.forget(context);
+        self.loads.document_replied(&text(&params["request"]["request"]), context);
         let origin = url::Url::parse(&url).ok().map(|url| url.origin()).filter(url::Origin::is_tuple);
         self.origins.extend(origin.map(|origin| origin.ascii_serialization()));
         if matches!(status, 204 | 205) {
+            self.loads.document_settled(context);
             self.note_staying();
         }
         let mut headers = headers_of(response);

@@ -146,6 +146,61 @@ fn streams_polls_and_tickers_do_not_hold_a_check_for_ever() {
 }
 
 #[test]
+fn a_poll_that_was_given_up_shortens_no_other_wait_for_its_address() {
+    run(async {
+        let ways = [
+            ("Form", "inner.onload = fail; order.submit()"),
+            ("Picture", "Object.assign(new Image, { onerror: fail }).src = `/say/polled?ms=900`"),
+            ("Request", "fetch(`/say/polled?ms=900`).then(fail)"),
+        ];
+        for (way, code) in ways {
+            // The stall is remembered only while the poll's page is asked nothing more.
+            let poll = "<script>const poll = () => fetch('/say/polled?ms=50').then(poll)</script>";
+            let page = open(&format!("{poll}<button onclick=poll()>Poll</button>")).await?.now();
+            page.at("Poll").click().await?;
+            page.check_lacks("Error").await?;
+            let page = open(&format!(
+                "<p id=out></p><form id=order action=/say/polled target=sink><input name=ms value=900></form>
+                <iframe id=inner name=sink hidden></iframe><script>const fail = () => out.textContent = 'Error'</script>
+                <button onclick='{code}'>Go</button>"
+            )).await?.now();
+            page.at("Go").click().await?;
+            assert_eq!(page.check_lacks("Error").await.map_err(|error| error.kind), Err(Mismatch), "{way}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_check_waits_until_the_page_has_heard_that_a_hidden_frame_has_loaded() {
+    run(async {
+        // The frame's own script keeps its `load` event well behind its reply.
+        let slow =
+            serve("<script>for (const end = performance.now() + 200; performance.now() < end; );</script>")
+                + "?ms=400";
+        let ways = [
+            format!("<form method=post action={slow} target=sink><button>Go</button></form>"),
+            format!("<form><button formmethod=post formaction={slow} formtarget=sink>Go</button></form>"),
+            format!("<a href={slow} target=sink>Go</a>"),
+            format!("<button onclick='inner.src = `{slow}`'>Go</button>"),
+        ];
+        for way in &ways[..if is_plain_chromium() { 2 } else { ways.len() }] {
+            for (outcome, verdict) in [("Error", Err(Mismatch)), ("Saved", Ok(()))] {
+                let page = open(&format!(
+                    "<p id=out></p>{way}<iframe id=inner name=sink hidden></iframe>
+                    <script>onclick = () => {{ inner.onload = () => out.textContent = '{outcome}' }}</script>"
+                ))
+                .await?
+                .now();
+                page.at("Go").click().await?;
+                assert_eq!(page.check_lacks("Error").await.map_err(|error| error.kind), verdict, "{way}");
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn a_navigation_that_brings_no_page_leaves_the_old_one_usable() {
     run(async {
         let page = open("<a href=/nothing>Empty</a> <a href=#part>Anchor</a> <a href=/report>File</a> <a href='javascript:void 0'>Void</a><input id=a>").await?.now();

@@ -33,21 +33,24 @@ export function hearsKeys() {
   return hasHandler(window);
 }
 
-/** @param {Element} form */
-function noteSubmit(form) {
-  const frames = [...document.querySelectorAll('iframe')];
-  const frame = frames.find(({ name }) => name && name === form.getAttribute('target'));
-  if (frame) watchLoadOf(frame, form.getAttribute('action') ?? '', 'stream');
+/**
+ * @param {Element} form
+ * @param {Element | null} button
+ */
+function noteSubmit(form, button) {
+  const setting = (/** @type {string} */ name) => button?.getAttribute(`form${name}`) ?? form.getAttribute(name);
+  const frame = [...document.querySelectorAll('iframe')].find(({ name }) => name && name === setting('target'));
+  if (frame) watchLoadOf(frame, setting('action') ?? '', 'stream', setting('method') || 'GET');
 }
 
 /** Older pages save by sending a form into a hidden frame, or by loading a picture. */
 function watchLoads() {
-  addEventListener('submit', ({ target, defaultPrevented }) => {
-    if (!defaultPrevented && target instanceof Element) noteSubmit(target);
+  addEventListener('submit', ({ target, defaultPrevented, submitter }) => {
+    if (!defaultPrevented && target instanceof Element) noteSubmit(target, submitter);
   });
   wrap(HTMLFormElement.prototype, 'submit', (call, args, form) => {
     call(args);
-    noteSubmit(form);
+    noteSubmit(form, null);
   });
   wrapAccessor(HTMLImageElement.prototype, 'src', 'set', (call, args, image) => {
     call(args);

@@ -208,15 +208,17 @@ export function watchRequests() {
  * @param {string} address
  * @param {'stream' | 'resource' | null} kind As which it is waited for.
  */
-export function watchLoadOf(element, address, kind) {
-  const { cause, description, onAnswer } = exchangeOf('GET', address);
-  const work = kind && !description.foreign ? begin(cause, () => ({ ...description, kind })) : null;
+export function watchLoadOf(element, address, kind, method = 'GET') {
+  const { cause, description, onAnswer, source } = exchangeOf(method, address);
+  // To give up a poll of the same address says nothing of this load.
+  const key = `${element.localName} ${description.key}`;
+  const work = kind && !description.foreign ? begin(cause, () => ({ ...description, kind, key })) : null;
   let hasEnded = false;
   listen(element, 'load error', () => {
     if (hasEnded) return;
     hasEnded = true;
     onAnswer?.();
-    if (work) enterAnswer(cause, true);
+    if (work) enterAnswer(cause, true, source);
     else enter(cause);
     work?.end(true);
   });
