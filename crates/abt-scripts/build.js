@@ -25,6 +25,8 @@ function bundle(script) {
     // Each document parses its scripts anew.
     minify: true,
     lineLimit: 200,
+    // At a class field, Firefox gives up its quick first pass, and parses each function around the class again.
+    supported: { 'class-field': false },
   });
   return outputFiles[0].text;
 }
