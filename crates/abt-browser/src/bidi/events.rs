@@ -111,7 +111,10 @@ impl Listener for Router {
             "network.authRequired" if params["isBlocked"] == true => {
                 state.answer_challenge(socket, &params["request"]);
             }
-            "network.responseStarted" => state.hear_reply(socket, context, &params),
+            "network.responseStarted" => {
+                state.hear_reply(socket, context, &params);
+                shared.changed.notify_waiters();
+            }
             "network.responseCompleted" if params["navigation"].is_null() => {
                 state.loads.ended(&text(&params["request"]["request"]));
             }

@@ -21,6 +21,7 @@ use tokio::task::JoinHandle;
 use self::context::UserContext;
 use self::events::{EVENTS, Router};
 use crate::backend::{Backend, Browser, HANG_LIMIT};
+use crate::json::text;
 use crate::launch::Session;
 use crate::socket::Socket;
 use crate::traffic::LONGEST_BODY;
@@ -33,6 +34,8 @@ struct Link {
     router: Arc<Router>,
     keeps_replies: AtomicBool,
     headed: bool,
+    /// The major one, or 0 if the browser does not tell it.
+    version: u32,
 }
 
 pub struct Bidi {
@@ -52,10 +55,12 @@ impl Bidi {
             let answer = tokio::time::timeout(HANG_LIMIT, socket.send("", method, params));
             async { matches!(answer.await, Ok(Ok(_))) }
         };
+        let version = text(&session.capabilities["browserVersion"]);
+        let version = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or_default();
         let needed = [
             ("session.subscribe", json!({ "events": EVENTS })),
             ("browser.getUserContexts", json!({})),
-            ("script.addPreloadScript", script::preload(&script::for_new_documents())),
+            ("script.addPreloadScript", script::preload(&script::for_new_documents(version))),
             // BiDi does not tell of the browser's sign-in dialog, so it must never open.
             ("network.addIntercept", json!({ "phases": ["authRequired"] })),
         ];
@@ -69,7 +74,8 @@ impl Bidi {
         // Nor this one, and they then tell no bodies. The browser bounds how many it keeps.
         let bodies = json!({ "dataTypes": ["request"], "maxEncodedDataSize": LONGEST_BODY });
         is_done("network.addDataCollector", bodies).await;
-        let link = Link { session: session.clone(), socket, router, keeps_replies: false.into(), headed };
+        let link =
+            Link { session: session.clone(), socket, router, keeps_replies: false.into(), headed, version };
         Ok(Self { link: Arc::new(link), coming: Mutex::default() })
     }
 }
@@ -85,7 +91,14 @@ impl Browser for Bidi {
         context.begin().await?;
         // In a window, a second tab would be in the way.
         if !self.link.headed {
-            *locked(&self.coming) = Some(tokio::spawn(UserContext::create(self.link.clone())));
+            let (current, link) = (context.shared.clone(), self.link.clone());
+            *locked(&self.coming) = Some(tokio::spawn(async move {
+                // Making a tab would hold up the first page's request. Once that has its reply, the browser is idle.
+                current
+                    .until(|state| (!state.responses.is_empty() || state.failure.is_some()).then_some(()))
+                    .await;
+                UserContext::create(link).await
+            }));
         }
         Ok(Arc::new(context))
     }

@@ -7,7 +7,6 @@ use super::state::State;
 use crate::backend::{
     Backend, Destination, HANG_LIMIT, LOAD_LIMIT, Reply, enter_origin, no_answer, not_loaded,
 };
-use crate::json::text;
 use crate::scripts;
 
 /// From this version on, a navigation that waits for nothing is answered once its document has come.
@@ -33,9 +32,7 @@ impl UserContext {
 
     /// The agent waits for the rest.
     fn readiness(&self) -> &'static str {
-        let version = text(&self.link.session.capabilities["browserVersion"]);
-        let major = version.split('.').next().and_then(|major| major.parse::<u32>().ok());
-        if major.is_some_and(|major| major >= AWAITS_COMMIT) { "none" } else { "interactive" }
+        if self.link.version >= AWAITS_COMMIT { "none" } else { "interactive" }
     }
 
     async fn navigate(&self, url: &str) -> Reply<()> {

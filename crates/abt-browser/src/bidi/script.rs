@@ -22,14 +22,20 @@ const WINDOW_OF: &str = "(held) => {
     return held?.nodeType && (held.contentWindow ?? Array.from({ length }, (_, at) => window[at]).find(is) ?? null);
 }";
 
+/// From this version on, a page's content security policy is known to have no say in a preload script's `eval`.
+const EVALS_ANYWHERE: u32 = 153;
+
 pub fn preload(script: &str) -> Value {
     json!({ "functionDeclaration": format!("() => {{ {script} }}") })
 }
 
 /// Leaves out the empty page that each fresh state starts on. It gets the scripts if it is ever asked.
-pub fn for_new_documents() -> String {
+pub fn for_new_documents(version: u32) -> String {
     let is_start = "window === top && origin === 'null' && location.href === 'about:blank'";
-    format!("if ({is_start}) return; {}", scripts::for_main_world(false, true))
+    let install = scripts::for_main_world(false, true);
+    // Firefox compiles all of a preload script, but of what `eval` gets only the functions that are called.
+    let install = if version >= EVALS_ANYWHERE { format!("(0, eval)({})", json!(install)) } else { install };
+    format!("if ({is_start}) return; {install}")
 }
 
 impl UserContext {

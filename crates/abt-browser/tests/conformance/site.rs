@@ -38,7 +38,8 @@ pub async fn delay(params: &Params) {
 fn routes() -> Router {
     let page = async |Path(number): Path<usize>, params: Params| {
         delay(&params).await;
-        Html(PAGES.lock().unwrap()[number].clone())
+        let policy = params.get("policy").map(|policy| [(header::CONTENT_SECURITY_POLICY, policy.clone())]);
+        (policy, Html(PAGES.lock().unwrap()[number].clone()))
     };
     let say = async |Path(text): Path<String>, params: Params, body: Body| {
         // A reply that comes before a large body has been read can end the connection under the browser.

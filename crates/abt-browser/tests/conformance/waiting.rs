@@ -121,6 +121,25 @@ fn a_negative_check_waits_for_a_save_however_it_travels() {
 }
 
 #[test]
+fn a_strict_security_policy_neither_hides_a_pages_work_nor_hears_of_abt() {
+    run(async {
+        let strict = serve(
+            "<script nonce=own>addEventListener('securitypolicyviolation', () => document.title = 'Violated');
+            fetch('/say/Error?ms=400').then(reply => reply.text()).then(text => document.body.append(text))</script>
+            <title>Calm</title><body>",
+        );
+        let page = fresh().await?.now();
+        page.navigate(&format!("{strict}?policy=script-src 'nonce-own'; require-trusted-types-for 'script'"))
+            .await?;
+        fails(page.check_lacks("Error").await, Mismatch, "shows");
+        page.check_title(&is("Calm")).await?;
+        assert_eq!(page.console_errors().await?, Vec::<String>::new());
+        page.run_script("document.body.innerHTML = ''").await.unwrap_err();
+        Ok(())
+    });
+}
+
+#[test]
 fn no_check_passes_before_a_new_page_has_its_data() {
     run(async {
         let page = open("<body><script>fetch('/say/Error?ms=400').then(reply => reply.text()).then(text => document.body.append(text))</script>").await?;
