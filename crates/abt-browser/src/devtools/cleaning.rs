@@ -87,9 +87,9 @@ impl Context {
         } else if origin.is_some() {
             return Err(Error::action("its session storage is out of reach").into());
         }
-        let added_script = self.state().added_script.take();
-        if let Some(script) = added_script {
-            command("Page.removeScriptToEvaluateOnNewDocument", script).await?;
+        let added_scripts = std::mem::take(&mut self.state().added_scripts);
+        for identifier in added_scripts {
+            command("Page.removeScriptToEvaluateOnNewDocument", json!({ "identifier": identifier })).await?;
         }
         self.go(Destination::Url("about:blank")).await?;
         self.arrive(&[]).await?;

@@ -12,6 +12,7 @@ mod events;
 mod happenings;
 mod idleness;
 mod input;
+mod navigation;
 mod observer;
 mod overrides;
 mod panels;

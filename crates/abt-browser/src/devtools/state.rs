@@ -113,8 +113,9 @@ pub struct State {
     pub region: Region,
     /// Gives a new document the clock that a row has set.
     pub clock_script: Option<String>,
-    /// What takes the case's own script for later pages away. Null until the browser has told, which fails a cleaning.
-    pub added_script: Option<Value>,
+    /// The identifiers of the case's own scripts for later pages. One that the browser has yet to tell is null, which
+    /// fails a cleaning.
+    pub added_scripts: Vec<Value>,
     pub traces: Traces,
     pub observation: Option<Observation>,
     /// How many cases have been cleaned away.

@@ -22,10 +22,18 @@ const MEND: &str = "(value, depth = 0) => typeof value === 'string' ? value.toWe
     ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, mend(part, depth + 1)])) : value";
 
 pub fn is_about_lost_document(refusal: &str) -> bool {
-    let signs =
-        ["unloaded", "discarded", "execution context", "detached", "navigat", "destroyed", "collected"];
-    // Firefox shows a page of its own in a tab that has crashed, until it has ended too.
-    signs.iter().chain(&["for parent process"]).any(|sign| refusal.to_lowercase().contains(sign))
+    let signs = [
+        "unloaded",
+        "discarded",
+        "execution context",
+        "detached",
+        "navigat",
+        "destroyed",
+        "collected",
+        // Firefox shows a page of its own in a tab that has crashed, until it has ended too.
+        "for parent process",
+    ];
+    signs.iter().any(|sign| refusal.to_lowercase().contains(sign))
 }
 
 #[derive(Default)]
@@ -302,5 +310,18 @@ impl Windows {
             .await?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crashed_firefox_tab_is_a_lost_document() {
+        assert!(is_about_lost_document(
+            "unsupported operation: not supported for parent process browsing contexts: 7"
+        ));
+        assert!(!is_about_lost_document("invalid argument: the key is not supported"));
     }
 }
