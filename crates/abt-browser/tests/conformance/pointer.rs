@@ -3,6 +3,7 @@
 use abt_browser::ErrorKind::*;
 
 use crate::cases::passes;
+use crate::site::serve;
 use crate::support::*;
 
 /// Counts clicks on `.target`, and shows any other as a stray.
@@ -107,6 +108,35 @@ fn a_menu_that_scrolling_closes_is_opened_after_the_scrolling() {
     for _ in 0..5 {
         RUNTIME.block_on(passes(page, "click | More; wait | 100; click | Archive; title | Archived"));
     }
+}
+
+#[test]
+fn the_page_has_heard_of_scrolling_before_any_kind_of_step_acts() {
+    run(async {
+        let framed = serve("<button onclick='parent.note()'>Far</button>");
+        let controls = [
+            "<select id=far onchange=note()><option>a<option>b</select>".into(),
+            "<p id=far ondragover='return false' ondrop=note()>Far</p>".into(),
+            "<button id=far onclick='note(); file.click()'>Far</button><input id=file type=file hidden>"
+                .into(),
+            format!("<iframe sandbox='allow-scripts allow-same-origin' src={framed}></iframe>"),
+        ];
+        for (kind, control) in controls.iter().enumerate() {
+            let page = open(&format!(
+                "<p draggable=true>Card</p><div style='height:3000px'></div>{control}
+                <script>var heard = 0; onscroll = () => heard = scrollY; note = () => document.title = heard === scrollY && heard > 0;
+                const draw = () => {{ for (const end = performance.now() + 5; performance.now() < end;); requestAnimationFrame(draw) }}; draw()</script>"
+            )).await?;
+            match kind {
+                0 => page.at("id=far").select("b").await?,
+                1 => page.at("Card").drag_to(&page.at("id=far")).await?,
+                2 => page.at("id=far").upload(&["Cargo.toml"]).await?,
+                _ => page.at("Far").click().await?,
+            }
+            assert_eq!(page.title().await?, "true", "{control}");
+        }
+        Ok(())
+    });
 }
 
 #[test]
@@ -300,7 +330,7 @@ fn frames_and_observers_run_as_they_do_for_a_person() {
 #[test]
 fn clicks_inside_a_frame_that_is_scaled() {
     run(async {
-        let inner = crate::site::serve(
+        let inner = serve(
             "<button style='margin: 150px 300px' onclick='this.after(`Paid`)'>Pay</button><label>Card <input></label>",
         );
         // Another site, and another origin of the same site.

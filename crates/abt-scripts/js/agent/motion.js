@@ -1,9 +1,9 @@
 // The facts about the page's animations.
 import { now } from '../dom/clock.js';
 import { OWN } from '../watcher/protocol.js';
+import { finiteAnimations } from './animations.js';
 import { lastTouch } from './changes.js';
 import { PRESSABLE } from './roles.js';
-import { finiteAnimations } from './visible.js';
 
 /** @import { Fact } from '../watcher/protocol.js' */
 /** @import { Wait } from './messages.js' */

@@ -207,9 +207,9 @@ export function reachAt(target, offset) {
  * Turns a point inside a frame into a point of this document, at which nothing covers the frame.
  * @param {Element} frame
  * @param {Point} inner
- * @returns {Reach}
+ * @returns {Promise<Reach>}
  */
-export function reachThrough(frame, inner) {
+export async function reachThrough(frame, inner) {
   const style = getComputedStyle(frame);
   const outer = () => {
     const rect = frame.getBoundingClientRect();
@@ -219,6 +219,7 @@ export function reachThrough(frame, inner) {
       y: Math.round(rect.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * scale),
     };
   };
+  const isInView = elementAt(outer()) === frame;
   for (let up = parentOf(frame); up && elementAt(outer()) !== frame; up = parentOf(up)) {
     const { x, y } = outer();
     const isPage = up === document.documentElement;
@@ -226,6 +227,8 @@ export function reachThrough(frame, inner) {
     const [left, top] = [x - view.left - view.width / 2, y - view.top - view.height / 2];
     if (isPage || boxOf(up).scrolls) (isPage ? window : up).scrollBy({ left, top, behavior: 'instant' });
   }
+  // The page around the frame must hear of the scrolling, as in `scrollIntoReach`.
+  if (!isInView) await nextFrame();
   const hit = elementAt(outer());
   return hit === frame ? { is: 'aimed', point: outer() } : obstacle(hit, frame);
 }

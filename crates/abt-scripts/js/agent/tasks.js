@@ -27,8 +27,8 @@ import { reveal } from './widgets/reveal.js';
 /** @import { Outcome, Search, Task } from './messages.js' */
 /** @typedef {() => Element | null} FindAgain */
 
-/** @type {Task['do'][]} The tasks for which a person scrolls to the control first. */
-const AT_THE_POINTER = ['click', 'enter', 'focus', 'hover', 'reach', 'set'];
+/** @type {Task['do'][]} For any other task a person scrolls to the control first. */
+const OUT_OF_SIGHT = ['read', 'scroll', 'send', 'signal', 'type'];
 
 /** @type {(() => boolean) | null} */
 let prepared = null;
@@ -258,7 +258,7 @@ export async function perform(element, task, search) {
     const twin = findAgain();
     return !!twin && run(twin).is === 'prepared';
   };
-  const hasScrolled = AT_THE_POINTER.includes(task.do) && (await scrollIntoReach(element));
+  const hasScrolled = !OUT_OF_SIGHT.includes(task.do) && (await scrollIntoReach(element));
   const target = hasScrolled && search ? findAgain() : element;
   return target?.isConnected ? run(target) : blocked('keeps being replaced');
 }

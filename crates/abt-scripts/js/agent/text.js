@@ -1,9 +1,10 @@
 // The text that a person reads.
 import { fold, plain } from '../dom/text.js';
 import { childrenOf, closest } from '../dom/tree.js';
+import { incomingElements } from './animations.js';
 import { PLACEHOLDERS } from './roles.js';
 import { validationMessage } from './validation.js';
-import { allElements, alphaOf, boxOf, incomingElements, isFlat, isShown, remembered } from './visible.js';
+import { allElements, alphaOf, boxOf, isFlat, isShown, remembered } from './visible.js';
 
 /**
  * Text as it is shown, and as it is written, before the style sheet changes its capitals.
