@@ -79,8 +79,13 @@ const PICKING = {
   },
 };
 
+/** The last press was a pick. The picking may end while the button is still down. */
+let wasPick = false;
+
 /** @param {Event} event */
 function onEvent(event) {
+  if (event.isTrusted && /^(pointer|key)down$/.test(event.type)) wasPick = setup.activity === 'pick';
+  if (event.isTrusted && wasPick && PRESSES.includes(event.type)) return agent.holdBack(event);
   const handlers = { record: RECORDING, pick: PICKING, idle: null }[setup.activity];
   const origin = event.isTrusted && handlers?.[event.type] ? agent.originOf(event) : null;
   if (!origin) return;

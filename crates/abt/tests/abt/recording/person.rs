@@ -62,6 +62,8 @@ impl Person {
                 "right-click" => self.click(rest, "right", 1, 0),
                 "ctrl-click" => self.click(rest, "left", 1, 2),
                 "shift-click" => self.click(rest, "left", 1, 8),
+                "hold-button" => self.mouse("mousePressed", "left", 1, 0),
+                "release-button" => self.mouse("mouseReleased", "left", 1, 0),
                 "drag" => self.drag(rest),
                 "type" => {
                     rest.replace("\\s", " ").chars().for_each(|character| self.key(&character.to_string()))

@@ -77,8 +77,10 @@ fn a_failure_is_repaired_by_picking_and_rows_are_recorded_from_a_row() {
     let mut person = Person::at(port, &site.url);
     person.does("point button ~ img");
     screen.does("see <img src=x onerror=alert(1)>");
-    person.does("click button ~ Greet");
+    // A hand keeps the button down for longer than the studio needs to end the picking.
+    person.does("point button ~ Greet\nhold-button");
     screen.does("see Try it in this row’s place");
+    person.does("release-button");
     assert_eq!(person.evaluate("said.textContent"), "", "the page does not get the click of a pick");
     screen.does("press Enter\nsee That worked.\nsee Change book.csv:book!C2 from Say hello to Greet");
     let book = book.replace("Say hello", "Greet");
