@@ -1,6 +1,6 @@
 //! `abt doctor`.
 
-use crate::mail::free_port;
+use crate::ports::free_port;
 use crate::project::{Project, Ran, installed};
 use crate::site::Site;
 

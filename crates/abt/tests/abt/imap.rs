@@ -10,7 +10,7 @@ use std::time::Duration;
 use abt_journal::Status::{Error, Passed};
 
 use crate::letters::{CASES, application, assert_verdicts_of_cases};
-use crate::mail::free_port;
+use crate::ports::free_port;
 use crate::project::{Project, Ran};
 use crate::secrets::assert_no_marker;
 use crate::site::Site;

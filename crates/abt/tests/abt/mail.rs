@@ -9,13 +9,10 @@ use std::time::Duration;
 use abt_journal::Status::{Error, Failed, Passed};
 
 use crate::letters::{CASES, application, assert_verdicts_of_cases, problems, with_site};
+use crate::ports::free_port;
 use crate::project::Project;
 use crate::secrets::assert_no_marker;
 use crate::site::Site;
-
-pub fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
-}
 
 /// `to` has commas between the recipients. Gives the reply to the mail itself.
 pub fn send(port: u16, to: &str, letter: &[u8]) -> String {

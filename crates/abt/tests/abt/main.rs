@@ -38,6 +38,7 @@ mod nightly;
 mod order;
 mod other_files;
 mod outcomes;
+mod ports;
 #[cfg(unix)]
 mod programs;
 mod project;

@@ -1,7 +1,6 @@
 //! PostgreSQL and MariaDB in temporary folders, on loopback, until they are dropped.
 
 use std::fs::{self, File};
-use std::net::TcpListener;
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -9,6 +8,8 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use super::PASSWORD;
+
+use crate::ports::free_port;
 
 const NOBODY: u32 = 65534;
 
@@ -59,10 +60,6 @@ impl Home {
     fn log(&self) -> String {
         fs::read_to_string(self.path("log")).unwrap()
     }
-}
-
-fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 impl Server {

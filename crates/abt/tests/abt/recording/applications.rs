@@ -5,7 +5,8 @@ use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 
 use super::session::{Session, assert_plainly_named, flow, replay};
-use super::wire::{free_port, until};
+use super::wire::until;
+use crate::ports::free_port;
 use crate::project::{Project, repository};
 
 struct Server(Child);

@@ -10,7 +10,8 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::person::Person;
 use super::site;
-use super::wire::{free_port, until};
+use super::wire::until;
+use crate::ports::free_port;
 use crate::project::Project;
 
 const OUTLINED: &str = "document.getAnimations().map(({ effect }) => effect.target.textContent).join()";

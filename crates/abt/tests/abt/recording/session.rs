@@ -3,7 +3,7 @@
 use std::process::{Child, Command, Stdio};
 
 use super::person::Person;
-use super::wire::free_port;
+use crate::ports::free_port;
 use crate::project::{Project, Ran, repository};
 
 pub const BOOK: &str = "recorded.tsv";

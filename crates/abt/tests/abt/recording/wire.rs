@@ -1,7 +1,7 @@
 //! A DevTools connection of the test's own, beside abt's.
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -11,10 +11,6 @@ pub struct Wire {
     socket: WebSocket<TcpStream>,
     calls: u64,
     pub events: Vec<Value>,
-}
-
-pub fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 /// Tries until it gives something. The limit is only there to end a test that has failed.

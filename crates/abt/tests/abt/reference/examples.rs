@@ -9,7 +9,8 @@ use abt_reference::Word;
 use abt_reference::page::GROUPS;
 
 use super::words;
-use crate::mail::{free_port, send};
+use crate::mail::send;
+use crate::ports::free_port;
 use crate::project::{Project, Ran};
 use crate::site::Site;
 
